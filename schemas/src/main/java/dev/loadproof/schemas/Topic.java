@@ -1,0 +1,80 @@
+package dev.loadproof.schemas;
+
+import dev.loadproof.schemas.events.MismatchExplained;
+import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.events.TableMatched;
+import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.schemas.events.ValidationFailed;
+import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.DifferencesFound;
+import dev.loadproof.schemas.events.internal.LoadRequested;
+import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.schemas.events.internal.RunPlanned;
+import dev.loadproof.schemas.events.internal.RunRequested;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Every Kafka topic that holds events, with the one record type that it holds. */
+public enum Topic {
+    TABLE_LOADED(TableLoaded.getClassSchema(), "table"),
+    TABLE_MATCHED(TableMatched.getClassSchema(), "target"),
+    TABLE_MISMATCHED(TableMismatched.getClassSchema(), "target"),
+    MISMATCH_EXPLAINED(MismatchExplained.getClassSchema(), "target"),
+    VALIDATION_FAILED(ValidationFailed.getClassSchema(), "target"),
+    LOAD_REQUESTED(LoadRequested.getClassSchema(), "table"),
+    LOAD_STATUS(LoadStatusChanged.getClassSchema(), "loadId"),
+    RUN_REQUESTED(RunRequested.getClassSchema(), "runId"),
+    RUN_PLANNED(RunPlanned.getClassSchema(), "runId"),
+    COMPARISON_REQUESTED(ComparisonRequested.getClassSchema(), "target"),
+    DIFFERENCES(DifferencesFound.getClassSchema(), "comparisonId");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a generated schema.
+    private final Schema schema;
+
+    private final String keyField;
+
+    Topic(Schema schema, String keyField) {
+        this.schema = schema;
+        this.keyField = keyField;
+    }
+
+    public static Topic of(SpecificRecord event) {
+        for (Topic topic : values()) {
+            if (topic.schema.getFullName().equals(event.getSchema().getFullName())) {
+                return topic;
+            }
+        }
+        throw new IllegalArgumentException(event.getSchema().getFullName() + " has no topic");
+    }
+
+    /** The topic that a Kafka topic name stands for, whatever its prefix. */
+    public static Optional<Topic> named(String name) {
+        return Arrays.stream(values())
+                .filter(topic -> name.endsWith(topic.nameUnder("")))
+                .findFirst();
+    }
+
+    /** The topic of unreadable records. It holds their original bytes, so it has no schema. */
+    public static String deadLettersUnder(String prefix) {
+        return prefix + ".dead-letter";
+    }
+
+    public String nameUnder(String prefix) {
+        return prefix + "." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The Kafka key, which keeps the events of one table in order however its name is cased or quoted. */
+    public String keyOf(SpecificRecord event) {
+        return event.get(schema.getField(keyField).pos())
+                .toString()
+                .replace("\"", "")
+                .toLowerCase(Locale.ROOT);
+    }
+}
