@@ -1,0 +1,131 @@
+package dev.loadproof.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Everything in loadproof.yml. */
+public final class Config {
+    public static final String DEFAULT_FILE = "loadproof.yml";
+
+    private final Map<String, Database> connections = new LinkedHashMap<>();
+    private final Map<String, Pair> pairs = new LinkedHashMap<>();
+    private final TableOptions topLevel;
+    private final KafkaSettings kafka;
+    private final RegistrySettings registry;
+    private final HttpSettings http;
+    private final FingerprintSettings fingerprint;
+    private final FileRoots fileRoots;
+    private final @Nullable Database store;
+
+    /** The given connections add to those of the settings, or replace them. */
+    public Config(Setting root, List<Database> moreConnections) {
+        topLevel = TableOptions.NONE.with(
+                TableOption.readFrom(
+                        root, "connections", "pairs", "kafka", "registry", "store", "http", "load", "fingerprint"),
+                false);
+        root.section("connections")
+                .members()
+                .forEach((name, database) -> connections.put(name, Database.read(name, database)));
+        moreConnections.forEach(database -> connections.put(database.name(), database));
+        root.section("pairs").members().forEach((name, pair) -> pairs.put(name, Pair.read(name, pair, topLevel)));
+        kafka = KafkaSettings.read(root.section("kafka"));
+        registry = RegistrySettings.read(root.section("registry"));
+        http = HttpSettings.read(root.section("http"));
+        fingerprint = FingerprintSettings.read(root.section("fingerprint"));
+        fileRoots = FileRoots.of(root.section("load")
+                .allowOnly("roots")
+                .find("roots")
+                .map(Setting::texts)
+                .orElse(List.of("")));
+        store = root.find("store")
+                .map(database -> Database.read("store", database))
+                .orElse(null);
+    }
+
+    /** Reads the given file, or else the one in the working directory if there is one. */
+    public static Config read(@Nullable Path file, List<Database> moreConnections) {
+        Path path = requireNonNullElse(file, Path.of(DEFAULT_FILE));
+        boolean absent = file == null && !Files.exists(path);
+        return new Config(
+                absent ? Setting.of(DEFAULT_FILE, "the file", null) : YamlFile.read(path, System.getenv()),
+                moreConnections);
+    }
+
+    public Database connection(String name) {
+        Names<Database> known = new Names<>(connections.values(), Database::name);
+        return known.find(name)
+                .orElseThrow(() -> LoadproofException.invalid("There is no connection \"" + name + "\"."
+                        + known.suggestionFor(name)
+                        + " Add it under connections in loadproof.yml, or pass --connection " + name + "=JDBC_URL."));
+    }
+
+    public Collection<Database> connections() {
+        return connections.values();
+    }
+
+    public Collection<Pair> pairs() {
+        return pairs.values();
+    }
+
+    /** What a request asks to compare, with its options applied and its connections checked. */
+    public Pair pairFor(@Nullable String name, @Nullable String source, @Nullable String target, String optionsJson) {
+        Pair pair;
+        if (name != null && source == null && target == null) {
+            Names<String> known = Names.of(pairs.keySet());
+            pair = known.find(name)
+                    .map(pairs::get)
+                    .orElseThrow(() -> LoadproofException.invalid(
+                            "There is no pair \"" + name + "\" in loadproof.yml." + known.suggestionFor(name)));
+        } else if (name == null && source != null && target != null) {
+            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevel);
+        } else {
+            throw LoadproofException.invalid("Name either a pair from loadproof.yml, or a source and a target.");
+        }
+        checkConnectionsOf(pair);
+        return pair.with(Setting.ofRequest(optionsJson));
+    }
+
+    public void checkConnectionsOf(Pair pair) {
+        for (Reference side : List.of(pair.source(), pair.target())) {
+            if (side instanceof TableReference table) {
+                connection(table.connection());
+            }
+        }
+    }
+
+    public TableOptions topLevelOptions() {
+        return topLevel;
+    }
+
+    public KafkaSettings kafka() {
+        return kafka;
+    }
+
+    public RegistrySettings registry() {
+        return registry;
+    }
+
+    public HttpSettings http() {
+        return http;
+    }
+
+    public FingerprintSettings fingerprint() {
+        return fingerprint;
+    }
+
+    public FileRoots fileRoots() {
+        return fileRoots;
+    }
+
+    public Optional<Database> store() {
+        return Optional.ofNullable(store);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.loadproof.config;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure that a user can act on. Its message names the object, the cause and the way out, and holds neither a secret
+ * nor a cell value, so it may go anywhere.
+ */
+public final class LoadproofException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** What went wrong, which decides an HTTP status and whether trying again can help. */
+    public enum Category {
+        INVALID,
+        FORBIDDEN,
+        NOT_FOUND,
+        UNAVAILABLE
+    }
+
+    private final Category category;
+    private final String detail;
+
+    private LoadproofException(Category category, String message, String detail, @Nullable Throwable cause) {
+        super(message, cause);
+        this.category = category;
+        this.detail = detail;
+    }
+
+    public static LoadproofException of(Category category, String message, @Nullable Throwable cause) {
+        return new LoadproofException(category, message, message, cause);
+    }
+
+    public static LoadproofException invalid(String message) {
+        return of(Category.INVALID, message, null);
+    }
+
+    public static LoadproofException invalid(String message, Throwable cause) {
+        return of(Category.INVALID, message, cause);
+    }
+
+    public static LoadproofException notFound(String message) {
+        return of(Category.NOT_FOUND, message, null);
+    }
+
+    public static LoadproofException forbidden(String message) {
+        return of(Category.FORBIDDEN, message, null);
+    }
+
+    public static LoadproofException unavailable(String message, @Nullable Throwable cause) {
+        return of(Category.UNAVAILABLE, message, cause);
+    }
+
+    /** Any failure as one of ours. Another kind of exception may quote data, so its text is only the detail. */
+    public static LoadproofException from(RuntimeException failure) {
+        if (failure instanceof LoadproofException ours) {
+            return ours;
+        }
+        StackTraceElement[] trace = failure.getStackTrace();
+        String message = "Unexpected " + failure.getClass().getSimpleName()
+                + (trace.length > 0 ? " at " + trace[0] : "") + ". This is a bug in Loadproof; please report it.";
+        return invalid(message, failure).withDetail(message + " (" + failure.getMessage() + ")");
+    }
+
+    /** The same failure with a fuller wording, which may quote cell values. */
+    public LoadproofException withDetail(String fuller) {
+        return new LoadproofException(category, message(), fuller, getCause());
+    }
+
+    /** The same failure with a further sentence. */
+    public LoadproofException andThat(String sentence) {
+        return new LoadproofException(category, message() + " " + sentence, detail + " " + sentence, getCause());
+    }
+
+    public Category category() {
+        return category;
+    }
+
+    public String message() {
+        return requireNonNull(getMessage());
+    }
+
+    /** Only for whoever supplied the data: never for logs or outcome records. */
+    public String detail() {
+        return detail;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.loadproof.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The options of one comparison, as the levels that set them: top level, pair, table, request. */
+public final class TableOptions {
+    public static final TableOptions NONE = new TableOptions(List.of());
+
+    /** A level that is {@code own} was written for this very table, so the columns that it names must exist. */
+    private record Level(Setting values, boolean own) {}
+
+    private final List<Level> levels;
+
+    private TableOptions(List<Level> levels) {
+        this.levels = levels;
+    }
+
+    public static TableOptions fromPlain(Setting plain) {
+        return new TableOptions(plain.items().stream()
+                .map(level ->
+                        new Level(level.section("values"), level.required("own").flag()))
+                .toList());
+    }
+
+    public List<?> toPlain() {
+        return levels.stream()
+                .map(level -> Map.of("own", level.own, "values", requireNonNullElse(level.values.plain(), Map.of())))
+                .toList();
+    }
+
+    /** These options with a nearer level on top. */
+    public TableOptions with(Map<String, ?> values, boolean own) {
+        if (values.isEmpty()) {
+            return this;
+        }
+        Level nearer = new Level(Setting.of("The options", "options", values), own);
+        return new TableOptions(
+                Stream.concat(levels.stream(), Stream.of(nearer)).toList());
+    }
+
+    /** These options without any but the given ones. */
+    public TableOptions only(List<TableOption<?>> kept) {
+        List<String> keys = kept.stream().map(TableOption::key).toList();
+        TableOptions reduced = NONE;
+        for (Level level : levels) {
+            reduced = reduced.with(level.values.plainMembers(keys), false);
+        }
+        return reduced;
+    }
+
+    public <T> T get(TableOption<T> option) {
+        return option.valueIn(levels.stream().map(Level::values).toList());
+    }
+
+    /** The option as set for this table alone, leaving out what it shares with others. */
+    public <T> T own(TableOption<T> option) {
+        return option.valueIn(
+                levels.stream().filter(Level::own).map(Level::values).toList());
+    }
+}
