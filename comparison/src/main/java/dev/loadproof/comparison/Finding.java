@@ -1,0 +1,17 @@
+package dev.loadproof.comparison;
+
+import org.jspecify.annotations.Nullable;
+
+/** A difference between the declarations of two tables. Only a failure makes a mismatch. */
+public record Finding(@Nullable String column, Level level, String message) {
+
+    /** Whether a finding fails the comparison. */
+    public enum Level {
+        FAILURE,
+        WARNING
+    }
+
+    public boolean fails() {
+        return level == Level.FAILURE;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.warehouse.Relation;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The columns that say which source row and target row are the same row. There may be none. */
+public record Key(List<ColumnPair> columns, Origin origin) {
+    public static final Key NONE = new Key(List.of(), Origin.NONE);
+
+    /** Where a key came from. */
+    public enum Origin {
+        DECLARED,
+        PRIMARY_KEY,
+        INFERRED,
+        NONE
+    }
+
+    /** The key of the options, else a primary key; empty when one may still be inferred. */
+    static Optional<Key> given(Task task, Pairing pairing, Relation source, Relation target) {
+        Optional<List<String>> declared = task.options().get(TableOption.KEY);
+        if (declared.isPresent()) {
+            List<ColumnPair> columns = declared.get().stream()
+                    .map(name -> pairing.find(name).orElseThrow(() -> notCompared(name, task, pairing)))
+                    .distinct()
+                    .toList();
+            return Optional.of(columns.isEmpty() ? NONE : new Key(columns, Origin.DECLARED));
+        }
+        return Stream.of(source.primaryKey(), target.primaryKey())
+                .filter(names -> !names.isEmpty()
+                        && names.stream().allMatch(name -> pairing.find(name).isPresent()))
+                .findFirst()
+                .map(names -> new Key(
+                        names.stream()
+                                .map(name -> pairing.find(name).orElseThrow())
+                                .toList(),
+                        Origin.PRIMARY_KEY));
+    }
+
+    private static LoadproofException notCompared(String name, Task task, Pairing pairing) {
+        return LoadproofException.invalid(
+                "The key names \"" + name + "\", which is not a compared column of both " + task.source() + " and "
+                        + task.target() + "." + new Names<>(pairing.pairs(), ColumnPair::name).suggestionFor(name));
+    }
+
+    public List<String> names() {
+        return columns.stream().map(ColumnPair::name).toList();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.Json;
+import dev.loadproof.config.Reference;
+import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.TableReference;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One comparison, as it travels between the stages: tables as the catalog spells them, files by their absolute paths.
+ *
+ * @param load set when the source is the files of a load, and the target the table that they went into
+ * @param absent set when a sweep found the table on the other side only
+ */
+public record Task(
+        Reference source,
+        Reference target,
+        TableOptions options,
+        @Nullable Load load,
+        @Nullable Role absent) {
+
+    /**
+     * The load that is being proved.
+     *
+     * @param replacedAll whether the event says that the load was a full refresh
+     * @param hasLedger whether the table's database has a ledger, which may know more
+     */
+    public record Load(String id, boolean replacedAll, boolean hasLedger) {}
+
+    public static Task of(Reference source, Reference target, TableOptions options) {
+        return new Task(source, target, options, null, null);
+    }
+
+    public static Task fromJson(String json) {
+        Setting task = Setting.of("The task", "the task", Json.readObject(json));
+        return new Task(
+                referenceIn(task.required("source")),
+                referenceIn(task.required("target")),
+                TableOptions.fromPlain(task.section("options")),
+                task.find("load")
+                        .map(load -> new Load(
+                                load.required("id").text(),
+                                load.required("replacedAll").flag(),
+                                load.required("hasLedger").flag()))
+                        .orElse(null),
+                task.find("absent").map(role -> role.choice(Role.class)).orElse(null));
+    }
+
+    public String toJson() {
+        Map<String, @Nullable Object> task = new LinkedHashMap<>();
+        task.put("source", plain(source));
+        task.put("target", plain(target));
+        task.put("options", options.toPlain());
+        task.put("load", load);
+        task.put("absent", absent);
+        return Json.write(task);
+    }
+
+    private static Map<String, ?> plain(Reference reference) {
+        return reference instanceof FileReference files
+                ? Map.of("files", files.paths())
+                : Map.of("table", reference.toString());
+    }
+
+    private static Reference referenceIn(Setting side) {
+        return side.find("table")
+                .<Reference>map(table -> TableReference.parseOne(table.text()))
+                .orElseGet(() -> new FileReference(side.required("files").texts()));
+    }
+
+    public List<TableReference> tables() {
+        return Stream.of(source, target)
+                .filter(TableReference.class::isInstance)
+                .map(TableReference.class::cast)
+                .toList();
+    }
+
+    public List<String> files() {
+        return Stream.of(source, target)
+                .flatMap(side -> side instanceof FileReference files ? files.paths().stream() : Stream.empty())
+                .toList();
+    }
+}

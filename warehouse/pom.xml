@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.loadproof</groupId>
+    <artifactId>loadproof</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loadproof-warehouse</artifactId>
+  <description>Connections, catalogs, column types, files read as tables, and one dialect per engine.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loadproof</groupId>
+      <artifactId>loadproof-config</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+  </dependencies>
+</project>

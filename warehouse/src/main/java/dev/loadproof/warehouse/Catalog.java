@@ -1,0 +1,15 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.TableReference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a database says about its tables and views. */
+public interface Catalog {
+
+    /** The tables of one database: the connection's own if none is named. */
+    Listing list(Session session, @Nullable String database);
+
+    /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
+    List<Relation> describe(Session session, List<TableReference> tables);
+}

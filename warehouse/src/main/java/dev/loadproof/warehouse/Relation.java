@@ -1,0 +1,27 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.warehouse.types.Column;
+import java.util.List;
+
+/**
+ * Rows that a query can read: a table, a view, or files.
+ *
+ * @param from what stands after FROM, without an alias
+ */
+public record Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin) {
+
+    /** Where the column types come from, and so how much a difference in them means. */
+    public enum Origin {
+        /** Types and nullability are declared. */
+        TABLE,
+        /** Types are declared, as in a view or a Parquet file. */
+        TYPED,
+        /** Types were inferred from text. */
+        INFERRED
+    }
+
+    public Names<Column> columnNames() {
+        return new Names<>(columns, Column::name);
+    }
+}

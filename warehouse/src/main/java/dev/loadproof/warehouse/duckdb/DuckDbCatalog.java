@@ -1,0 +1,93 @@
+package dev.loadproof.warehouse.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class DuckDbCatalog implements Catalog {
+    private static final int TABLES_PER_STATEMENT = 100;
+
+    @Override
+    public Listing list(Session session, @Nullable String database) {
+        String connection = session.warehouse().name();
+        List<String> current = session.one(
+                "SELECT current_database(), current_schema()", row -> List.of(row.getString(1), row.getString(2)));
+        String name = database == null ? current.get(0) : resolve(session, database);
+        String qualifier = name.equals(current.get(0)) ? null : name;
+        List<String> schemas = session.list(
+                "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ?", row -> row.getString(1), name);
+        List<Listing.Entry> tables = session.list(
+                """
+                SELECT schema_name, table_name, estimated_size FROM duckdb_tables() WHERE database_name = $1
+                UNION ALL
+                SELECT schema_name, view_name, 0 FROM duckdb_views() WHERE database_name = $1 AND NOT internal
+                ORDER BY 1, 2""",
+                row -> new Listing.Entry(
+                        new TableReference(connection, qualifier, row.getString(1), row.getString(2), false),
+                        row.getLong(3)),
+                name);
+        return new Listing(connection, qualifier, current.get(1), schemas, tables);
+    }
+
+    private static String resolve(Session session, String database) {
+        Names<String> known = Names.of(session.list(
+                "SELECT database_name FROM duckdb_databases() WHERE NOT internal", row -> row.getString(1)));
+        return known.find(database)
+                .orElseThrow(() -> LoadproofException.notFound(
+                        "Connection " + session.warehouse().name() + " has no database \"" + database + "\"."
+                                + known.suggestionFor(database)));
+    }
+
+    @Override
+    public List<Relation> describe(Session session, List<TableReference> tables) {
+        List<Relation> relations = new ArrayList<>();
+        for (int from = 0; from < tables.size(); from += TABLES_PER_STATEMENT) {
+            relations.addAll(describeTogether(
+                    session, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_STATEMENT))));
+        }
+        return relations;
+    }
+
+    /** Not duckdb_columns(): it shows a view's columns as they were when the view was made. */
+    private static List<Relation> describeTogether(Session session, List<TableReference> tables) {
+        Dialect dialect = session.dialect();
+        List<List<Column>> columns = Stream.<List<Column>>generate(ArrayList::new)
+                .limit(tables.size())
+                .toList();
+        List<List<String>> keys = Stream.<List<String>>generate(ArrayList::new)
+                .limit(tables.size())
+                .toList();
+        String sql = IntStream.range(0, tables.size())
+                .mapToObj(i -> "SELECT " + i + ", cid, name, type, \"notnull\", pk FROM pragma_table_info("
+                        + dialect.literal(dialect.nameOf(tables.get(i))) + ")")
+                .collect(joining(" UNION ALL ", "", " ORDER BY 1, 2"));
+        session.forEach(sql, row -> {
+            columns.get(row.getInt(1))
+                    .add(new Column(row.getString(3), DuckDbTypes.parse(row.getString(4)), !row.getBoolean(5)));
+            if (row.getBoolean(6)) {
+                keys.get(row.getInt(1)).add(row.getString(3));
+            }
+        });
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> new Relation(
+                        session.warehouse(),
+                        dialect.nameOf(tables.get(i)),
+                        columns.get(i),
+                        keys.get(i),
+                        Relation.Origin.TABLE))
+                .toList();
+    }
+}

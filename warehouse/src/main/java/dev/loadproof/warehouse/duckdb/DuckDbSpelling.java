@@ -1,0 +1,106 @@
+package dev.loadproof.warehouse.duckdb;
+
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** SQL that spells a DuckDB value as its {@link Domain} prescribes. Sessions run in UTC. */
+final class DuckDbSpelling {
+    private static final String UUID_SHAPE = "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
+    private static final Pattern JSON_MEMBER = Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(JSON)\\b(?! )");
+
+    private DuckDbSpelling() {}
+
+    static String of(Operand operand) {
+        String value = operand.sql();
+        ColumnType type = operand.type();
+        return switch (operand.domain()) {
+            case NUMBER -> exactNumber(value, type);
+            case DOUBLE -> floating("CAST(" + value + " AS DOUBLE)", "DOUBLE");
+            case REAL ->
+                type.isFourByteFloat()
+                        ? floating(value, "FLOAT")
+                        : "coalesce(" + floating("TRY_CAST(" + value + " AS FLOAT)", "FLOAT") + ", "
+                                + floating(value, "DOUBLE") + ")";
+            case DOUBLE_OR_NUMBER, REAL_OR_NUMBER ->
+                type.kind() == Kind.FLOAT ? floating(value, type.declared()) : exactNumber(value, type);
+            case TEXT, TEXT_FORM -> text(value);
+            case PADDED_TEXT -> "rtrim(" + text(value) + ", ' ')";
+            case UUID ->
+                type.kind() == Kind.UUID
+                        ? text(value)
+                        : "CASE WHEN regexp_full_match(%1$s, '%2$s') THEN lower(%1$s) ELSE %1$s END"
+                                .formatted(text(value), UUID_SHAPE);
+            case DATE -> withEraLast(text(value));
+            case TIMESTAMP, INSTANT ->
+                withEraLast(type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
+            case TIME -> text(value);
+            case UTC_TIME ->
+                type.kind() == Kind.ZONED_TIME ? withoutOffset(text("timezone('UTC', " + value + ")")) : text(value);
+            case INTERVAL -> interval(value);
+            case BINARY -> "lower(hex(" + value + "))";
+            case STRUCTURE -> type.kind() == Kind.JSON ? text(value) : nested(value, type);
+        };
+    }
+
+    private static String text(String value) {
+        return "CAST(" + value + " AS VARCHAR)";
+    }
+
+    private static String exactNumber(String value, ColumnType type) {
+        if (type.kind() == Kind.BOOLEAN) {
+            return text("CAST(" + value + " AS INTEGER)");
+        }
+        if (type.scale() == 0) {
+            return text(value);
+        }
+        // A decimal with no digits before the point prints as .5
+        String digits =
+                type.scale() == type.size() ? "regexp_replace(" + text(value) + ", '^(-?)[.]', '\\10.')" : text(value);
+        return "rtrim(rtrim(" + digits + ", '0'), '.')";
+    }
+
+    /** DuckDB misprints a few large powers of two, 2^81 as 2^82 for one, so large values are read back to check. */
+    private static String floating(String value, String type) {
+        return """
+                CASE WHEN isnan(%1$s) THEN 'NaN' WHEN %1$s = 0 THEN '0' \
+                WHEN isinf(%1$s) THEN CASE WHEN %1$s > 0 THEN 'Infinity' ELSE '-Infinity' END \
+                WHEN abs(%1$s) > 1e22 AND TRY_CAST(%2$s AS %3$s) IS DISTINCT FROM %1$s THEN printf('%%.16e', %1$s) \
+                WHEN ends_with(%2$s, '.0') THEN rtrim(rtrim(%2$s, '0'), '.') ELSE %2$s END""".formatted(value, text(value), type);
+    }
+
+    /** Not a cast to TIMESTAMP, whose range is smaller. */
+    private static String midnight(String date) {
+        return text(date) + " || CASE WHEN isfinite(" + date + ") THEN ' 00:00:00' ELSE '' END";
+    }
+
+    private static String withoutOffset(String text) {
+        return "replace(" + text + ", '+00', '')";
+    }
+
+    private static String withEraLast(String text) {
+        return "CASE WHEN contains(%1$s, '(BC)') THEN replace(%1$s, ' (BC)', '') || ' BC' ELSE %1$s END"
+                .formatted(text);
+    }
+
+    /** DuckDB's own equality takes a month for 30 days. */
+    private static String interval(String value) {
+        return """
+                (datepart('year', %1$s) * 12 + datepart('month', %1$s)) || ' ' || \
+                ((((CAST(datepart('day', %1$s) AS HUGEINT) * 24 + datepart('hour', %1$s)) * 60 + datepart('minute', %1$s)) \
+                * 60000000 + datepart('microseconds', %1$s)) * 1000)""".formatted(value);
+    }
+
+    /** to_json rounds the numbers of JSON inside a list or struct to doubles, so such JSON is kept as text. */
+    private static String nested(String value, ColumnType type) {
+        String withTextForJson = JSON_MEMBER
+                .matcher(type.declared())
+                .replaceAll(part -> part.group(1) == null ? Matcher.quoteReplacement(part.group()) : "VARCHAR");
+        return text("to_json("
+                + (withTextForJson.equals(type.declared()) ? value : "CAST(" + value + " AS " + withTextForJson + ")")
+                + ")");
+    }
+}

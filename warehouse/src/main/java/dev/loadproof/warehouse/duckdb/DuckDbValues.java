@@ -1,0 +1,79 @@
+package dev.loadproof.warehouse.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+
+/** DuckDB's hash, kept away from its blind spots. */
+final class DuckDbValues implements ValueSql {
+    private static final int DIGITS_IN_64_BITS = 18;
+
+    @Override
+    public String spell(Operand operand) {
+        return "(" + DuckDbSpelling.of(operand) + ") COLLATE \"binary\"";
+    }
+
+    /** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
+    @Override
+    public String nativeHash(List<Operand> operands) {
+        return operands.stream()
+                .map(operand -> ", " + asWord(operand).orElseGet(() -> textTwice(DuckDbSpelling.of(operand))))
+                .collect(joining("", "hash(hash(1", "))"));
+    }
+
+    @Override
+    public String bucketOf(String hash, int buckets) {
+        return "(" + hash + " % " + buckets + ")";
+    }
+
+    /**
+     * DuckDB hashes text in 8-byte blocks, and a change to the last byte of one block is undone, one time in 256, by a
+     * change to the last byte of another. A second copy, shifted by half a block, does not share those collisions.
+     */
+    private static String textTwice(String text) {
+        return text + ", '....' || " + text;
+    }
+
+    /**
+     * The value in a type of at most 64 bits that both sides reach without loss. Wider and nested types are hashed as
+     * text, because DuckDB folds their parts together: 0 and -1 as HUGEINT hash alike, as do [] and [NULL].
+     */
+    private static Optional<String> asWord(Operand operand) {
+        ColumnType own = operand.type();
+        ColumnType other = operand.otherType();
+        boolean sameType = own.equals(other);
+        return switch (operand.domain()) {
+            case NUMBER ->
+                sameType && (own.kind() == Kind.BOOLEAN || fitsAWord(own))
+                        ? Optional.of(operand.sql())
+                        : commonNumberType(own, other).map(type -> "CAST(" + operand.sql() + " AS " + type + ")");
+            case DOUBLE -> Optional.of("CAST(" + operand.sql() + " AS DOUBLE)");
+            case REAL, DATE, TIMESTAMP, INSTANT, TIME -> sameType ? Optional.of(operand.sql()) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    private static boolean fitsAWord(ColumnType type) {
+        return type.isBounded() && type.size() <= (type.kind() == Kind.INTEGER ? Long.SIZE : DIGITS_IN_64_BITS);
+    }
+
+    private static Optional<String> commonNumberType(ColumnType one, ColumnType other) {
+        if (!fitsAWord(one) || !fitsAWord(other)) {
+            return Optional.empty();
+        }
+        int scale = Math.max(one.scale(), other.scale());
+        BigInteger largest = one.largest().max(other.largest());
+        if (scale == 0 && largest.bitLength() < Long.SIZE) {
+            return Optional.of("BIGINT");
+        }
+        return largest.toString().length() + scale <= DIGITS_IN_64_BITS
+                ? Optional.of("DECIMAL(18," + scale + ")")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,5 @@
+/** Connections to warehouses, and what every engine's dialect provides. */
+@NullMarked
+package dev.loadproof.warehouse;
+
+import org.jspecify.annotations.NullMarked;

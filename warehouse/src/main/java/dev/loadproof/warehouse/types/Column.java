@@ -1,0 +1,3 @@
+package dev.loadproof.warehouse.types;
+
+public record Column(String name, ColumnType type, boolean nullable) {}
