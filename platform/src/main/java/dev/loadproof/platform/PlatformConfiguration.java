@@ -1,0 +1,22 @@
+package dev.loadproof.platform;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.platform.http.AccessFilter;
+import dev.loadproof.platform.http.Problems;
+import dev.loadproof.platform.kafka.KafkaConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** What every service imports. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+@Import({KafkaConfiguration.class, Problems.class})
+public class PlatformConfiguration {
+
+    @Bean
+    AccessFilter accessFilter(Config config) {
+        return new AccessFilter(config.http());
+    }
+}

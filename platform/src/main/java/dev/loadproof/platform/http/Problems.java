@@ -1,0 +1,35 @@
+package dev.loadproof.platform.http;
+
+import dev.loadproof.config.LoadproofException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExceptionHandler;
+
+/** Answers every failure with an RFC 9457 problem document. */
+@RestControllerAdvice
+public class Problems extends ResponseEntityExceptionHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
+    @ExceptionHandler
+    ProblemDetail refuse(LoadproofException failure) {
+        return ProblemDetail.forStatusAndDetail(
+                switch (failure.category()) {
+                    case INVALID -> HttpStatus.BAD_REQUEST;
+                    case FORBIDDEN -> HttpStatus.FORBIDDEN;
+                    case NOT_FOUND -> HttpStatus.NOT_FOUND;
+                    case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+                },
+                failure.message());
+    }
+
+    @ExceptionHandler
+    ProblemDetail fail(RuntimeException failure) {
+        LOG.error("{}", LoadproofException.from(failure).message());
+        return ProblemDetail.forStatusAndDetail(
+                HttpStatus.INTERNAL_SERVER_ERROR, "The request failed unexpectedly. The service's log says where.");
+    }
+}

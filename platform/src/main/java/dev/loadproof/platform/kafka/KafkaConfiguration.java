@@ -1,0 +1,67 @@
+package dev.loadproof.platform.kafka;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.cloud.stream.binder.BinderFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The beans that connect every {@link Subscription} in the context to Kafka. */
+@Configuration(proxyBeanMethods = false)
+public class KafkaConfiguration {
+
+    /** The binder's own settings. */
+    public static Map<String, Object> binderProperties(Cluster cluster) {
+        Map<String, Object> properties = new HashMap<>(Map.of(
+                "spring.cloud.stream.kafka.binder.brokers", cluster.bootstrapServers(),
+                "spring.cloud.stream.kafka.binder.auto-create-topics", "false",
+                "spring.cloud.stream.function.autodetect", "false",
+                "management.health.binders.enabled", "false"));
+        cluster.kafka()
+                .properties()
+                .forEach((key, value) ->
+                        properties.put("spring.cloud.stream.kafka.binder.configuration[" + key + "]", value));
+        return properties;
+    }
+
+    @Bean
+    Codec codec(Cluster cluster) {
+        return new Codec(cluster);
+    }
+
+    @Bean
+    KafkaSink eventSink(Cluster cluster, Codec codec) {
+        return new KafkaSink(cluster, codec);
+    }
+
+    @Bean
+    TopicAdmin topicAdmin(Cluster cluster) {
+        return new TopicAdmin(cluster);
+    }
+
+    @Bean
+    Bindings loadproofBindings(Cluster cluster) {
+        return new Bindings(cluster);
+    }
+
+    @Bean
+    Pipeline pipeline(
+            TopicAdmin admin,
+            Codec codec,
+            KafkaSink sink,
+            Bindings bindings,
+            BinderFactory binders,
+            List<Subscription> subscriptions,
+            MeterRegistry meters) {
+        return new Pipeline(
+                admin,
+                codec,
+                bindings,
+                binders,
+                subscriptions.stream()
+                        .map(subscription -> new Intake(subscription, codec, sink, meters))
+                        .toList());
+    }
+}

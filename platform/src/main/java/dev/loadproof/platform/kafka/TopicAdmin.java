@@ -1,0 +1,81 @@
+package dev.loadproof.platform.kafka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.schemas.Topic;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Sees to it that the topics exist, and tells whether the cluster answers. */
+final class TopicAdmin implements AutoCloseable {
+    private static final int PROBE_MILLIS = 3000;
+
+    private final Cluster cluster;
+    private final Admin admin;
+
+    TopicAdmin(Cluster cluster) {
+        this.cluster = cluster;
+        this.admin = Admin.create(
+                cluster.clientSettings(Map.of("request.timeout.ms", "10000", "default.api.timeout.ms", "10000")));
+    }
+
+    /** Asks only for those that are missing, since many clusters let a service create none. */
+    void createMissingTopics() {
+        Set<String> existing = answerOf(admin.listTopics().names());
+        List<NewTopic> missing = Stream.concat(
+                        Arrays.stream(Topic.values()).map(cluster::nameOf), Stream.of(cluster.deadLetterTopic()))
+                .filter(name -> !existing.contains(name))
+                .map(name -> new NewTopic(name, Optional.of(cluster.kafka().partitions()), Optional.empty()))
+                .toList();
+        admin.createTopics(missing).values().forEach((name, created) -> {
+            try {
+                answerOf(created);
+            } catch (LoadproofException e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e.andThat("Create the topic " + name + ", or let this client create it.");
+                }
+            }
+        });
+    }
+
+    Optional<String> trouble() {
+        try {
+            answerOf(admin.describeCluster(new DescribeClusterOptions().timeoutMs(PROBE_MILLIS))
+                    .clusterId());
+            return Optional.empty();
+        } catch (LoadproofException e) {
+            return Optional.of(e.message());
+        }
+    }
+
+    private <T> T answerOf(Future<T> call) {
+        try {
+            return call.get();
+        } catch (ExecutionException e) {
+            throw LoadproofException.unavailable(
+                    "Kafka at " + cluster.bootstrapServers() + " does not answer as needed: "
+                            + requireNonNullElse(e.getCause(), e).getMessage(),
+                    e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw LoadproofException.unavailable("Interrupted while waiting for Kafka.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}
