@@ -1,0 +1,42 @@
+package dev.loadproof.diff;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.platform.PlatformConfiguration;
+import dev.loadproof.platform.Services;
+import dev.loadproof.platform.kafka.Received;
+import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.schemas.EventSink;
+import dev.loadproof.schemas.Topic;
+import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.warehouse.Warehouses;
+import java.util.List;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** The diff service. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@Import(PlatformConfiguration.class)
+public class DiffApplication {
+    public static final int DEFAULT_PORT = 8083;
+
+    public static void main(String[] args) {
+        Services.main(DiffApplication.class, DEFAULT_PORT, args);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Warehouses diffWarehouses(Config config) {
+        return Warehouses.forReading(config);
+    }
+
+    @Bean
+    Subscription explaining(Config config, Warehouses warehouses, EventSink sink) {
+        Explainer explainer = new Explainer(warehouses, config.fingerprint().concurrentStatements());
+        return Subscription.shared(
+                "diff",
+                List.of(Topic.TABLE_MISMATCHED),
+                batch -> explainer.explain(Received.all(TableMismatched.class, batch), sink));
+    }
+}

@@ -1,0 +1,12 @@
+package dev.loadproof.diff.rows;
+
+/** The ways in which two tables can differ. */
+public enum MismatchKind {
+    CHANGED_VALUES,
+    DUPLICATES,
+    EXTRA_ROWS,
+    EXTRA_TABLE,
+    MISSING_ROWS,
+    MISSING_TABLE,
+    SCHEMA
+}

@@ -1,0 +1,5 @@
+/** Finds and counts the rows that differ. */
+@NullMarked
+package dev.loadproof.diff.rows;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package dev.loadproof.fingerprint;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.RequestLimits;
+import dev.loadproof.fingerprint.hash.Fingerprinter;
+import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.platform.PlatformConfiguration;
+import dev.loadproof.platform.Services;
+import dev.loadproof.platform.kafka.Received;
+import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.schemas.EventSink;
+import dev.loadproof.schemas.Topic;
+import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.warehouse.Warehouses;
+import java.util.List;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** The fingerprint service. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@Import(PlatformConfiguration.class)
+public class FingerprintApplication {
+    public static final int DEFAULT_PORT = 8082;
+
+    public static void main(String[] args) {
+        Services.main(FingerprintApplication.class, DEFAULT_PORT, args);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Warehouses fingerprintWarehouses(Config config) {
+        return Warehouses.forReading(config);
+    }
+
+    @Bean
+    Subscription planning(Config config, Warehouses warehouses, EventSink sink) {
+        PlanIntake intake = new PlanIntake(new Planner(config, warehouses, RequestLimits.of(config)), sink);
+        return Subscription.shared("plan", List.of(Topic.TABLE_LOADED, Topic.RUN_REQUESTED), intake::accept);
+    }
+
+    @Bean
+    Subscription hashing(Config config, Warehouses warehouses, EventSink sink) {
+        Fingerprinter fingerprinter = new Fingerprinter(warehouses, config.fingerprint());
+        return Subscription.shared(
+                "fingerprint",
+                List.of(Topic.COMPARISON_REQUESTED),
+                batch -> fingerprinter.fingerprint(Received.all(ComparisonRequested.class, batch), sink));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.loadproof.fingerprint.plan;
+
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Task;
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.FileRoots;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.Pair;
+import dev.loadproof.config.Reference;
+import dev.loadproof.config.RequestLimits;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.config.Wildcard;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.files.FileSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Resolves a pair against the catalogs and adds its comparisons to a plan. */
+final class PairPlanner {
+    /** A side as a task names it, with a rough count of its rows. */
+    private record Resolved(Reference reference, long estimatedRows) {}
+
+    private final Pair pair;
+    private final Catalogs catalogs;
+    private final FileRoots roots;
+    private final Plan plan;
+
+    PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Plan plan) {
+        this.pair = pair;
+        this.catalogs = catalogs;
+        this.roots = limits.rootsFor(pair);
+        this.plan = plan;
+    }
+
+    void planAll() {
+        plan.attempt(plan.subject(pair.name(), pair.source(), pair.target()), () -> {
+            if (pair.source() instanceof TableReference source
+                    && pair.target() instanceof TableReference target
+                    && pair.isSweep()) {
+                sweep(
+                        source,
+                        catalogs.of(source).requireMatching(source),
+                        target,
+                        catalogs.of(target).requireMatching(target),
+                        table -> true);
+            } else {
+                compare(resolve(pair.source()), resolve(pair.target()));
+            }
+        });
+    }
+
+    /** Plans the comparison that a load into the table calls for, if this pair covers it. */
+    void planFor(TableReference loaded) {
+        plan.attempt(plan.subject(pair.name(), pair.source(), pair.target()), () -> {
+            if (!covers(pair.source(), loaded) && !covers(pair.target(), loaded)) {
+                return;
+            }
+            if (pair.source() instanceof TableReference source
+                    && pair.target() instanceof TableReference target
+                    && pair.isSweep()) {
+                sweep(source, namesakes(source, loaded), target, namesakes(target, loaded), loaded::equals);
+            } else {
+                planAll();
+            }
+        });
+    }
+
+    private boolean covers(Reference side, TableReference loaded) {
+        if (!(side instanceof TableReference table) || !table.connection().equalsIgnoreCase(loaded.connection())) {
+            return false;
+        }
+        return table.isPattern()
+                ? catalogs.locate(table).sibling(loaded.table()).equals(loaded)
+                        && new Wildcard(table.table()).matches(loaded.table())
+                        && !pair.excludes(loaded.table())
+                : catalogs.of(table)
+                        .find(table)
+                        .filter(entry -> entry.table().equals(loaded))
+                        .isPresent();
+    }
+
+    private List<Listing.Entry> namesakes(TableReference pattern, TableReference loaded) {
+        return catalogs.of(pattern).matching(pattern).stream()
+                .filter(entry -> entry.table().table().equalsIgnoreCase(loaded.table()))
+                .toList();
+    }
+
+    private void sweep(
+            TableReference sourcePattern,
+            List<Listing.Entry> sourceTables,
+            TableReference targetPattern,
+            List<Listing.Entry> targetTables,
+            Predicate<TableReference> wanted) {
+        Map<String, Listing.Entry> sources = included(sourceTables);
+        Map<String, Listing.Entry> targets = included(targetTables);
+        if (sources.isEmpty() && targets.isEmpty()) {
+            throw LoadproofException.invalid("exclude-tables leaves none of the tables of " + sourcePattern + " and "
+                    + targetPattern + ". Exclude fewer.");
+        }
+        Map<String, String> paired = Names.pairUp(sources.keySet(), targets.keySet());
+        sources.forEach((name, source) -> {
+            Listing.Entry target = paired.containsKey(name) ? targets.remove(paired.get(name)) : null;
+            if (target == null && wanted.test(source.table())) {
+                plan.reportAbsent(
+                        pair.name(),
+                        source.table(),
+                        catalogs.locate(targetPattern).sibling(name),
+                        Role.TARGET);
+            } else if (target != null && (wanted.test(source.table()) || wanted.test(target.table()))) {
+                plan.attempt(
+                        plan.subject(pair.name(), source.table(), target.table()),
+                        () -> compare(resolved(source), resolved(target)));
+            }
+        });
+        targets.forEach((name, target) -> {
+            if (wanted.test(target.table())) {
+                plan.reportAbsent(
+                        pair.name(), catalogs.locate(sourcePattern).sibling(name), target.table(), Role.SOURCE);
+            }
+        });
+    }
+
+    private Map<String, Listing.Entry> included(List<Listing.Entry> tables) {
+        Map<String, Listing.Entry> byName = new LinkedHashMap<>();
+        tables.stream()
+                .filter(entry -> !pair.excludes(entry.table().table()))
+                .forEach(entry -> byName.put(entry.table().table(), entry));
+        return byName;
+    }
+
+    private Resolved resolve(Reference side) {
+        if (side instanceof TableReference table) {
+            return resolved(catalogs.of(table).require(table));
+        }
+        return new Resolved(FileSet.resolve((FileReference) side, roots), 0);
+    }
+
+    private static Resolved resolved(Listing.Entry entry) {
+        return new Resolved(entry.table(), entry.estimatedRows());
+    }
+
+    private void compare(Resolved source, Resolved target) {
+        List<String> names = Stream.of(source.reference, target.reference)
+                .flatMap(side -> side instanceof TableReference table ? Stream.of(table.table()) : Stream.empty())
+                .toList();
+        plan.compare(
+                plan.subject(pair.name(), source.reference, target.reference),
+                Task.of(source.reference, target.reference, pair.optionsFor(names)),
+                source.estimatedRows + target.estimatedRows);
+    }
+}

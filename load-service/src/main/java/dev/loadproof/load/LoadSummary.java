@@ -1,0 +1,51 @@
+package dev.loadproof.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.schemas.Ids;
+import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load as the command line and HTTP show it.
+ *
+ * @param runId the run that checks the load, once it is committed
+ */
+public record LoadSummary(
+        String loadId,
+        String table,
+        LoadState state,
+        long rowsParsed,
+        long rowsInserted,
+        long rowsUpdated,
+        long rowsSkipped,
+        long rowsRejected,
+        long rowsDeleted,
+        List<String> skippedFiles,
+        @Nullable String runId,
+        @Nullable String error) {
+
+    public static LoadSummary of(LoadStatusChanged status) {
+        TableLoaded loaded = requireNonNullElse(status.getLoaded(), new TableLoaded());
+        LoadState state = LoadState.valueOf(status.getState());
+        return new LoadSummary(
+                status.getLoadId(),
+                status.getTable(),
+                state,
+                count(loaded.getRowsParsed()),
+                count(loaded.getRowsInserted()),
+                count(loaded.getRowsUpdated()),
+                count(loaded.getRowsSkipped()),
+                count(loaded.getRowsRejected()),
+                count(loaded.getRowsDeleted()),
+                status.getSkippedFiles(),
+                state == LoadState.COMPLETED ? Ids.runOfLoad(status.getLoadId(), status.getTable()) : null,
+                status.getError());
+    }
+
+    private static long count(@Nullable Long rows) {
+        return rows == null ? 0 : rows;
+    }
+}

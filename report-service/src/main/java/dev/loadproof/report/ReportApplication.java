@@ -1,0 +1,50 @@
+package dev.loadproof.report;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.platform.PlatformConfiguration;
+import dev.loadproof.platform.Services;
+import dev.loadproof.platform.kafka.Received;
+import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.report.store.Recorder;
+import dev.loadproof.report.store.Store;
+import dev.loadproof.schemas.Topic;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.avro.specific.SpecificRecord;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** The report service. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@Import({PlatformConfiguration.class, ReportController.class})
+public class ReportApplication {
+    public static final int DEFAULT_PORT = 8080;
+    public static final String DEFAULT_DATA_FOLDER = ".loadproof";
+
+    public static void main(String[] args) {
+        Services.main(ReportApplication.class, DEFAULT_PORT, args);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    Store store(Config config) {
+        return Store.open(config, Path.of(DEFAULT_DATA_FOLDER));
+    }
+
+    @Bean
+    Subscription reporting(Store store) {
+        Recorder recorder = new Recorder(store);
+        return Subscription.shared(
+                "report",
+                List.of(
+                        Topic.RUN_REQUESTED,
+                        Topic.RUN_PLANNED,
+                        Topic.TABLE_MATCHED,
+                        Topic.MISMATCH_EXPLAINED,
+                        Topic.DIFFERENCES,
+                        Topic.VALIDATION_FAILED),
+                batch -> recorder.record(Received.all(SpecificRecord.class, batch)));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.loadproof.report.store;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.report.result.Difference;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.Verdict;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The questions that the store answers. A result is shown only once all its differing rows have arrived. */
+public final class Reports {
+
+    /** Some results, and the cursor of the next page if there is one. */
+    public record Page(List<Result> results, @Nullable String next) {}
+
+    private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
+
+    private final Store store;
+
+    public Reports(Store store) {
+        this.store = store;
+    }
+
+    /** The newest runs, without their results. */
+    public List<Run> runs(int limit) {
+        return store
+                .read(sql -> sql.sql("SELECT run_id FROM run ORDER BY started_at DESC, run_id LIMIT ?")
+                        .param(limit)
+                        .query((row, number) -> row.getString(1))
+                        .list())
+                .stream()
+                .flatMap(id -> run(id).stream())
+                .toList();
+    }
+
+    /** A run without its results. */
+    public Optional<Run> run(String runId) {
+        // Status first: results only ever arrive, so a run seen as completed has them all.
+        record Head(String title, Instant startedAt, long planned, Run.Status status) {}
+        return store.read(sql -> sql.sql("""
+                SELECT title, started_at,
+                       (SELECT count(*) FROM planned p WHERE p.run_id = run.run_id),
+                       EXISTS (SELECT 1 FROM plan_chunk c WHERE c.run_id = run.run_id GROUP BY plan_id HAVING count(*) >= max(chunks)),
+                       EXISTS (SELECT 1 FROM planned p WHERE p.run_id = run.run_id
+                               AND NOT EXISTS (SELECT 1 FROM whole_outcome o WHERE o.comparison_id = p.comparison_id))
+                FROM run WHERE run_id = ?""")
+                        .param(Store.indexable(runId))
+                        .query((row, number) -> new Head(
+                                row.getString(1),
+                                Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS),
+                                row.getLong(3),
+                                !row.getBoolean(4)
+                                        ? Run.Status.PENDING
+                                        : row.getBoolean(5) ? Run.Status.EXECUTING : Run.Status.COMPLETED))
+                        .optional())
+                .map(head ->
+                        Run.of(runId, head.status, head.title, head.startedAt, head.planned, countsByVerdict(runId)));
+    }
+
+    private Map<String, Long> countsByVerdict(String runId) {
+        return store
+                .read(sql -> sql.sql("SELECT verdict, count(*) FROM whole_outcome WHERE run_id = ? GROUP BY verdict")
+                        .param(Store.indexable(runId))
+                        .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
+                        .list())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    public Optional<Run> runWithResults(String runId) {
+        return run(runId).map(run -> {
+            List<Result> results =
+                    select("SELECT document FROM whole_outcome WHERE run_id = ?", List.of(Store.indexable(runId)))
+                            .stream()
+                            .sorted(Result.BY_NAME)
+                            .toList();
+            return Run.of(runId, run.status(), run.title(), run.startedAt(), run.planned(), Run.countByVerdict(results))
+                    .with(withDifferences(results));
+        });
+    }
+
+    /** Newest first. */
+    public Page results(ResultQuery query) {
+        StringBuilder sql = new StringBuilder("SELECT document FROM whole_outcome WHERE 1 = 1");
+        List<@Nullable Object> parameters = new ArrayList<>();
+        BiConsumer<String, List<?>> require = (condition, values) -> {
+            sql.append(" AND (").append(condition).append(')');
+            values.forEach(value -> parameters.add(value instanceof String text ? Store.indexable(text) : value));
+        };
+        Optional.ofNullable(query.loadId()).ifPresent(id -> require.accept("load_id = ?", List.of(id)));
+        Optional.ofNullable(query.batchId()).ifPresent(id -> require.accept("batch_id = ?", List.of(id)));
+        Optional.ofNullable(query.verdict()).ifPresent(verdict -> require.accept("verdict = ?", List.of(verdict)));
+        Optional.ofNullable(query.since())
+                .ifPresent(since -> require.accept("read_at >= ?", List.of(Store.micros(since))));
+        Optional.ofNullable(query.table()).map(Names::fold).ifPresent(table -> requireTable(table, require));
+        if (query.cursor() != null) {
+            Matcher cursor = CURSOR.matcher(query.cursor());
+            if (!cursor.matches()) {
+                throw LoadproofException.invalid(
+                        "The cursor is not one that this service gave out. Pass the \"next\" of the page before.");
+            }
+            require.accept(
+                    "(read_at, comparison_id) < (?, ?)", List.of(Long.parseLong(cursor.group(1)), cursor.group(2)));
+        }
+        parameters.add(query.limit() + 1);
+        List<Result> found = select(sql + " ORDER BY read_at DESC, comparison_id DESC LIMIT ?", parameters);
+        if (found.size() <= query.limit()) {
+            return new Page(withDifferences(found), null);
+        }
+        Result last = found.get(query.limit() - 1);
+        return new Page(
+                withDifferences(found.subList(0, query.limit())),
+                Store.micros(last.readAt()) + "_" + last.comparisonId());
+    }
+
+    private static void requireTable(String table, BiConsumer<String, List<?>> require) {
+        if (table.contains(":")) {
+            require.accept("source_folded = ? OR target_folded = ?", List.of(table, table));
+            return;
+        }
+        String escaped = table.replaceAll("[!%_]", "!$0");
+        require.accept(
+                "source_folded LIKE ? ESCAPE '!' OR target_folded LIKE ? ESCAPE '!' OR source_folded LIKE ? ESCAPE '!' OR target_folded LIKE ? ESCAPE '!' OR source_folded = ? OR target_folded = ?",
+                List.of("%:" + escaped, "%:" + escaped, "%." + escaped, "%." + escaped, table, table));
+    }
+
+    /** The latest result of every pair of tables, without differing rows. A superseded one says nothing about a table. */
+    public List<Result> tables() {
+        return select("""
+                SELECT document FROM (
+                  SELECT document, row_number() OVER (PARTITION BY subject_id ORDER BY read_at DESC, attempt DESC, comparison_id) AS age
+                  FROM whole_outcome WHERE verdict <> 'SUPERSEDED'
+                ) AS ranked WHERE age = 1""", List.of()).stream().sorted(Result.BY_NAME).toList();
+    }
+
+    private List<Result> select(String query, List<? extends @Nullable Object> parameters) {
+        return store.read(sql -> sql.sql(query)
+                .params(parameters)
+                .query((row, number) -> Documents.JSON.readValue(row.getString(1), Result.class))
+                .list());
+    }
+
+    /** Fetches each result's rows only as it is written out, so that a large run is never in memory whole. */
+    private List<Result> withDifferences(List<Result> results) {
+        return new java.util.AbstractList<>() {
+            @Override
+            public Result get(int index) {
+                Result result = results.get(index);
+                return result.is(Verdict.MISMATCH) ? result.with(differencesOf(result)) : result;
+            }
+
+            @Override
+            public int size() {
+                return results.size();
+            }
+        };
+    }
+
+    private List<Difference> differencesOf(Result result) {
+        return store
+                .read(sql -> sql.sql(
+                                "SELECT differences FROM difference_chunk WHERE comparison_id = ? AND read_at = ? ORDER BY chunk")
+                        .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
+                        .query((row, number) -> List.of(Documents.JSON.readValue(row.getString(1), Difference[].class)))
+                        .list())
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.loadproof.report.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.loadproof.config.Config;
+import dev.loadproof.config.Database;
+import dev.loadproof.config.LoadproofException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The database behind the reports, migrated to the current format when it is opened. */
+public final class Store implements AutoCloseable {
+    private static final String SQLITE = "jdbc:sqlite:";
+
+    private final HikariDataSource pool;
+    private final JdbcClient sql;
+    private final TransactionTemplate transactions;
+
+    private Store(HikariDataSource pool) {
+        this.pool = pool;
+        this.sql = JdbcClient.create(pool);
+        this.transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
+    }
+
+    /** The configured store, or else a SQLite file in the data folder. */
+    public static Store open(Config config, Path dataFolder) {
+        return open(config.store().orElseGet(() -> {
+            try {
+                return new Database(
+                        "store", SQLITE + Files.createDirectories(dataFolder).resolve("report.db"), null, null);
+            } catch (IOException e) {
+                throw LoadproofException.invalid(
+                        "The data folder " + dataFolder + " cannot be created: " + e
+                                + ". Pass --data-dir, or set store.url.",
+                        e);
+            }
+        }));
+    }
+
+    public static Store open(Database database) {
+        HikariConfig settings = new HikariConfig();
+        settings.setJdbcUrl(database.url());
+        settings.setUsername(database.user());
+        settings.setPassword(database.password());
+        settings.setMaximumPoolSize(6);
+        settings.setMinimumIdle(1);
+        settings.setConnectionTimeout(10_000);
+        settings.setInitializationFailTimeout(-1);
+        if (database.url().startsWith(SQLITE)) {
+            Map.of("journal_mode", "WAL", "busy_timeout", "30000", "transaction_mode", "IMMEDIATE")
+                    .forEach(settings::addDataSourceProperty);
+        } else if (!database.url().startsWith("jdbc:postgresql:")) {
+            throw LoadproofException.invalid("store.url must start with jdbc:sqlite: or jdbc:postgresql:.");
+        }
+        HikariDataSource pool = new HikariDataSource(settings);
+        try {
+            // The database may hold other tables already; version 0 says that none of them is ours.
+            Flyway.configure()
+                    .dataSource(pool)
+                    .locations("classpath:dev/loadproof/report/migrations")
+                    .table("loadproof_migrations")
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
+                    .load()
+                    .migrate();
+            return new Store(pool);
+        } catch (RuntimeException e) {
+            pool.close();
+            throw unavailable("cannot be opened", e);
+        }
+    }
+
+    <T> T read(Function<JdbcClient, T> query) {
+        try {
+            return query.apply(sql);
+        } catch (DataAccessException e) {
+            throw unavailable("cannot be read", e);
+        }
+    }
+
+    void write(Consumer<JdbcClient> change) {
+        try {
+            transactions.executeWithoutResult(status -> change.accept(sql));
+        } catch (DataAccessException | TransactionException e) {
+            throw unavailable("cannot be written", e);
+        }
+    }
+
+    /** The first line only: the rest of a database's error may quote a row. */
+    private static LoadproofException unavailable(String what, RuntimeException failure) {
+        String cause = String.valueOf(org.springframework.core.NestedExceptionUtils.getMostSpecificCause(failure)
+                        .getMessage())
+                .lines()
+                .findFirst()
+                .orElse("");
+        return LoadproofException.unavailable(
+                "The report store " + what + ": " + cause + ". Check store.url and that the database is up.", failure);
+    }
+
+    static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    }
+
+    /** Text as a column can hold and index it: PostgreSQL refuses NUL and very long index entries. */
+    static String indexable(String text) {
+        return text.substring(0, Math.min(text.length(), 600)).replace('\0', ' ');
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}
