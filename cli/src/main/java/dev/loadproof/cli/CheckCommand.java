@@ -1,0 +1,82 @@
+package dev.loadproof.cli;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.FileRoots;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Reference;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.report.export.Terminal;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.files.FileSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "check", description = "Test the configuration and each connection. Reads only catalogs.")
+final class CheckCommand implements Callable<Integer> {
+    record Check(String name, boolean ok, String detail) {}
+
+    @Mixin
+    private Output output;
+
+    @Mixin
+    private ConfigOptions options;
+
+    @Override
+    public Integer call() {
+        Config config = options.read();
+        List<Check> checks = new ArrayList<>();
+        checks.add(new Check(
+                "configuration",
+                true,
+                Terminal.counted(config.connections().size(), "connection") + ", "
+                        + Terminal.counted(config.pairs().size(), "pair")));
+        try (Warehouses warehouses = Warehouses.forReading(config)) {
+            config.connections()
+                    .forEach(database -> checks.add(check(
+                            "connection " + database.name(),
+                            () -> Terminal.counted(
+                                    warehouses.get(database.name()).list(null).size(), "table"))));
+            config.pairs()
+                    .forEach(pair -> checks.add(check(
+                            "pair " + pair.name(),
+                            () -> describe(pair.source(), warehouses) + " against "
+                                    + describe(pair.target(), warehouses))));
+        }
+        output.print(
+                Map.of("checks", checks),
+                out -> Terminal.printTable(
+                        checks.stream()
+                                .map(check -> List.of(check.ok ? "ok" : "FAILED", check.name, check.detail))
+                                .toList(),
+                        Set.of(),
+                        out));
+        return checks.stream().allMatch(Check::ok) ? ExitStatus.MATCH : ExitStatus.NO_PROOF;
+    }
+
+    private static Check check(String name, Supplier<String> probe) {
+        try {
+            return new Check(name, true, probe.get());
+        } catch (LoadproofException e) {
+            return new Check(name, false, e.message());
+        }
+    }
+
+    private static String describe(Reference side, Warehouses warehouses) {
+        if (side instanceof TableReference table) {
+            Listing listing = warehouses.get(table.connection()).list(table.database());
+            return table.isPattern()
+                    ? Terminal.counted(listing.requireMatching(table).size(), "table")
+                    : listing.require(table).table().toString();
+        }
+        return Terminal.counted(
+                FileSet.expand((FileReference) side, FileRoots.ANYWHERE).size(), "file");
+    }
+}

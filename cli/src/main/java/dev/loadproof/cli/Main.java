@@ -1,0 +1,111 @@
+package dev.loadproof.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.report.export.Terminal;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The loadproof command. */
+@Command(
+        name = "loadproof",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        usageHelpAutoWidth = true,
+        sortOptions = false,
+        description = "Proves after every load that a warehouse table holds what it should.",
+        subcommands = {
+            DemoCommand.class,
+            CompareCommand.class,
+            LoadCommand.class,
+            LoadedCommand.class,
+            RunsCommand.class,
+            CheckCommand.class,
+            UpCommand.class,
+            ServeCommand.class,
+            HelpCommand.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:Every verdict is MATCH.",
+            "1:Something differs.",
+            "2:Something has no proof either way, or the command failed."
+        })
+public final class Main {
+    private static final Set<String> SERVER_COMMANDS = Set.of("up", "serve", "demo");
+
+    private Main() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"loadproof " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+
+    public static void main(String[] args) {
+        if (Arrays.stream(args).noneMatch(SERVER_COMMANDS::contains)) {
+            // Only the services log, and setting logging up is a good part of a short command's time.
+            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+            System.setProperty("slf4j.internal.verbosity", "WARN");
+        }
+        System.exit(run(args, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err)));
+    }
+
+    private static PrintWriter writerOn(FileDescriptor stream) {
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)), true);
+    }
+
+    /** Runs a command and returns its exit status. No failure may end as 1, which means that the data differs. */
+    static int run(String[] args, PrintWriter out, PrintWriter err) {
+        try {
+            return new CommandLine(new Main())
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setParameterExceptionHandler((mistake, arguments) -> fail(err, wordingOf(mistake), null))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> fail(
+                            err,
+                            failure instanceof RuntimeException unchecked
+                                    ? LoadproofException.from(unchecked).detail()
+                                    : failure.toString(),
+                            failure))
+                    .execute(args);
+        } catch (Error e) {
+            return fail(err, e.toString(), e);
+        } finally {
+            out.flush();
+        }
+    }
+
+    private static String wordingOf(ParameterException mistake) {
+        List<String> suggestions =
+                mistake instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        return mistake.getMessage() + "." + (suggestions.isEmpty() ? "" : " Did you mean " + suggestions.get(0) + "?")
+                + " See " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help.";
+    }
+
+    private static int fail(PrintWriter err, String message, @Nullable Throwable cause) {
+        err.println("loadproof: " + Terminal.visible(message));
+        if (cause != null && "DEBUG".equals(System.getenv("LOADPROOF_LOG_LEVEL"))) {
+            cause.printStackTrace(err);
+        }
+        return ExitStatus.NO_PROOF;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.loadproof.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.cli.client.Api;
+import dev.loadproof.cli.client.Client;
+import dev.loadproof.cli.client.DirectClient;
+import dev.loadproof.cli.client.RemoteClient;
+import dev.loadproof.config.Setting;
+import dev.loadproof.report.ReportApplication;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Whether a command goes through running services, and where they are. */
+final class ServerOptions {
+    private static final String LOCAL = "http://127.0.0.1:" + ReportApplication.DEFAULT_PORT;
+
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            description =
+                    "Go through the services at this address (or set LOADPROOF_SERVER). LOADPROOF_TOKEN holds the token, if they need one.")
+    private @Nullable String server = System.getenv("LOADPROOF_SERVER");
+
+    @Option(
+            names = "--load-server",
+            paramLabel = "URL",
+            description = "The load service's address, where it has one of its own.")
+    private @Nullable String loadServer;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Stop waiting for the services after this long, as in 30s or 15m (default: never).")
+    private @Nullable String timeout;
+
+    /** The services if an address was given, else this process. */
+    Client client(ConfigOptions config) {
+        return (server == null || server.isBlank()) && loadServer == null ? new DirectClient(config.read()) : remote();
+    }
+
+    RemoteClient remote() {
+        String reports = server == null || server.isBlank() ? LOCAL : server;
+        String token = System.getenv("LOADPROOF_TOKEN");
+        Duration patience = timeout == null
+                ? null
+                : Setting.of("The command line", "--timeout", timeout).duration();
+        return new RemoteClient(
+                new Api(reports, token), new Api(requireNonNullElse(loadServer, reports), token), patience);
+    }
+}

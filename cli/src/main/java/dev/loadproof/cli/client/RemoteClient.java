@@ -1,0 +1,122 @@
+package dev.loadproof.cli.client;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.load.LoadState;
+import dev.loadproof.load.LoadSummary;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.Ids;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests to running services and waits for their answers. */
+public final class RemoteClient implements Client {
+
+    /** An announced load, and the run that checks it. */
+    public record Announced(String loadId, String runId) {}
+
+    private static final long FIRST_PAUSE_MILLIS = 20;
+    private static final long LONGEST_PAUSE_MILLIS = 500;
+    /** Long enough for a service to restart. */
+    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
+
+    private final Api reports;
+    private final Api loads;
+    private final @Nullable Duration timeout;
+    private final Instant startedAt = Instant.now();
+
+    public RemoteClient(Api reports, Api loads, @Nullable Duration timeout) {
+        this.reports = reports;
+        this.loads = loads;
+        this.timeout = timeout;
+    }
+
+    @Override
+    public Run compare(String request, Progress progress) {
+        return awaitRun(reports.post("/runs", request).path("runId").asString(), progress);
+    }
+
+    /** Waits for the proof against the files only: a twin may not be loaded until much later. */
+    @Override
+    public ProvedLoad load(String request) {
+        Instant requestedAt = Instant.now();
+        String loadId = loads.post("/loads", request).path("loadId").asString();
+        LoadSummary load = poll(
+                "load " + loadId,
+                () -> Optional.of(Documents.JSON.treeToValue(
+                                loads.get("/loads/" + Api.escaped(loadId)), LoadSummary.class))
+                        .filter(status -> status.state() != LoadState.PENDING));
+        String proofId = Ids.proofOfLoad(loadId, load.table());
+        Result proof = poll(
+                "the proof of load " + loadId,
+                () -> Stream.of(Documents.JSON.treeToValue(
+                                reports.get("/results?loadId=" + Api.escaped(loadId))
+                                        .path("results"),
+                                Result[].class))
+                        .filter(result -> load.state() == LoadState.FAILED
+                                || result.comparisonId().equals(proofId))
+                        .findFirst());
+        return new ProvedLoad(load, Run.of(proof.runId(), "load of " + load.table(), requestedAt, List.of(proof)));
+    }
+
+    public Announced announce(String event) {
+        return Documents.JSON.treeToValue(loads.post("/loads/completed", event), Announced.class);
+    }
+
+    public Run awaitRun(String runId, Progress progress) {
+        return poll("run " + runId, () -> {
+            Run run = Documents.JSON.treeToValue(
+                    reports.get("/runs/" + Api.escaped(runId) + "?results=false"), Run.class);
+            progress.update(run.finished(), run.planned());
+            return run.status() == Run.Status.COMPLETED ? Optional.of(run(runId)) : Optional.empty();
+        });
+    }
+
+    public Run run(String runId) {
+        return Documents.JSON.treeToValue(reports.get("/runs/" + Api.escaped(runId)), Run.class);
+    }
+
+    public List<Run> runs(int limit) {
+        return List.of(
+                Documents.JSON.treeToValue(reports.get("/runs?limit=" + limit).path("runs"), Run[].class));
+    }
+
+    /** What is not found yet is still on its way through Kafka. */
+    private <T> T poll(String what, Supplier<Optional<T>> attempt) {
+        Instant lastAnswer = Instant.now();
+        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(pause + pause / 4, LONGEST_PAUSE_MILLIS)) {
+            try {
+                Optional<T> answer = attempt.get();
+                if (answer.isPresent()) {
+                    return answer.get();
+                }
+                lastAnswer = Instant.now();
+            } catch (LoadproofException e) {
+                if (e.category() == LoadproofException.Category.NOT_FOUND) {
+                    lastAnswer = Instant.now();
+                } else if (e.category() != LoadproofException.Category.UNAVAILABLE
+                        || hasPassed(lastAnswer, LONGEST_OUTAGE)) {
+                    throw e;
+                }
+            }
+            if (timeout != null && hasPassed(startedAt, timeout)) {
+                throw LoadproofException.unavailable(
+                        "Gave up waiting for " + what
+                                + ". The services go on with it; loadproof runs list shows how far they are.",
+                        null);
+            }
+            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+        }
+    }
+
+    private static boolean hasPassed(Instant since, Duration time) {
+        return Instant.now().isAfter(since.plus(time));
+    }
+}
