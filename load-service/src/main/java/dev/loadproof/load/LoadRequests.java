@@ -4,6 +4,7 @@ import dev.loadproof.config.Config;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.load.copy.CopyOptions;
@@ -37,11 +38,20 @@ public final class LoadRequests {
             throw files.mustBe("a list of at least one path");
         }
         CopyOptions.in(request);
+        List<String> paths;
+        try {
+            paths = FileSet.resolve(new FileReference(files.texts()), roots).paths();
+        } catch (LoadproofException e) {
+            // A missing file is a fault in the request, not a missing resource.
+            throw e.category() == LoadproofException.Category.NOT_FOUND
+                    ? LoadproofException.invalid(e.message(), e)
+                    : e;
+        }
         return new LoadRequested(
                 idOrNew(request.textOrNull("load-id")),
                 table.toString(),
                 "COPY",
-                FileSet.resolve(new FileReference(files.texts()), roots).paths(),
+                paths,
                 request.textOrNull("batch-id"),
                 Json.write(request.plainMembers(CopyOptions.KEYS)));
     }

@@ -2,6 +2,7 @@ package dev.loadproof.schemas;
 
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.ValidationFailed;
+import dev.loadproof.schemas.wire.Models;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
@@ -21,6 +22,10 @@ public record Subject(
         @Nullable String loadId,
         @Nullable String batchId,
         int attempt) {
+
+    static {
+        Models.trust();
+    }
 
     public static boolean isCarriedBy(SpecificRecord event) {
         return event.getSchema().getField("attempt") != null;

@@ -11,6 +11,9 @@ public interface Dialect extends AutoCloseable {
     /** A connection of its own for the caller, with a transaction begun. */
     Connection begin(boolean readOnly) throws SQLException;
 
+    /** For a driver that a fetch size does not keep from holding a whole result in memory. */
+    default void setStreaming(Connection connection, boolean streaming) throws SQLException {}
+
     Catalog catalog();
 
     ValueSql values();

@@ -62,7 +62,17 @@ public final class Session implements AutoCloseable {
         return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
     }
 
-    /** Streams the rows, so that memory does not grow with their number. */
+    /** For a result of any size: memory does not grow with the number of rows. */
+    public void stream(String sql, RowHandler handler) {
+        try {
+            dialect().setStreaming(connection, true);
+            forEach(sql, handler);
+            dialect().setStreaming(connection, false);
+        } catch (SQLException e) {
+            throw dialect().explain(e);
+        }
+    }
+
     public void forEach(String sql, RowHandler handler, @Nullable Object... parameters) {
         try (Statement statement = run(sql, parameters);
                 ResultSet rows = statement.getResultSet()) {

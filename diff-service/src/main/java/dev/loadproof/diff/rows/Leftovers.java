@@ -54,7 +54,7 @@ final class Leftovers {
         try (Session session = scratch.write()) {
             try (SpillTable spill = new SpillTable(session, columns.size())) {
                 for (Side side : comparison.sides()) {
-                    snapshot.of(side).forEach(select(side, rowsOf), row -> spill.add(row.getInt(1), valuesIn(row, 2)));
+                    snapshot.of(side).stream(select(side, rowsOf), row -> spill.add(row.getInt(1), valuesIn(row, 2)));
                 }
             }
             cancel(session, SpillTable.NAME, handler);
@@ -91,7 +91,7 @@ final class Leftovers {
                         all.isEmpty() ? "" : " GROUP BY " + String.join(", ", all),
                         ignoresOtherRows ? " AND (in_source > 0 OR (key_in_source = 1 AND key_in_target = 1))" : "",
                         order());
-        session.forEach(
+        session.stream(
                 sql,
                 row -> handler.accept(new Leftover(
                         Arrays.asList(valuesIn(row, 5)),

@@ -94,7 +94,7 @@ final class Conversions {
     /** SQL finds the values that are spelled differently; only the domain knows which of them really differ. */
     private Optional<Misfit> first(String suspects, Domain domain) {
         List<Misfit> found = new ArrayList<>(1);
-        session.forEach(suspects, row -> {
+        session.stream(suspects, row -> {
             String before = row.getString(3);
             String after = row.getString(4);
             if (found.isEmpty()

@@ -108,7 +108,7 @@ public final class Copy {
         FileTable content = FileTable.open(session, files);
         if (!exists) {
             writer.createSchemaOf(table);
-            writer.createTable(table, content.byItself().columns());
+            writer.createTable(table, content.columnsToCreate());
         }
         Relation target =
                 session.dialect().catalog().describe(session, List.of(table)).get(0);

@@ -20,7 +20,7 @@ public final class Models {
 
     private Models() {}
 
-    /** Call this before a deserializer other than ours reads events. Loading this class does the work. */
+    /** Call this before Avro builds or reads an event. Loading this class does the work. */
     public static void trust() {}
 
     static SpecificData of(Schema schema) {

@@ -36,7 +36,6 @@ public final class DuckDb implements Dialect {
     private DuckDb(Database database, boolean isScratch) {
         this.database = database;
         this.isScratch = isScratch;
-        properties.setProperty("jdbc_stream_results", "true");
     }
 
     public static boolean accepts(Database database) {
@@ -97,6 +96,14 @@ public final class DuckDb implements Dialect {
             root = opened;
         }
         return root;
+    }
+
+    /** Only where it is needed, since the driver loses the text of a streamed query's early errors. */
+    @Override
+    public void setStreaming(Connection connection, boolean streaming) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET jdbc_stream_results = " + streaming);
+        }
     }
 
     @Override

@@ -83,4 +83,11 @@ final class CsvTable implements FileTable {
         }
         return new Relation(warehouse, select.toString(), columns, List.of(), Relation.Origin.INFERRED);
     }
+
+    @Override
+    public List<Column> columnsToCreate() {
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new Column(names.get(i), profiles.get(i).typeToCreate(), true))
+                .toList();
+    }
 }

@@ -28,8 +28,9 @@ public sealed interface FileTable permits CsvTable, ParquetTable {
      */
     Relation facing(List<Column> counterparts);
 
-    default Relation byItself() {
-        return facing(List.of());
+    /** The columns that a new table should have to hold these files. */
+    default List<Column> columnsToCreate() {
+        return facing(List.of()).columns();
     }
 
     /** Where a file has its data row of that number, counting from 1, in words that an editor can follow. */

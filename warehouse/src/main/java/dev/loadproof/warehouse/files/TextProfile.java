@@ -20,11 +20,21 @@ import java.util.stream.Collectors;
  *
  * @param wholeDigits the most digits before a point
  * @param fractionDigits the most digits after a point
- * @param fitsDouble whether a double keeps every digit; only looked at where no decimal will do
+ * @param doubles whether the fields are what doubles print as
  */
-record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, boolean fitsDouble) {
+record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, Doubles doubles) {
+    enum Doubles {
+        NO,
+        /** Each field is the shortest decimal of its double. */
+        SHORTEST,
+        /** Some show their double's noise, as 48.053808600000004 does for 48.0538086: a float column printed to 17 digits. */
+        WITH_NOISE
+    }
+
+    private static final ColumnType DOUBLE = DuckDbTypes.parse("DOUBLE");
+    private static final int DIGITS_OF_ANY_DOUBLE = 15;
     private static final ColumnType TEXT = DuckDbTypes.parse("VARCHAR");
-    private static final TextProfile OF_TEXT = new TextProfile(Set.of(Shape.TEXT), 0, 0, false);
+    private static final TextProfile OF_TEXT = new TextProfile(Set.of(Shape.TEXT), 0, 0, Doubles.NO);
     private static final int SAMPLE_ROWS = 200;
     private static final int MAX_DIGITS = 38;
     private static final int BIGINT_DIGITS = 18;
@@ -65,19 +75,31 @@ record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, boole
                         .filter(shape -> (bits & shape.bit()) != 0)
                         .collect(Collectors.toSet());
                 profiles.put(
-                        fields.get(i), new TextProfile(shapes, row.getInt(3 * i + 2), row.getInt(3 * i + 3), false));
+                        fields.get(i),
+                        new TextProfile(shapes, row.getInt(3 * i + 2), row.getInt(3 * i + 3), Doubles.NO));
             }
         });
         return profiles;
     }
 
     private TextProfile checkedAsDouble(Session duckDb, String rows, String field) {
-        if (!holdsOnly(Shape.INTEGER, Shape.DECIMAL, Shape.FLOAT) || fitsDecimal()) {
+        if (!holdsOnly(Shape.INTEGER, Shape.DECIMAL, Shape.FLOAT)
+                || (holdsOnly(Shape.INTEGER) && wholeDigits > DIGITS_OF_ANY_DOUBLE)) {
             return this;
         }
-        String readBack = "CAST(TRY_CAST(" + field + " AS DOUBLE) AS VARCHAR)";
-        long changed = duckDb.count(rows + " WHERE " + significantDigits(field) + " <> " + significantDigits(readBack));
-        return new TextProfile(shapes, wholeDigits, fractionDigits, changed == 0);
+        if (fitsDecimal() && wholeDigits + fractionDigits <= DIGITS_OF_ANY_DOUBLE) {
+            return new TextProfile(shapes, wholeDigits, fractionDigits, Doubles.SHORTEST);
+        }
+        String nearest = "TRY_CAST(" + field + " AS DOUBLE)";
+        Doubles found = duckDb.one(
+                "SELECT count(*), count(*) FILTER (%1$s <> %3$s) FROM %4$s WHERE %1$s <> %2$s"
+                        .formatted(
+                                significantDigits(field),
+                                significantDigits("CAST(" + nearest + " AS VARCHAR)"),
+                                significantDigits("printf('%.16e', " + nearest + ")"),
+                                rows),
+                row -> row.getLong(2) > 0 ? Doubles.NO : row.getLong(1) > 0 ? Doubles.WITH_NOISE : Doubles.SHORTEST);
+        return new TextProfile(shapes, wholeDigits, fractionDigits, found);
     }
 
     private static String significantDigits(String number) {
@@ -103,6 +125,10 @@ record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, boole
         return DuckDbTypes.parse(typeName());
     }
 
+    ColumnType typeToCreate() {
+        return doubles == Doubles.WITH_NOISE ? DOUBLE : type();
+    }
+
     private String typeName() {
         boolean nanoseconds = fractionDigits > 6;
         if (holdsOnly(Shape.INTEGER) && wholeDigits <= BIGINT_DIGITS) {
@@ -111,7 +137,7 @@ record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, boole
             return "DECIMAL("
                     + (wholeDigits + fractionDigits + SPARE_DIGITS <= BIGINT_DIGITS ? BIGINT_DIGITS : MAX_DIGITS) + ","
                     + fractionDigits + ")";
-        } else if (fitsDouble) {
+        } else if (doubles != Doubles.NO) {
             return "DOUBLE";
         } else if (holdsOnly(Shape.BOOLEAN)) {
             return "BOOLEAN";
@@ -130,6 +156,9 @@ record TextProfile(Set<Shape> shapes, int wholeDigits, int fractionDigits, boole
     /** The counterpart can make the column text or JSON, but never narrower: 1.25 must not become 1 to suit an integer. */
     ColumnType typeFacing(ColumnType counterpart) {
         Kind kind = counterpart.kind();
+        if (kind == Kind.FLOAT && !counterpart.isFourByteFloat() && doubles != Doubles.NO) {
+            return DOUBLE;
+        }
         if (kind.isStructured()) {
             return DuckDbTypes.parse("JSON");
         }
