@@ -1,0 +1,80 @@
+package dev.loadproof.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.junit.AnalyzeClasses;
+import com.tngtech.archunit.junit.ArchTest;
+import com.tngtech.archunit.lang.ArchRule;
+import com.tngtech.archunit.library.Architectures;
+import java.util.List;
+import java.util.Map;
+
+@AnalyzeClasses(packages = "dev.loadproof", importOptions = ImportOption.DoNotIncludeTests.class)
+class ArchitectureTest {
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "schemas", List.of(),
+            "config", List.of(),
+            "warehouse", List.of("config"),
+            "comparison", List.of("warehouse", "config"),
+            "platform", List.of("schemas", "config"),
+            "load", List.of("platform", "schemas", "warehouse", "config"),
+            "fingerprint", List.of("platform", "schemas", "comparison", "warehouse", "config"),
+            "diff", List.of("platform", "schemas", "comparison", "warehouse", "config"),
+            "report", List.of("platform", "schemas", "config"));
+
+    @ArchTest
+    static final ArchRule MODULES_FOLLOW_THE_ARROWS = modules();
+
+    @ArchTest
+    static final ArchRule LIBRARIES_HAVE_NO_SPRING = noClasses()
+            .that()
+            .resideInAnyPackage(
+                    "dev.loadproof.schemas..",
+                    "dev.loadproof.config..",
+                    "dev.loadproof.warehouse..",
+                    "dev.loadproof.comparison..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("org.springframework..");
+
+    @ArchTest
+    static final ArchRule STAGES_HAVE_NO_SPRING_OR_KAFKA = noClasses()
+            .that()
+            .resideInAnyPackage(
+                    "dev.loadproof.load.*..",
+                    "dev.loadproof.fingerprint.*..",
+                    "dev.loadproof.diff.*..",
+                    "dev.loadproof.report.result..")
+            .or()
+            .haveNameMatching(".*\\.(Loader|Explainer)")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("org.springframework..", "org.apache.kafka..", "dev.loadproof.platform..");
+
+    @ArchTest
+    static final ArchRule ONLY_DIALECTS_KNOW_A_DRIVER = noClasses()
+            .that()
+            .resideOutsideOfPackage("dev.loadproof.warehouse..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("org.duckdb..", "org.postgresql..", "net.snowflake..");
+
+    private static ArchRule modules() {
+        Architectures.LayeredArchitecture modules = layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("cli")
+                .definedBy("dev.loadproof.cli..");
+        for (String module : MAY_USE.keySet()) {
+            modules = modules.layer(module).definedBy("dev.loadproof." + module + "..");
+        }
+        for (Map.Entry<String, List<String>> module : MAY_USE.entrySet()) {
+            modules = module.getValue().isEmpty()
+                    ? modules.whereLayer(module.getKey()).mayNotAccessAnyLayer()
+                    : modules.whereLayer(module.getKey())
+                            .mayOnlyAccessLayers(module.getValue().toArray(String[]::new));
+        }
+        return modules;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.loadproof.cli;
+
+import dev.loadproof.cli.server.EmbeddedBroker;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.kafka.KafkaContainer;
+
+/** A real broker: Testcontainers' where there is Docker, else the embedded one. */
+record TestBroker(String address, Runnable stop) implements AutoCloseable {
+
+    static TestBroker start(Path folder) {
+        if (hasDocker()) {
+            KafkaContainer container = new KafkaContainer("apache/kafka:4.1.0");
+            container.start();
+            return new TestBroker(container.getBootstrapServers(), container::stop);
+        }
+        System.err.println("No Docker: using the embedded broker instead of Testcontainers Kafka.");
+        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
+        return new TestBroker(broker.address(), broker::close);
+    }
+
+    static boolean hasDocker() {
+        return (System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock")))
+                && DockerClientFactory.instance().isDockerAvailable();
+    }
+
+    /** All to one partition, so that they are consumed in this order. */
+    void publish(String topic, List<byte[]> values) throws ExecutionException, InterruptedException {
+        try (var producer = new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", address),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            for (byte[] value : values) {
+                producer.send(new ProducerRecord<>(topic, 0, null, value)).get();
+            }
+        }
+    }
+
+    /** Everything that the topic holds now. */
+    List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+        try (var consumer = new KafkaConsumer<>(
+                Map.<String, Object>of("bootstrap.servers", address),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+            }
+            return records;
+        }
+    }
+
+    @Override
+    public void close() {
+        stop.run();
+    }
+}

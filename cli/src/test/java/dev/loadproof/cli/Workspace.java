@@ -1,0 +1,72 @@
+package dev.loadproof.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A folder with a DuckDB warehouse, the connection wh, and a way to run commands on it. */
+record Workspace(Path folder) {
+
+    String url() {
+        return "jdbc:duckdb:" + folder.resolve("wh.duckdb");
+    }
+
+    void sql(String... statements) {
+        execute(url(), statements);
+    }
+
+    static void execute(String url, String... statements) {
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The first column of the query's rows, as text. */
+    List<String> query(String sql) {
+        try (Connection connection = DriverManager.getConnection(url());
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            List<String> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Writes a file and returns its path. */
+    String file(String name, String content) {
+        try {
+            Files.createDirectories(folder.resolve(name).getParent());
+            return Files.writeString(folder.resolve(name), content).toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Outcome run(String... arguments) {
+        return Outcome.of(Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url()))
+                .toList());
+    }
+
+    Outcome json(String... arguments) {
+        return run(Stream.concat(Stream.of(arguments), Stream.of("--format", "json"))
+                .toArray(String[]::new));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.loadproof.report.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.loadproof.config.Database;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.events.MismatchExplained;
+import dev.loadproof.schemas.events.RowCounts;
+import dev.loadproof.schemas.events.TableMatched;
+import dev.loadproof.schemas.events.internal.Cell;
+import dev.loadproof.schemas.events.internal.DifferencesFound;
+import dev.loadproof.schemas.events.internal.RowDifference;
+import dev.loadproof.schemas.events.internal.RunPlanned;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
+import org.junit.jupiter.api.Test;
+
+/** What the store must do on every database. */
+abstract class StoreContract {
+    private static final Instant T0 = Instant.parse("2026-03-01T06:00:00Z");
+
+    /** A database that no other test has used. */
+    abstract Database emptyDatabase() throws Exception;
+
+    private static Subject subject(String id, String run, String table) {
+        return new Subject(id, run, "twins", "wh:a." + table, "wh:b." + table, "load-" + id, "7", 1);
+    }
+
+    private static TableMatched matched(Subject subject, int second) {
+        TableMatched matched = subject.newOutcome(TableMatched::new, T0.plusSeconds(second));
+        matched.setRows(new RowCounts(1L, 1L, 1L, 0L, 0L, 0L, 0L, true));
+        return matched;
+    }
+
+    private static List<SpecificRecord> mismatch(Subject subject, int second) {
+        MismatchExplained explained = subject.newOutcome(MismatchExplained::new, T0.plusSeconds(second));
+        explained.setKinds(List.of("EXTRA_ROWS"));
+        explained.setDifferenceChunks(2);
+        IntFunction<SpecificRecord> chunk = number -> new DifferencesFound(
+                subject.comparisonId(),
+                explained.getReadAt(),
+                number,
+                List.of(new RowDifference(
+                        "ADDED",
+                        null,
+                        List.of(),
+                        null,
+                        List.of(new Cell("v", "nul\0 " + number), new Cell("w", null)))));
+        return List.of(explained, chunk.apply(0), chunk.apply(1));
+    }
+
+    private static List<SpecificRecord> wholeRun(String run) {
+        List<SpecificRecord> events = new ArrayList<>(mismatch(subject(run + "2", run, "two"), 2));
+        events.add(matched(subject(run + "1", run, "one"), 1));
+        events.add(new RunPlanned(run, "plan", T0, "twins", 0, 2, List.of(run + "1")));
+        events.add(new RunPlanned(run, "plan", T0, "twins", 1, 2, List.of(run + "2")));
+        return events;
+    }
+
+    @Test
+    void completesARunWithItsLastEventInAnyOrderAndWithRepeats() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            Random random = new Random(1);
+            for (int round = 0; round < 20; round++) {
+                String run = "run" + round + "-";
+                List<SpecificRecord> events = wholeRun(run);
+                Collections.shuffle(events, random);
+                for (SpecificRecord event : events) {
+                    assertThat(new Reports(store).run(run).map(Run::status).orElse(null))
+                            .isNotEqualTo(Run.Status.COMPLETED);
+                    new Recorder(store).record(List.of(event, event));
+                }
+                Run stored = new Reports(store).runWithResults(run).orElseThrow();
+                assertThat(stored.status()).isEqualTo(Run.Status.COMPLETED);
+                assertThat(stored.summary()).isEqualTo(Map.of("match", 1L, "mismatch", 1L, "error", 0L));
+                assertThat(stored.results().get(1).differences())
+                        .extracting(difference -> difference.target().get("v"))
+                        .containsExactly("nul\0 0", "nul\0 1");
+            }
+        }
+    }
+
+    @Test
+    void keepsTheFirstVerdictOfAComparisonAndTheNewestOfATableAcrossARestart() throws Exception {
+        Database database = emptyDatabase();
+        try (Store store = Store.open(database)) {
+            new Recorder(store).record(List.of(matched(subject("new", "r2", "t"), 9)));
+            new Recorder(store).record(mismatch(subject("new", "r2", "t"), 10));
+            new Recorder(store).record(mismatch(subject("old", "r1", "t"), 5));
+        }
+        try (Store store = Store.open(database)) {
+            assertThat(new Reports(store).tables())
+                    .extracting(Result::comparisonId, Result::verdict)
+                    .containsExactly(tuple("new", "MATCH"));
+        }
+    }
+
+    @Test
+    void filtersAndPagesNewestFirst() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            new Recorder(store)
+                    .record(IntStream.range(0, 5)
+                            .mapToObj(i -> matched(subject("c" + i, "run", i < 4 ? "Or_ders" : "orxders"), i / 2))
+                            .toList());
+            Function<ResultQuery, List<String>> ids = query -> new Reports(store)
+                    .results(query).results().stream().map(Result::comparisonId).toList();
+            Reports.Page first =
+                    new Reports(store).results(new ResultQuery("or_ders", null, null, null, null, null, 3));
+
+            assertThat(first.results()).extracting(Result::comparisonId).containsExactly("c3", "c2", "c1");
+            assertThat(ids.apply(new ResultQuery("WH:A.OR_DERS", null, null, null, null, first.next(), 3)))
+                    .containsExactly("c0");
+            assertThat(ids.apply(new ResultQuery(null, "load-c2", "7", "MATCH", null, null, 9)))
+                    .containsExactly("c2");
+            assertThat(ids.apply(new ResultQuery(null, null, null, null, T0.plusSeconds(2), null, 9)))
+                    .containsExactly("c4");
+            assertThat(ids.apply(new ResultQuery(null, null, null, "ERROR", null, null, 9)))
+                    .isEmpty();
+        }
+    }
+}
