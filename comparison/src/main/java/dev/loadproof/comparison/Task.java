@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param load set when the source is the files of a load, and the target the table that they went into
  * @param absent set when a sweep found the table on the other side only
+ * @param partitions the values of the option partition-by to compare, as text; null for the whole table
  */
 public record Task(
         Reference source,
         Reference target,
         TableOptions options,
         @Nullable Load load,
-        @Nullable Role absent) {
+        @Nullable Role absent,
+        @Nullable List<@Nullable String> partitions) {
 
     /**
      * The load that is being proved.
@@ -34,7 +36,19 @@ public record Task(
     public record Load(String id, boolean replacedAll, boolean hasLedger) {}
 
     public static Task of(Reference source, Reference target, TableOptions options) {
-        return new Task(source, target, options, null, null);
+        return new Task(source, target, options, null, null, null);
+    }
+
+    public Task proving(Load proved) {
+        return new Task(source, target, options, proved, absent, partitions);
+    }
+
+    public Task without(Role side) {
+        return new Task(source, target, options, load, side, partitions);
+    }
+
+    public Task limitedTo(@Nullable List<@Nullable String> values) {
+        return new Task(source, target, options, load, absent, values);
     }
 
     public static Task fromJson(String json) {
@@ -49,7 +63,12 @@ public record Task(
                                 load.required("replacedAll").flag(),
                                 load.required("hasLedger").flag()))
                         .orElse(null),
-                task.find("absent").map(role -> role.choice(Role.class)).orElse(null));
+                task.find("absent").map(role -> role.choice(Role.class)).orElse(null),
+                task.find("partitions")
+                        .map(values -> values.items().stream()
+                                .map(value -> value.isNull() ? null : value.text())
+                                .toList())
+                        .orElse(null));
     }
 
     public String toJson() {
@@ -59,6 +78,7 @@ public record Task(
         task.put("options", options.toPlain());
         task.put("load", load);
         task.put("absent", absent);
+        task.put("partitions", partitions);
         return Json.write(task);
     }
 

@@ -69,6 +69,25 @@ public final class Names<T> {
         return pairs;
     }
 
+    /** As above, after giving some of the left names the new ones that the right side knows them by. */
+    public static Map<String, String> pairUp(
+            Collection<String> left, Collection<String> right, Map<String, String> renames) {
+        Names<String> inLeft = of(left);
+        Names<String> inRight = of(right);
+        Map<String, String> renamed = new HashMap<>();
+        renames.forEach((from, to) -> inLeft.find(from)
+                .ifPresent(one -> inRight.find(to)
+                        .filter(other -> !renamed.containsValue(other))
+                        .ifPresent(other -> renamed.put(one, other))));
+        Map<String, String> others = pairUp(
+                left.stream().filter(name -> !renamed.containsKey(name)).toList(),
+                right.stream().filter(name -> !renamed.containsValue(name)).toList());
+        Map<String, String> pairs = new LinkedHashMap<>();
+        left.forEach(name -> Optional.ofNullable(renamed.getOrDefault(name, others.get(name)))
+                .ifPresent(other -> pairs.put(name, other)));
+        return pairs;
+    }
+
     private static Map<String, List<String>> byFoldedName(Collection<String> names, Set<String> except) {
         return names.stream().filter(name -> !except.contains(name)).collect(Collectors.groupingBy(Names::fold));
     }

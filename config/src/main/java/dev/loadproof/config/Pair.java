@@ -69,6 +69,11 @@ public record Pair(
         return isPattern(source);
     }
 
+    /** Which source tables go by another name in the target. */
+    public Map<String, String> renames() {
+        return shared.with(requested, false).get(TableOption.RENAME);
+    }
+
     public boolean excludes(String table) {
         return excludedTables.stream().anyMatch(pattern -> pattern.matches(table));
     }

@@ -1,5 +1,6 @@
 package dev.loadproof.config;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,18 @@ public final class TableOption<T> {
     public static final TableOption<Optional<String>> WHERE = optional("where", Setting::text);
     public static final TableOption<Integer> MAX_DIFFERENCES =
             replacing("max-differences", 1000, setting -> setting.integer(0, 100_000));
+
+    /** Old names in the source, and what the target calls them. On a pair, it renames tables too. */
+    public static final TableOption<Map<String, String>> RENAME = mapping("rename", Setting::text);
+
+    public static final TableOption<Optional<String>> PARTITION_BY = optional("partition-by", Setting::text);
+    public static final TableOption<List<String>> MASK = accumulating("mask", Setting::text);
+    public static final TableOption<Optional<Duration>> WAIT_FOR_TWIN = optional("wait-for-twin", Setting::duration);
+    public static final TableOption<Duration> SETTLE = replacing("settle", Duration.ofSeconds(5), Setting::duration);
+    public static final TableOption<Optional<Duration>> EXPECT_EVERY = optional("expect-every", Setting::duration);
+    public static final TableOption<Optional<Duration>> FULL_CHECK_EVERY =
+            optional("full-check-every", Setting::duration);
+    public static final TableOption<Integer> SNAPSHOTS = replacing("snapshots", 0, setting -> setting.integer(0, 1000));
 
     private final String key;
     private final T fallback;
@@ -53,6 +66,19 @@ public final class TableOption<T> {
                 setting -> setting.items().stream().map(itemParser).toList(),
                 (farther, nearer) ->
                         Stream.concat(farther.stream(), nearer.stream()).toList()));
+    }
+
+    private static <T> TableOption<Map<String, T>> mapping(String key, Function<Setting, T> valueParser) {
+        Function<Setting, Map<String, T>> parser = setting -> {
+            Map<String, T> values = new LinkedHashMap<>();
+            setting.members().forEach((name, value) -> values.put(name, valueParser.apply(value)));
+            return values;
+        };
+        return known(new TableOption<Map<String, T>>(key, Map.of(), parser, (farther, nearer) -> {
+            Map<String, T> merged = new LinkedHashMap<>(farther);
+            merged.putAll(nearer);
+            return merged;
+        }));
     }
 
     /** Checks a mapping that may hold any table option beside the given keys, and returns its table options. */

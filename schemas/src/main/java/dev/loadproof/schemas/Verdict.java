@@ -9,5 +9,6 @@ public enum Verdict {
     /** No difference was found, but not every value was compared. */
     UNPROVEN,
     /** A later load replaced the data before it could be checked. */
-    SUPERSEDED
+    SUPERSEDED,
+    CANCELLED
 }

@@ -57,7 +57,7 @@ public final class Fingerprinter {
                 if (request.task.load() == null) {
                     together.add(job);
                 } else {
-                    outcomes.add(Scans.ofLoad(job, snapshot));
+                    outcomes.add(LoadScan.of(job, snapshot));
                 }
             } catch (RuntimeException e) {
                 outcomes.add(request.subject.failed(

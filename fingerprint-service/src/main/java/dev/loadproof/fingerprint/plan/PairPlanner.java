@@ -13,9 +13,11 @@ import dev.loadproof.config.TableReference;
 import dev.loadproof.config.Wildcard;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.files.FileSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -84,8 +86,14 @@ final class PairPlanner {
     }
 
     private List<Listing.Entry> namesakes(TableReference pattern, TableReference loaded) {
+        Set<String> names = new HashSet<>(Set.of(Names.fold(loaded.table())));
+        pair.renames().forEach((from, to) -> {
+            if (from.equalsIgnoreCase(loaded.table()) || to.equalsIgnoreCase(loaded.table())) {
+                names.addAll(List.of(Names.fold(from), Names.fold(to)));
+            }
+        });
         return catalogs.of(pattern).matching(pattern).stream()
-                .filter(entry -> entry.table().table().equalsIgnoreCase(loaded.table()))
+                .filter(entry -> names.contains(Names.fold(entry.table().table())))
                 .toList();
     }
 
@@ -101,7 +109,7 @@ final class PairPlanner {
             throw LoadproofException.invalid("exclude-tables leaves none of the tables of " + sourcePattern + " and "
                     + targetPattern + ". Exclude fewer.");
         }
-        Map<String, String> paired = Names.pairUp(sources.keySet(), targets.keySet());
+        Map<String, String> paired = Names.pairUp(sources.keySet(), targets.keySet(), pair.renames());
         sources.forEach((name, source) -> {
             Listing.Entry target = paired.containsKey(name) ? targets.remove(paired.get(name)) : null;
             if (target == null && wanted.test(source.table())) {

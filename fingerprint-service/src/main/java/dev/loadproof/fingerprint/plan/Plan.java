@@ -53,7 +53,8 @@ final class Plan {
     void reportAbsent(@Nullable String pair, TableReference source, TableReference target, Role absent) {
         Subject subject = subject(pair, source, target);
         TableMismatched mismatched = subject.newOutcome(TableMismatched::new, Instant.now());
-        mismatched.setTask(new Task(source, target, TableOptions.NONE, null, absent).toJson());
+        mismatched.setTask(
+                Task.of(source, target, TableOptions.NONE).without(absent).toJson());
         events.put(subject.comparisonId(), mismatched);
     }
 

@@ -26,7 +26,7 @@ import java.util.List;
 /** The stage that turns a request or a load into one comparison per pair of tables. */
 public final class Planner {
     /** Of a pair's options, these also govern the proof of a load, which reads the same data. */
-    private static final List<TableOption<?>> PRIVACY = List.of(TableOption.MAX_DIFFERENCES);
+    private static final List<TableOption<?>> PRIVACY = List.of(TableOption.MAX_DIFFERENCES, TableOption.MASK);
 
     private final Config config;
     private final Warehouses warehouses;
@@ -102,11 +102,10 @@ public final class Planner {
                 .findFirst()
                 .map(pair -> pair.optionsFor(List.of(table.table())))
                 .orElseGet(config::topLevelOptions);
-        return new Task(
-                FileSet.resolve(new FileReference(load.getFiles()), limits.roots()),
-                table,
-                options.only(PRIVACY),
-                facts,
-                null);
+        return Task.of(
+                        FileSet.resolve(new FileReference(load.getFiles()), limits.roots()),
+                        table,
+                        options.only(PRIVACY))
+                .proving(facts);
     }
 }
