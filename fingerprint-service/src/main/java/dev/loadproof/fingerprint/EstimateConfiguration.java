@@ -1,0 +1,7 @@
+package dev.loadproof.fingerprint;
+
+import org.springframework.context.annotation.Configuration;
+
+/** Binds the estimator to its topic. */
+@Configuration(proxyBeanMethods = false)
+class EstimateConfiguration {}

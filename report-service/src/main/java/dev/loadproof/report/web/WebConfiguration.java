@@ -1,0 +1,9 @@
+package dev.loadproof.report.web;
+
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Adds the web report and its routes to the report service. */
+@Configuration(proxyBeanMethods = false)
+@Import(PageController.class)
+public class WebConfiguration {}
