@@ -23,13 +23,25 @@ public final class Config {
     private final HttpSettings http;
     private final FingerprintSettings fingerprint;
     private final FileRoots fileRoots;
+    private final List<AlertSettings> alerts;
+    private final RetentionSettings retention;
     private final @Nullable Database store;
 
     /** The given connections add to those of the settings, or replace them. */
     public Config(Setting root, List<Database> moreConnections) {
         topLevel = TableOptions.NONE.with(
                 TableOption.readFrom(
-                        root, "connections", "pairs", "kafka", "registry", "store", "http", "load", "fingerprint"),
+                        root,
+                        "connections",
+                        "pairs",
+                        "kafka",
+                        "registry",
+                        "store",
+                        "http",
+                        "load",
+                        "fingerprint",
+                        "alerts",
+                        "retention"),
                 false);
         root.section("connections")
                 .members()
@@ -39,6 +51,8 @@ public final class Config {
         kafka = KafkaSettings.read(root.section("kafka"));
         registry = RegistrySettings.read(root.section("registry"));
         http = HttpSettings.read(root.section("http"));
+        alerts = AlertSettings.read(root.section("alerts"));
+        retention = RetentionSettings.read(root.section("retention"));
         fingerprint = FingerprintSettings.read(root.section("fingerprint"));
         fileRoots = FileRoots.of(root.section("load")
                 .allowOnly("roots")
@@ -127,5 +141,13 @@ public final class Config {
 
     public Optional<Database> store() {
         return Optional.ofNullable(store);
+    }
+
+    public List<AlertSettings> alerts() {
+        return alerts;
+    }
+
+    public RetentionSettings retention() {
+        return retention;
     }
 }

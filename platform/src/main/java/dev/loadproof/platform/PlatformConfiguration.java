@@ -2,6 +2,7 @@ package dev.loadproof.platform;
 
 import dev.loadproof.config.Config;
 import dev.loadproof.platform.http.AccessFilter;
+import dev.loadproof.platform.http.CallerResolver;
 import dev.loadproof.platform.http.Problems;
 import dev.loadproof.platform.kafka.KafkaConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -12,7 +13,7 @@ import org.springframework.context.annotation.Import;
 /** What every service imports. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({KafkaConfiguration.class, Problems.class})
+@Import({KafkaConfiguration.class, Problems.class, CallerResolver.class})
 public class PlatformConfiguration {
 
     @Bean

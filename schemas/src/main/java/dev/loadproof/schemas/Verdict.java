@@ -10,5 +10,7 @@ public enum Verdict {
     UNPROVEN,
     /** A later load replaced the data before it could be checked. */
     SUPERSEDED,
-    CANCELLED
+    CANCELLED,
+    /** Not final: the twin has yet to load the batch. The outcome replaces it under the same comparison id. */
+    WAITING
 }

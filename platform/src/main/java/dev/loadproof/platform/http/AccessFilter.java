@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -20,6 +21,10 @@ import org.springframework.web.filter.OncePerRequestFilter;
 /** Lets a request through if it has a token, or, where there are none, if it comes from this machine's own user. */
 public final class AccessFilter extends OncePerRequestFilter {
     private static final Pattern LOOPBACK_NAME = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|\\[?::1]?");
+
+    /** Plain segments only, so that no other spelling of a guarded path passes for one. */
+    private static final Pattern ASSET =
+            Pattern.compile("/|(?!/(api|actuator|registry)(/|$))(/[\\w-][\\w.-]*+){1,8}/?");
 
     private final HttpSettings settings;
 
@@ -38,18 +43,20 @@ public final class AccessFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
+        Caller caller = callerOf(request);
         if (isFromAnotherSite(request)) {
             refuse(
                     response,
                     HttpStatus.FORBIDDEN,
                     "Another site's page may not call this server. Address it directly, as localhost or 127.0.0.1.");
-        } else if (!settings.tokens().isEmpty() && !isOpen(request) && !hasToken(request)) {
+        } else if (caller == null && !isOpen(request)) {
             response.setHeader("WWW-Authenticate", "Bearer");
             refuse(
                     response,
                     HttpStatus.UNAUTHORIZED,
                     "This server needs a token. Send it as Authorization: Bearer, or set LOADPROOF_TOKEN.");
         } else {
+            request.setAttribute(CallerResolver.ATTRIBUTE, caller);
             chain.doFilter(request, response);
         }
     }
@@ -62,19 +69,32 @@ public final class AccessFilter extends OncePerRequestFilter {
                         || (origin != null && !origin.endsWith("://" + request.getHeader("Host"))));
     }
 
-    /** Health is for probes. The embedded registry serves the embedded broker's clients, which are on this machine. */
+    /**
+     * Health is for probes, and the web report's files hold no data. The embedded registry serves the embedded broker's
+     * clients, which are on this machine.
+     */
     private static boolean isOpen(HttpServletRequest request) {
         String path = request.getRequestURI();
         return path.equals("/actuator/health")
+                || (request.getMethod().matches("GET|HEAD")
+                        && ASSET.matcher(path).matches())
                 || (path.startsWith("/registry/")
                         && request.getServletPath().startsWith("/registry/")
                         && request.getRemoteAddr().equals(request.getLocalAddr()));
     }
 
-    private boolean hasToken(HttpServletRequest request) {
-        byte[] offered = String.valueOf(request.getHeader("Authorization")).getBytes(UTF_8);
+    private @Nullable Caller callerOf(HttpServletRequest request) {
+        if (settings.tokens().isEmpty()) {
+            return Caller.LOCAL;
+        }
+        byte[] offered = String.valueOf(request.getHeader("Authorization"))
+                .replaceFirst("(?i)^bearer +", "Bearer ")
+                .getBytes(UTF_8);
         return settings.tokens().stream()
-                .anyMatch(token -> MessageDigest.isEqual(("Bearer " + token.secret()).getBytes(UTF_8), offered));
+                .filter(token -> MessageDigest.isEqual(offered, ("Bearer " + token.secret()).getBytes(UTF_8)))
+                .findFirst()
+                .map(token -> new Caller(token.name(), token.role(), token.tables()))
+                .orElse(null);
     }
 
     private static void refuse(HttpServletResponse response, HttpStatus status, String detail) throws IOException {

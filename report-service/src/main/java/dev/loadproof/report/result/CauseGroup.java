@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 public record CauseGroup(String cause, String title, long tables, long count, List<Member> members) {
     /** A column that has the cause, or a table if the cause is not a column's. */
     public record Member(
-            String comparisonId, String target, @Nullable String column, long count, @Nullable String detail) {}
+            String comparisonId,
+            String target,
+            @Nullable String column,
+            long count,
+            @Nullable String detail) {}
 
     private static final String UNEXPLAINED = "UNEXPLAINED";
     private static final Map<String, String> TITLES = Map.ofEntries(
@@ -51,17 +55,25 @@ public record CauseGroup(String cause, String title, long tables, long count, Li
         Map<String, List<Member>> byCause = new TreeMap<>();
         for (Result result : results) {
             if (result.is(Verdict.MISMATCH)) {
-                collect(result, (cause, member) -> byCause.computeIfAbsent(cause, name -> new ArrayList<>()).add(member));
+                collect(
+                        result,
+                        (cause, member) -> byCause.computeIfAbsent(cause, name -> new ArrayList<>())
+                                .add(member));
             }
         }
         return byCause.entrySet().stream()
                 .map(group -> new CauseGroup(
                         group.getKey(),
                         titleOf(group.getKey()),
-                        group.getValue().stream().map(Member::comparisonId).distinct().count(),
+                        group.getValue().stream()
+                                .map(Member::comparisonId)
+                                .distinct()
+                                .count(),
                         group.getValue().stream().mapToLong(Member::count).sum(),
                         List.copyOf(group.getValue())))
-                .sorted(Comparator.comparingLong(CauseGroup::tables).thenComparingLong(CauseGroup::count).reversed())
+                .sorted(Comparator.comparingLong(CauseGroup::tables)
+                        .thenComparingLong(CauseGroup::count)
+                        .reversed())
                 .toList();
     }
 
@@ -92,7 +104,8 @@ public record CauseGroup(String cause, String title, long tables, long count, Li
             return 0;
         }
         boolean hasCopies = result.kinds().contains("DUPLICATES");
-        boolean hasOthers = result.kinds().contains("MISSING_ROWS") || result.kinds().contains("EXTRA_ROWS");
+        boolean hasOthers =
+                result.kinds().contains("MISSING_ROWS") || result.kinds().contains("EXTRA_ROWS");
         return switch (hasCopies && hasOthers ? "" : kind) {
             case "MISSING_ROWS" -> rows.removed();
             case "EXTRA_ROWS" -> rows.added();

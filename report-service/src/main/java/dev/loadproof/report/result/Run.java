@@ -36,7 +36,14 @@ public record Run(
     public enum Status {
         PENDING,
         EXECUTING,
-        COMPLETED
+        PAUSED,
+        COMPLETED,
+        CANCELLED;
+
+        /** Whether every comparison has its final outcome. */
+        public boolean hasEnded() {
+            return this == COMPLETED || this == CANCELLED;
+        }
     }
 
     public static Run of(

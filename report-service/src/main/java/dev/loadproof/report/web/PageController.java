@@ -28,7 +28,8 @@ class PageController {
     ResponseEntity<Resource> file(@PathVariable String name, @PathVariable String extension) {
         Resource file = new ClassPathResource(name + "." + extension, PageController.class);
         if (!file.exists()) {
-            throw LoadproofException.notFound("The web report has no file " + file.getFilename() + ". Reload the page.");
+            throw LoadproofException.notFound(
+                    "The web report has no file " + file.getFilename() + ". Reload the page.");
         }
         return ResponseEntity.ok()
                 .header("Content-Type", TYPES.get(extension) + ";charset=UTF-8")

@@ -4,7 +4,11 @@
 CREATE TABLE run (
     run_id     TEXT PRIMARY KEY,
     title      TEXT   NOT NULL,
-    started_at BIGINT NOT NULL
+    started_at BIGINT NOT NULL,
+    -- The name of the token that asked for it.
+    started_by TEXT,
+    -- What the planner needs to plan it again.
+    origin     TEXT
 );
 CREATE INDEX run_by_time ON run (started_at);
 
@@ -20,6 +24,19 @@ CREATE TABLE plan_chunk (
 CREATE TABLE planned (
     run_id        TEXT NOT NULL,
     comparison_id TEXT NOT NULL,
+    source        TEXT,
+    target        TEXT,
+    -- The attempt whose outcome the run waits for; 0 once a retry has planned other comparisons in its place.
+    attempt       INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (run_id, comparison_id)
+);
+
+-- The latest pause, resume, cancel or retry of a comparison, or of the whole run if comparison_id is ''.
+CREATE TABLE run_control (
+    run_id        TEXT   NOT NULL,
+    comparison_id TEXT   NOT NULL,
+    action        TEXT   NOT NULL,
+    given_at      BIGINT NOT NULL,
     PRIMARY KEY (run_id, comparison_id)
 );
 
@@ -39,12 +56,19 @@ CREATE TABLE outcome (
     attempt           INTEGER NOT NULL,
     read_at           BIGINT  NOT NULL,
     difference_chunks INTEGER NOT NULL,
+    -- 1 once retention has removed the differing rows.
+    rows_expired      INTEGER NOT NULL DEFAULT 0,
+    -- 1 if it compared the whole table without a filter, and so outdates every earlier result of its subject.
+    is_complete       INTEGER NOT NULL DEFAULT 0,
+    -- Its place in the feed of verdicts; NULL until it is there.
+    feed_position     BIGINT,
     -- The result as JSON, without its differing rows.
     document          TEXT    NOT NULL
 );
 CREATE INDEX outcome_by_run ON outcome (run_id);
 CREATE INDEX outcome_by_subject ON outcome (subject_id, read_at);
 CREATE INDEX outcome_by_time ON outcome (read_at, comparison_id);
+CREATE INDEX outcome_by_position ON outcome (feed_position);
 CREATE INDEX outcome_by_load ON outcome (load_id);
 CREATE INDEX outcome_by_batch ON outcome (batch_id);
 CREATE INDEX outcome_by_source ON outcome (source_folded);
@@ -59,11 +83,65 @@ CREATE TABLE difference_chunk (
     PRIMARY KEY (comparison_id, read_at, chunk)
 );
 
--- The outcomes whose differing rows have all arrived.
+CREATE INDEX difference_by_time ON difference_chunk (read_at);
+
+-- Outcomes whose differing rows are kept under the id of a scan, which may have served many.
+CREATE TABLE served (
+    comparison_id TEXT   NOT NULL,
+    read_at       BIGINT NOT NULL,
+    scan_id       TEXT   NOT NULL,
+    PRIMARY KEY (comparison_id, read_at)
+);
+
+-- The outcomes whose differing rows have all arrived. scan_id is their comparison_id in difference_chunk.
 CREATE VIEW whole_outcome AS
-SELECT o.*
+SELECT o.*, coalesce(s.scan_id, o.comparison_id) AS scan_id
 FROM outcome o
+         LEFT JOIN served s ON s.comparison_id = o.comparison_id AND s.read_at = o.read_at
 WHERE o.difference_chunks = 0
    OR o.difference_chunks <= (SELECT count(*)
                               FROM difference_chunk c
-                              WHERE c.comparison_id = o.comparison_id AND c.read_at = o.read_at);
+                              WHERE c.comparison_id = coalesce(s.scan_id, o.comparison_id) AND c.read_at = o.read_at);
+
+-- One row. Updating it makes the instances of the service take turns at the feed and the alerts.
+CREATE TABLE feed (
+    last_position BIGINT NOT NULL
+);
+INSERT INTO feed (last_position) VALUES (0);
+
+-- What the receivers of alerts were last told about a pair of tables.
+CREATE TABLE table_state (
+    subject_id TEXT PRIMARY KEY,
+    pair       TEXT,
+    source     TEXT,
+    target     TEXT   NOT NULL,
+    health     TEXT   NOT NULL,
+    -- The run of the result that decided it, which retention keeps.
+    run_id     TEXT   NOT NULL,
+    verdict_at BIGINT NOT NULL
+);
+
+-- What expect-every is watching, since when, and whether its alert is out.
+CREATE TABLE expectation (
+    expectation_id TEXT PRIMARY KEY,
+    since          BIGINT  NOT NULL,
+    is_raised      INTEGER NOT NULL
+);
+
+-- Alerts that a receiver has yet to take. message_id is set when they are grouped into a message.
+CREATE TABLE alert (
+    alert_id    TEXT    NOT NULL,
+    receiver_id TEXT    NOT NULL,
+    raised_at   BIGINT  NOT NULL,
+    run_id      TEXT,
+    document    TEXT    NOT NULL,
+    message_id  TEXT,
+    tries       INTEGER NOT NULL DEFAULT 0,
+    next_try_at BIGINT  NOT NULL DEFAULT 0,
+    PRIMARY KEY (receiver_id, alert_id)
+);
+
+CREATE TABLE replayed_letter (
+    letter_id   TEXT PRIMARY KEY,
+    replayed_at BIGINT NOT NULL
+);
