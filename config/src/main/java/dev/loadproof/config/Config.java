@@ -22,6 +22,7 @@ public final class Config {
     private final RegistrySettings registry;
     private final HttpSettings http;
     private final FingerprintSettings fingerprint;
+    private final EstimateSettings estimates;
     private final FileRoots fileRoots;
     private final List<AlertSettings> alerts;
     private final RetentionSettings retention;
@@ -41,7 +42,8 @@ public final class Config {
                         "load",
                         "fingerprint",
                         "alerts",
-                        "retention"),
+                        "retention",
+                        "estimates"),
                 false);
         root.section("connections")
                 .members()
@@ -51,6 +53,7 @@ public final class Config {
         kafka = KafkaSettings.read(root.section("kafka"));
         registry = RegistrySettings.read(root.section("registry"));
         http = HttpSettings.read(root.section("http"));
+        estimates = EstimateSettings.read(root.section("estimates"));
         alerts = AlertSettings.read(root.section("alerts"));
         retention = RetentionSettings.read(root.section("retention"));
         fingerprint = FingerprintSettings.read(root.section("fingerprint"));
@@ -149,5 +152,9 @@ public final class Config {
 
     public RetentionSettings retention() {
         return retention;
+    }
+
+    public EstimateSettings estimates() {
+        return estimates;
     }
 }

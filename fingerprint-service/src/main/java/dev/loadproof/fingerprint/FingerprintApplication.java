@@ -20,7 +20,7 @@ import org.springframework.context.annotation.Import;
 
 /** The fingerprint service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import(PlatformConfiguration.class)
+@Import({PlatformConfiguration.class, EstimateConfiguration.class})
 public class FingerprintApplication {
     public static final int DEFAULT_PORT = 8082;
 

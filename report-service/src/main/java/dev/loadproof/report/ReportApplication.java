@@ -7,6 +7,7 @@ import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Store;
+import dev.loadproof.report.web.WebConfiguration;
 import dev.loadproof.schemas.Topic;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.springframework.context.annotation.Import;
 
 /** The report service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import({PlatformConfiguration.class, ReportController.class})
+@Import({PlatformConfiguration.class, ReportController.class, WebConfiguration.class})
 public class ReportApplication {
     public static final int DEFAULT_PORT = 8080;
     public static final String DEFAULT_DATA_FOLDER = ".loadproof";

@@ -7,6 +7,8 @@ import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
+import dev.loadproof.schemas.events.internal.EstimateMade;
+import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.events.internal.RunPlanned;
@@ -29,6 +31,8 @@ public enum Topic {
     RUN_REQUESTED(RunRequested.getClassSchema(), "runId"),
     RUN_PLANNED(RunPlanned.getClassSchema(), "runId"),
     COMPARISON_REQUESTED(ComparisonRequested.getClassSchema(), "target"),
+    ESTIMATE_REQUESTED(EstimateRequested.getClassSchema(), "estimateId"),
+    ESTIMATE_MADE(EstimateMade.getClassSchema(), "estimateId"),
     DIFFERENCES(DifferencesFound.getClassSchema(), "comparisonId");
 
     @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a generated schema.

@@ -66,6 +66,10 @@ public final class RemoteClient implements Client {
         return new ProvedLoad(load, Run.of(proof.runId(), "load of " + load.table(), requestedAt, List.of(proof)));
     }
 
+    Api reports() {
+        return reports;
+    }
+
     public Announced announce(String event) {
         return Documents.JSON.treeToValue(loads.post("/loads/completed", event), Announced.class);
     }

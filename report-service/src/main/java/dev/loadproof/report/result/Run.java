@@ -1,6 +1,7 @@
 package dev.loadproof.report.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.loadproof.config.Names;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -76,6 +77,13 @@ public record Run(
 
     public List<Result> listedResults() {
         return results == null ? List.of() : results;
+    }
+
+    /** The mismatches by cause; left out wherever the results are. */
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable List<CauseGroup> causes() {
+        return results == null ? null : CauseGroup.of(results);
     }
 
     public long finished() {

@@ -68,7 +68,10 @@ public final class Store implements AutoCloseable {
             // The database may hold other tables already; version 0 says that none of them is ours.
             Flyway.configure()
                     .dataSource(pool)
-                    .locations("classpath:dev/loadproof/report/migrations")
+                    .locations(
+                            "classpath:dev/loadproof/report/migrations",
+                            "classpath:dev/loadproof/report/views/"
+                                    + (database.url().startsWith(SQLITE) ? "sqlite" : "postgresql"))
                     .table("loadproof_migrations")
                     .baselineOnMigrate(true)
                     .baselineVersion("0")
