@@ -31,6 +31,10 @@ final class Request {
         return files.stream().map(file -> FileRoots.pathOf(file).toString()).toList();
     }
 
+    Map<String, Object> members() {
+        return members;
+    }
+
     String toJson() {
         return Json.write(members);
     }

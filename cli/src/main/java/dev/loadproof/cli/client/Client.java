@@ -12,4 +12,9 @@ public interface Client {
     Run compare(String request, Progress progress);
 
     ProvedLoad load(String request);
+
+    /** As above. Only a load in this process can tell how far it has come. */
+    default ProvedLoad load(String request, Progress progress) {
+        return load(request);
+    }
 }

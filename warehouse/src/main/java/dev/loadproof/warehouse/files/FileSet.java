@@ -30,6 +30,9 @@ import java.util.stream.Stream;
 
 /** Turns paths, folders and globs into the files that they stand for. */
 public final class FileSet {
+    /** Stands in a load's files for records that came with the request. */
+    public static final String RECORDS = "(records)";
+
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
     private FileSet() {}
@@ -38,6 +41,26 @@ public final class FileSet {
     public static FileReference resolve(FileReference reference, FileRoots roots) {
         return new FileReference(
                 expand(reference, roots).stream().map(Path::toString).toList());
+    }
+
+    /** As above for the files of a load, whose staged rows outlive them: one that has gone keeps its name. */
+    public static FileReference resolveLoaded(FileReference reference, FileRoots roots) {
+        Set<String> paths = new LinkedHashSet<>();
+        for (String text : reference.paths()) {
+            try {
+                paths.addAll(
+                        text.equals(RECORDS)
+                                ? List.of(text)
+                                : resolve(new FileReference(List.of(text)), roots)
+                                        .paths());
+            } catch (LoadproofException e) {
+                if (e.category() != LoadproofException.Category.NOT_FOUND) {
+                    throw e;
+                }
+                paths.add(FileRoots.pathOf(text).toString());
+            }
+        }
+        return new FileReference(List.copyOf(paths));
     }
 
     /** Absolute paths, each once, in the order given and then by name. */

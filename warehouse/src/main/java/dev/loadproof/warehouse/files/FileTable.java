@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.files;
 
+import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
@@ -27,6 +28,15 @@ public sealed interface FileTable permits CsvTable, ParquetTable {
      * read as text when its counterpart is text.
      */
     Relation facing(List<Column> counterparts);
+
+    static FileTable open(Session duckDb, List<Path> files, CsvOptions options) {
+        return open(duckDb, files);
+    }
+
+    /** What was detected in the files that a clean file would not have, in sentences without cell values. */
+    default List<String> notes() {
+        return List.of();
+    }
 
     /** The columns that a new table should have to hold these files. */
     default List<Column> columnsToCreate() {
