@@ -56,6 +56,9 @@ public record HttpSettings(
             if (tokens.stream().anyMatch(known -> known.secret.equals(token.secret))) {
                 throw item.error("the token " + token + " has the same secret as another. Give each its own.");
             }
+            if (tokens.stream().anyMatch(known -> known.name.equals(token.name))) {
+                throw item.error("two tokens are named " + token + ". Give each its own name.");
+            }
             tokens.add(token);
         }
         return new HttpSettings(

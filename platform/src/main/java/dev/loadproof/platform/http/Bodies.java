@@ -10,7 +10,8 @@ import org.springframework.web.ErrorResponseException;
 
 /** Reads request bodies, up to a size that still fits into an event. */
 public final class Bodies {
-    private static final int LARGEST = 256 * 1024;
+    static final int LARGEST = 256 * 1024;
+    static final String TOO_LARGE = "The body is larger than 256 KB. Name a folder or a glob instead of many files.";
 
     private Bodies() {}
 
@@ -19,9 +20,7 @@ public final class Bodies {
         if (bytes.length > LARGEST) {
             throw new ErrorResponseException(
                     HttpStatus.CONTENT_TOO_LARGE,
-                    ProblemDetail.forStatusAndDetail(
-                            HttpStatus.CONTENT_TOO_LARGE,
-                            "The body is larger than 256 KB. Name a folder or a glob instead of many files."),
+                    ProblemDetail.forStatusAndDetail(HttpStatus.CONTENT_TOO_LARGE, TOO_LARGE),
                     null);
         }
         return new String(bytes, UTF_8);

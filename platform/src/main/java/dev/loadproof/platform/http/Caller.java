@@ -32,9 +32,13 @@ public record Caller(String name, TokenRole role, @Nullable List<TableReference>
 
     public void require(TokenRole needed) {
         if (!has(needed)) {
-            throw LoadproofException.forbidden("The token " + name + " may not " + needed.wording()
-                    + ". Use one with the role " + Names.fold(needed.name()) + ".");
+            throw lacking(needed);
         }
+    }
+
+    LoadproofException lacking(TokenRole needed) {
+        return LoadproofException.forbidden("The token " + name + " may not " + needed.wording()
+                + ". Use one with the role " + Names.fold(needed.name()) + ".");
     }
 
     public boolean mayTouchAll() {
