@@ -1,6 +1,6 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.report.export.CsvReport;
+import dev.loadproof.report.export.Export;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.export.TextReport;
 import dev.loadproof.report.result.Documents;
@@ -21,7 +21,10 @@ final class Output {
     enum Format {
         TABLE,
         JSON,
-        CSV
+        CSV,
+        MARKDOWN,
+        JUNIT,
+        HTML
     }
 
     @Spec(Spec.Target.MIXEE)
@@ -30,7 +33,7 @@ final class Output {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "table (the default) or json; for a report also csv, with a line per pair of tables.")
+            description = "table (the default) or json; for a report also csv (a line per pair of tables), markdown, junit or html.")
     private Format format = Format.TABLE;
 
     /** Java cannot tell whether one stream alone is a terminal, so the launcher says. */
@@ -74,7 +77,7 @@ final class Output {
         switch (format) {
             case TABLE -> new TextReport(out()).print(run);
             case JSON -> printJson(run);
-            case CSV -> CsvReport.print(run, out());
+            case CSV, MARKDOWN, JUNIT, HTML -> Export.valueOf(format.name()).print(run, out());
         }
     }
 
@@ -87,7 +90,7 @@ final class Output {
         }
     }
 
-    /** Something that is not a report, and so has no CSV form. */
+    /** Something that is not a report, and so has no exports. */
     void print(Object document, Consumer<PrintWriter> forPeople) {
         if (isForPeople()) {
             forPeople.accept(out());

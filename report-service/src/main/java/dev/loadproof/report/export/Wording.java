@@ -1,0 +1,104 @@
+package dev.loadproof.report.export;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.report.result.CauseGroup;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.Verdict;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The sentences that the exports share. None is escaped yet. */
+final class Wording {
+    private Wording() {}
+
+    static String version() {
+        return "Loadproof " + requireNonNullElse(Wording.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    }
+
+    static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    static String pair(Result result) {
+        return result.source() == null ? result.target() : result.source() + " against " + result.target();
+    }
+
+    /** Whatever needs attention comes first; the run's own order breaks ties. */
+    static List<Result> worstFirst(Run run) {
+        return run.listedResults().stream()
+                .sorted(Comparator.comparing((Result result) -> result.is(Verdict.MATCH))
+                        .thenComparing(result -> !result.is(Verdict.MISMATCH)))
+                .toList();
+    }
+
+    /** What was found, beyond the row counts. */
+    static List<String> findings(Result result) {
+        List<String> lines = new ArrayList<>();
+        if (result.error() != null) {
+            lines.add(result.error());
+        }
+        if (!result.kinds().isEmpty()) {
+            lines.add("Kinds: " + String.join(", ", result.kinds()));
+        }
+        if (result.rows() != null && !result.rows().exact()) {
+            lines.add("The counts of differences are lower bounds.");
+        }
+        result.columns().forEach(column -> lines.add(changes(column)));
+        result.schema()
+                .forEach(finding -> lines.add("Schema " + Names.fold(finding.level()) + ": "
+                        + (finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
+        result.warnings().forEach(warning -> lines.add("Warning: " + warning));
+        return lines;
+    }
+
+    private static String changes(Result.ChangedColumn column) {
+        return "Column " + column.name() + ": " + Terminal.counted(column.changed(), "row") + " changed"
+                + (column.cause() == null ? "" : ", " + column.cause());
+    }
+
+    /** What the verdict speaks of, and under which rules. */
+    static List<String> checked(Result result) {
+        Result.Checked scope = result.scope();
+        List<String> lines = new ArrayList<>();
+        lines.add("Coverage: " + words(scope.coverage()));
+        if (!result.key().isEmpty()) {
+            lines.add("Key: " + String.join(", ", result.key()) + " (" + words(result.keyOrigin()) + ")");
+        }
+        if (scope.filter() != null) {
+            lines.add("Filter: " + scope.filter());
+        }
+        addList("Columns left out", scope.excludedColumns(), lines);
+        addList("Files", scope.files(), lines);
+        addList("Load", Stream.ofNullable(result.loadId()).toList(), lines);
+        addList("Batch", Stream.ofNullable(result.batchId()).toList(), lines);
+        return lines;
+    }
+
+    private static void addList(String label, List<String> items, List<String> lines) {
+        if (!items.isEmpty()) {
+            lines.add(label + ": " + String.join(", ", items));
+        }
+    }
+
+    private static String words(String constant) {
+        return Names.fold(constant).replace('_', ' ');
+    }
+
+    /** The first few places where a cause shows. */
+    static String places(CauseGroup group, int most) {
+        int unnamed = group.members().size() - most;
+        return group.members().stream()
+                        .limit(most)
+                        .map(member -> member.target() + (member.column() == null ? "" : " (" + member.column() + ")"))
+                        .collect(joining(", "))
+                + (unnamed > 0 ? " and " + Terminal.number(unnamed) + " more" : "");
+    }
+}
