@@ -33,7 +33,8 @@ final class Output {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "table (the default) or json; for a report also csv (a line per pair of tables), markdown, junit or html.")
+            description =
+                    "table (the default) or json; for a report also csv (a line per pair of tables), markdown, junit or html.")
     private Format format = Format.TABLE;
 
     /** Java cannot tell whether one stream alone is a terminal, so the launcher says. */

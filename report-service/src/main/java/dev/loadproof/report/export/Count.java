@@ -34,7 +34,8 @@ enum Count {
 
     static List<String> headings() {
         return keys().stream()
-                .map(key -> Character.toUpperCase(key.charAt(0)) + key.substring(1).replace('_', ' '))
+                .map(key ->
+                        Character.toUpperCase(key.charAt(0)) + key.substring(1).replace('_', ' '))
                 .toList();
     }
 

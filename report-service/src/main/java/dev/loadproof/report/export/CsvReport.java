@@ -14,7 +14,8 @@ final class CsvReport {
     private CsvReport() {}
 
     static void print(Run run, PrintWriter out) {
-        out.println("source,target,verdict,kinds," + String.join(",", Count.keys()) + ",changed_columns,error,causes,exact");
+        out.println("source,target,verdict,kinds," + String.join(",", Count.keys())
+                + ",changed_columns,error,causes,exact");
         for (Result result : run.listedResults()) {
             out.println(String.join(
                     ",",
@@ -23,9 +24,13 @@ final class CsvReport {
                     field(result.verdict()),
                     field(String.join(" ", result.kinds())),
                     String.join(",", Count.of(result, Long::toString)),
-                    field(result.columns().stream().map(Result.ChangedColumn::name).collect(joining(";"))),
+                    field(result.columns().stream()
+                            .map(Result.ChangedColumn::name)
+                            .collect(joining(";"))),
                     field(result.error()),
-                    field(CauseGroup.of(List.of(result)).stream().map(CauseGroup::cause).collect(joining(" "))),
+                    field(CauseGroup.of(List.of(result)).stream()
+                            .map(CauseGroup::cause)
+                            .collect(joining(" "))),
                     result.rows() == null ? "" : Boolean.toString(result.rows().exact())));
         }
     }

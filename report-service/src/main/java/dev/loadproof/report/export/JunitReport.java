@@ -26,7 +26,9 @@ final class JunitReport {
         long tests = run.listedResults().size() + (isWhole ? 0 : 1);
         long failures = run.summary().getOrDefault("mismatch", 0L);
         long errors = tests - failures - run.summary().getOrDefault("match", 0L);
-        String totals = attribute("tests", tests) + attribute("failures", failures) + attribute("errors", errors)
+        String totals = attribute("tests", tests)
+                + attribute("failures", failures)
+                + attribute("errors", errors)
                 + attribute("skipped", 0);
         out.println("<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
         out.println("<testsuites name=\"loadproof\"" + totals + ">");
@@ -36,7 +38,8 @@ final class JunitReport {
         run.listedResults().forEach(result -> printCase(run, result));
         if (!isWhole) {
             out.println("    <testcase" + attribute("classname", run.title()) + " name=\"the run completes\">");
-            out.println("      <error" + attribute("type", run.status()) + attribute("message", TextReport.share(run)) + "/>");
+            out.println("      <error" + attribute("type", run.status()) + attribute("message", TextReport.share(run))
+                    + "/>");
             out.println("    </testcase>");
         }
         out.println("  </testsuite>");

@@ -54,7 +54,9 @@ final class MarkdownReport {
         for (Result result : results) {
             printRow(Stream.concat(
                     Stream.of(
-                            result.is(Verdict.MATCH) ? result.verdict() : "**" + Markup.markdown(result.verdict()) + "**",
+                            result.is(Verdict.MATCH)
+                                    ? result.verdict()
+                                    : "**" + Markup.markdown(result.verdict()) + "**",
                             Markup.markdownName(requireNonNullElse(result.source(), "")),
                             Markup.markdownName(result.target())),
                     Count.of(result, Terminal::number).stream()));

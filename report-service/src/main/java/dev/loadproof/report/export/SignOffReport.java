@@ -57,8 +57,11 @@ final class SignOffReport {
         out.println(HEAD);
         out.println(element("title", "Loadproof sign-off: " + run.title()) + "\n</head>\n<body>");
         out.println(element("h1", "Sign-off report: " + run.title()));
-        out.println("<p class=\"" + (passed ? "passed" : "failed") + "\">" + Markup.xml(TextReport.share(run)) + "</p>");
-        printTable("run", List.of("Run", "Status", "Started", "Written by"),
+        out.println(
+                "<p class=\"" + (passed ? "passed" : "failed") + "\">" + Markup.xml(TextReport.share(run)) + "</p>");
+        printTable(
+                "run",
+                List.of("Run", "Status", "Started", "Written by"),
                 Stream.of(List.of(run.runId(), run.status().name(), Wording.time(run.startedAt()), Wording.version())));
         printCauses(CauseGroup.of(results));
         printCounts(results);
@@ -72,11 +75,14 @@ final class SignOffReport {
     private void printCauses(List<CauseGroup> groups) {
         if (!groups.isEmpty()) {
             out.println(element("h2", "Causes"));
-            printTable("causes", List.of("Cause", "Tables", "Where"), groups.stream()
-                    .map(group -> List.of(
-                            group.title() + " (" + group.cause() + ")",
-                            Terminal.number(group.tables()),
-                            Wording.places(group, PLACES_SHOWN))));
+            printTable(
+                    "causes",
+                    List.of("Cause", "Tables", "Where"),
+                    groups.stream()
+                            .map(group -> List.of(
+                                    group.title() + " (" + group.cause() + ")",
+                                    Terminal.number(group.tables()),
+                                    Wording.places(group, PLACES_SHOWN))));
         }
     }
 
@@ -84,16 +90,24 @@ final class SignOffReport {
         out.println(element("h2", "Results"));
         printTable(
                 "counts",
-                Stream.concat(Stream.of("Verdict", "Source", "Target"), Count.headings().stream()).toList(),
-                results.stream().map(result -> Stream.concat(
-                                Stream.of(result.verdict(), requireNonNullElse(result.source(), ""), result.target()),
-                                Count.of(result, Terminal::number).stream())
-                        .toList()));
+                Stream.concat(Stream.of("Verdict", "Source", "Target"), Count.headings().stream())
+                        .toList(),
+                results.stream()
+                        .map(result -> Stream.concat(
+                                        Stream.of(
+                                                result.verdict(),
+                                                requireNonNullElse(result.source(), ""),
+                                                result.target()),
+                                        Count.of(result, Terminal::number).stream())
+                                .toList()));
     }
 
     private void printResult(Result result) {
         out.println("<section>" + element("h3", result.verdict() + ": " + Wording.pair(result)) + "\n<ul>");
-        Stream.of(List.of("Read at " + Wording.time(result.readAt())), Wording.checked(result), Wording.findings(result))
+        Stream.of(
+                        List.of("Read at " + Wording.time(result.readAt())),
+                        Wording.checked(result),
+                        Wording.findings(result))
                 .flatMap(List::stream)
                 .forEach(line -> out.println(element("li", line)));
         out.println("</ul>");
@@ -101,9 +115,13 @@ final class SignOffReport {
             if (result.differences().size() > ROWS_SHOWN || result.differencesTruncated()) {
                 out.println(element("p", "The first differing rows:"));
             }
-            printTable("rows", List.of("Change", "Key", "Source", "Target"), result.differences().stream()
-                    .limit(ROWS_SHOWN)
-                    .map(row -> List.of(row.change(), cells(row.key()), cells(row.source()), cells(row.target()))));
+            printTable(
+                    "rows",
+                    List.of("Change", "Key", "Source", "Target"),
+                    result.differences().stream()
+                            .limit(ROWS_SHOWN)
+                            .map(row ->
+                                    List.of(row.change(), cells(row.key()), cells(row.source()), cells(row.target()))));
         }
         out.println("</section>");
     }
@@ -112,7 +130,8 @@ final class SignOffReport {
         return values == null
                 ? ""
                 : values.entrySet().stream()
-                        .map(cell -> cell.getKey() + " = " + (cell.getValue() == null ? "NULL" : "'" + cell.getValue() + "'"))
+                        .map(cell -> cell.getKey() + " = "
+                                + (cell.getValue() == null ? "NULL" : "'" + cell.getValue() + "'"))
                         .collect(joining(", "));
     }
 

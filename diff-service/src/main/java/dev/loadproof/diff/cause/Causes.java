@@ -1,0 +1,116 @@
+package dev.loadproof.diff.cause;
+
+import dev.loadproof.comparison.ColumnPair;
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.schemas.events.internal.RowDifference;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why one comparison's rows differ. It is fed every difference once, as canonical text, in memory that does not grow
+ * with their number, and is then asked. Only {@link #diagnosis} is free of cell values.
+ */
+public final class Causes {
+
+    private final Comparison comparison;
+    private final Key key;
+    private final List<ColumnPair> columns;
+    private final Map<Integer, ColumnCase> cases = new TreeMap<>();
+    private final Map<Surplus.Group, Surplus> surpluses = new EnumMap<>(Surplus.Group.class);
+
+    public Causes(Comparison comparison, Key key) {
+        this.comparison = comparison;
+        this.key = key;
+        this.columns = comparison.columns();
+    }
+
+    /** Takes a changed cell that no rule excuses, by its position among the compared columns. */
+    public void changed(int column, @Nullable String source, @Nullable String target) {
+        cases.computeIfAbsent(column, position -> new ColumnCase(columns.get(position)))
+                .add(source, target);
+    }
+
+    /**
+     * Takes a row of which one side has so many copies more than the other.
+     *
+     * @param isCopy whether the other side has the row too
+     */
+    public void surplus(Role side, List<@Nullable String> values, long copies, boolean isCopy) {
+        if (copies > 0) {
+            surpluses
+                    .computeIfAbsent(
+                            Surplus.Group.of(side, isCopy), group -> new Surplus(group, columns, key, this::mayShow))
+                    .add(values, copies);
+        }
+    }
+
+    /** Empty when no one pattern explains nine in ten of the column's changes. */
+    public Optional<Diagnosis> diagnosis(int column) {
+        return Optional.ofNullable(cases.get(column))
+                .flatMap(ColumnCase::damage)
+                .map(damage -> new Diagnosis(damage.cause(), damage.detail()));
+    }
+
+    /**
+     * Sentences on where the added and removed rows concentrate. They cost a query for each kind of such rows, and hold
+     * only if every difference was fed. Ask last: a query that fails may spoil the snapshot.
+     */
+    public List<String> patterns(Snapshot snapshot) {
+        List<String> patterns = new ArrayList<>();
+        try {
+            for (Surplus surplus : surpluses.values()) {
+                List<String> ofFiles = new WholeFiles(comparison, snapshot).behind(surplus);
+                patterns.addAll(
+                        ofFiles.isEmpty() ? new Concentration(comparison, snapshot, surplus).describe() : ofFiles);
+            }
+        } catch (LoadproofException e) {
+            // The verdict and its counts stand without this.
+            patterns.add("the search for patterns among whole rows stopped: " + e.message());
+        }
+        return patterns;
+    }
+
+    /** YAML to paste under the table in loadproof.yml: a block for accept and one for normalize, where there are any. */
+    public List<String> suggestedRules() {
+        Map<String, StringBuilder> blocks = new TreeMap<>();
+        cases.forEach((position, evidence) -> {
+            ColumnPair column = columns.get(position);
+            for (Remedy remedy : evidence.remedies(mayShow(column))) {
+                blocks.computeIfAbsent(remedy.option(), option -> new StringBuilder(option + ":"))
+                        .append("\n  - ")
+                        .append(remedy.yaml(column.name()));
+            }
+        });
+        return blocks.values().stream().map(StringBuilder::toString).toList();
+    }
+
+    /** Statements that show the differing rows, each under a comment that says where to run it. */
+    public List<String> sql(List<RowDifference> listed) {
+        if (cases.isEmpty() && surpluses.isEmpty()) {
+            return List.of();
+        }
+        RowQueries queries = new RowQueries(comparison, key, this::mayShow);
+        // A load is compared with a part of its table, and the rest must not show as different.
+        if (!comparison.isInOneWarehouse() || comparison.task().load() != null) {
+            return queries.forListed(listed);
+        }
+        List<ColumnPair> shown =
+                surpluses.isEmpty() ? cases.keySet().stream().map(columns::get).toList() : columns;
+        return List.of(queries.forAll(shown));
+    }
+
+    private boolean mayShow(ColumnPair column) {
+        return comparison.task().options().get(TableOption.MASK).stream().noneMatch(column.name()::equalsIgnoreCase)
+                && comparison.task().options().get(TableOption.MAX_DIFFERENCES) > 0;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.loadproof.diff.cause;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.comparison.ColumnPair;
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Side;
+import dev.loadproof.config.Reference;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.schemas.events.internal.Cell;
+import dev.loadproof.schemas.events.internal.RowDifference;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** SQL for a user to paste, which shows the rows that differ. */
+final class RowQueries {
+
+    private static final int MOST_ROWS_NAMED = 20;
+    private static final int MOST_CONDITIONS_PER_ROW = 8;
+    private static final int LONGEST_VALUE = 200;
+
+    private final Comparison comparison;
+    private final Key key;
+    private final Predicate<ColumnPair> mayShow;
+
+    RowQueries(Comparison comparison, Key key, Predicate<ColumnPair> mayShow) {
+        this.comparison = comparison;
+        this.key = key;
+        this.mayShow = mayShow;
+    }
+
+    /** One statement for two sides in one warehouse. It holds no cell value. */
+    String forAll(List<ColumnPair> wanted) {
+        List<ColumnPair> columns = Stream.concat(key.columns().stream(), wanted.stream())
+                .distinct()
+                .toList();
+        String names = columns.stream().map(this::nameOf).collect(joining(", "));
+        String order =
+                key.columns().stream().map(column -> nameOf(column) + ", ").collect(joining());
+        return """
+                -- %s: each row that the two sides do not hold equally often
+                SELECT sum(lp_source) AS in_source, sum(lp_target) AS in_target, %s
+                FROM (
+                  SELECT 1 AS lp_source, 0 AS lp_target, %s
+                  FROM %s
+                  UNION ALL
+                  SELECT 0, 1, %s
+                  FROM %s
+                ) AS sides
+                GROUP BY %2$s
+                HAVING sum(lp_source) <> sum(lp_target)
+                ORDER BY %s2;""".formatted(
+                        where(comparison.target()),
+                        names,
+                        values(comparison.source(), columns),
+                        comparison.source().rows(),
+                        values(comparison.target(), columns),
+                        comparison.target().rows(),
+                        order);
+    }
+
+    private String values(Side side, List<ColumnPair> columns) {
+        return columns.stream()
+                .map(column -> isPlain(column)
+                        ? side.warehouse()
+                                .dialect()
+                                .quote(column.on(side.role()).name())
+                        : side.spell(column) + " AS " + nameOf(column))
+                .collect(joining(", "));
+    }
+
+    /** A union would convert unlike types, and might lose the very difference. */
+    private static boolean isPlain(ColumnPair column) {
+        ColumnType type = column.source().type();
+        return column.name().equals(column.target().name())
+                && type.equals(column.target().type())
+                && (type.kind() == Kind.FLOAT || Trait.canTest(column, Role.SOURCE));
+    }
+
+    private String nameOf(ColumnPair column) {
+        return comparison.source().warehouse().dialect().quote(column.name());
+    }
+
+    /** A statement for each side that has some of the first listed rows. */
+    List<String> forListed(List<RowDifference> listed) {
+        List<String> statements = new ArrayList<>();
+        for (Side side : comparison.sides()) {
+            List<String> conditions = listed.stream()
+                    .flatMap(row -> condition(row, side).stream())
+                    .distinct()
+                    .limit(MOST_ROWS_NAMED)
+                    .toList();
+            if (!conditions.isEmpty()) {
+                statements.add("-- %s: the first differing rows of the %s\nSELECT * FROM %s\nWHERE %s;"
+                        .formatted(where(side), side.role(), side.rows(), String.join("\n   OR ", conditions)));
+            }
+        }
+        return statements;
+    }
+
+    private Optional<String> condition(RowDifference row, Side side) {
+        List<Cell> cells =
+                key.columns().isEmpty() ? requireNonNullElse(row.getSource(), row.getTarget()) : row.getKey();
+        List<String> tests = cells.stream()
+                .flatMap(cell -> trait(cell, side.role()).stream())
+                .limit(MOST_CONDITIONS_PER_ROW)
+                .map(trait -> trait.conditionOn(side))
+                .toList();
+        return tests.isEmpty()
+                ? Optional.empty()
+                : Optional.of(tests.size() == 1 ? tests.get(0) : "(" + String.join(" AND ", tests) + ")");
+    }
+
+    private Optional<Trait> trait(Cell cell, Role side) {
+        String value = cell.getValue();
+        return comparison.columns().stream()
+                .filter(column -> column.name().equals(cell.getColumn()))
+                // A value of one type may be no literal of an unrelated one.
+                .filter(column ->
+                        mayShow.test(column) && Trait.canTest(column, side) && column.domain() != Domain.TEXT_FORM)
+                .filter(column -> value == null || (value.length() <= LONGEST_VALUE && !value.contains("… [cut;")))
+                .findFirst()
+                .map(column -> value == null
+                        ? new Trait.IsNull(column)
+                        : new Trait.Equals(column, column.on(side).type().kind(), value));
+    }
+
+    /** The name stays on its line, and so within the comment. */
+    private String where(Side side) {
+        Reference reference = side.role() == Role.SOURCE
+                ? comparison.task().source()
+                : comparison.task().target();
+        return reference instanceof TableReference table
+                ? "On " + table.connection().replaceAll("\\R", " ")
+                : "In DuckDB";
+    }
+}
