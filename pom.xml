@@ -106,6 +106,20 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <configuration>
+            <environmentVariables>
+              <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
+              <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
+              <SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>true</SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>
+            </environmentVariables>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -129,6 +143,12 @@
             <jqwik.database/>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
           </systemPropertyVariables>
+          <!-- Keeps Snowflake's driver from contacting anything but the configured host. -->
+          <environmentVariables>
+            <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
+            <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
+            <SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>true</SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -94,7 +94,7 @@ class CasesTest {
                     .containsExactlyInAnyOrderElementsOf(expected.path("columns")
                             .propertyStream()
                             .map(column -> new Result.ChangedColumn(
-                                    column.getKey(), column.getValue().asLong(), null))
+                                    column.getKey(), column.getValue().asLong(), null, null))
                             .toList());
         }
     }

@@ -145,7 +145,7 @@ class CompareTest {
         Result changed = work.json(
                         "compare", csv, work.file("new/orders.csv", "ID;Zip;Total\n1;1234;1.5\n2;\"\";3.0\n"))
                 .only();
-        assertThat(changed.columns()).containsExactly(new Result.ChangedColumn("zip", 2, null));
+        assertThat(changed.columns()).containsExactly(new Result.ChangedColumn("zip", 2, null, null));
     }
 
     @Test

@@ -47,7 +47,7 @@ public record Comparison(Task task, Side source, Side target, Pairing pairing, O
         Relation source = sourceFacing.apply(targetFacing.apply(List.of()).columns());
         Relation target = targetFacing.apply(source.columns());
         Pairing pairing = new Pairing(task, source, target);
-        String filter = task.options().get(TableOption.WHERE).orElse(null);
+        String filter = task.options().get(TableOption.WHERE).source();
         return new Comparison(
                 task,
                 new Side(Role.SOURCE, source, filter),

@@ -28,11 +28,11 @@ public record Side(Role role, Relation relation, @Nullable String filter) {
     }
 
     public String hash(List<ColumnPair> columns) {
-        return values().nativeHash(columns.stream().map(this::operand).toList());
+        return values().hashes().orElseThrow().nativeHash(columns.stream().map(this::operand).toList());
     }
 
     public String bucket(List<ColumnPair> columns, int buckets) {
-        return values().bucketOf(hash(columns), buckets);
+        return values().hashes().orElseThrow().bucketOf(hash(columns), buckets);
     }
 
     private ValueSql values() {

@@ -25,9 +25,8 @@ public record Task(
         TableOptions options,
         @Nullable Load load,
         @Nullable Role absent,
-        @Nullable List<@Nullable String> partitions) {
-
-    /**
+        @Nullable List<@Nullable String> partitions, Pins pins) {
+/**
      * The load that is being proved.
      *
      * @param replacedAll whether the event says that the load was a full refresh
@@ -36,20 +35,34 @@ public record Task(
     public record Load(String id, boolean replacedAll, boolean hasLedger) {}
 
     public static Task of(Reference source, Reference target, TableOptions options) {
-        return new Task(source, target, options, null, null, null);
+        return new Task(source, target, options, null, null, null, Pins.NONE);
     }
 
     public Task proving(Load proved) {
-        return new Task(source, target, options, proved, absent, partitions);
+        return new Task(source, target, options, proved, absent, partitions, pins);
     }
 
     public Task without(Role side) {
-        return new Task(source, target, options, load, side, partitions);
+        return new Task(source, target, options, load, side, partitions, pins);
     }
 
     public Task limitedTo(@Nullable List<@Nullable String> values) {
-        return new Task(source, target, options, load, absent, values);
-    }
+        return new Task(source, target, options, load, absent, values, pins);
+}
+
+/** Has no effect on an engine without time travel. */
+public Task pinned(Role side, Pin pin) {
+    return new Task(source, target, options, load, absent, partitions, pins.with(side, pin));
+}
+
+/** For reading the present, after the pinned past has turned out to be out of reach. */
+public Task unpinned() {
+    return new Task(source, target, options, load, absent, partitions, Pins.LOST);
+}
+
+public Reference side(Role role) {
+    return role == Role.SOURCE ? source : target;
+}
 
     public static Task fromJson(String json) {
         Setting task = Setting.of("The task", "the task", Json.readObject(json));
@@ -67,8 +80,7 @@ public record Task(
                 task.find("partitions")
                         .map(values -> values.items().stream()
                                 .map(value -> value.isNull() ? null : value.text())
-                                .toList())
-                        .orElse(null));
+                                .toList()).orElse(null), Pins.read(task.section("pins")));
     }
 
     public String toJson() {
@@ -79,7 +91,8 @@ public record Task(
         task.put("load", load);
         task.put("absent", absent);
         task.put("partitions", partitions);
-        return Json.write(task);
+        task.put("pins", pins);
+return Json.write(task);
     }
 
     private static Map<String, ?> plain(Reference reference) {

@@ -61,4 +61,18 @@ public final class TableOptions {
         return option.valueIn(
                 levels.stream().filter(Level::own).map(Level::values).toList());
     }
+
+/** All the SQL that these options would run. In an expression, {} stands for a column. */
+public List<UserSql> sql() {
+    List<UserSql> sql = new ArrayList<>();
+    BiConsumer<TableOption<?>, Stream<String>> add =
+            (option, texts) -> texts.forEach(text -> sql.add(new UserSql(option.key(), text, false)));
+    add.accept(TableOption.WHERE, get(TableOption.WHERE).given().stream());
+    Stream.of(TableOption.SOURCE_WHERE, TableOption.TARGET_WHERE, TableOption.PARTITION_BY)
+            .forEach(option -> add.accept(option, get(option).stream()));
+    add.accept(TableOption.NORMALIZE, get(TableOption.NORMALIZE).stream().flatMap(rule -> rule.sql().given().stream()));
+    add.accept(TableOption.METRICS, get(TableOption.METRICS).stream().flatMap(metric -> metric.sql().given().stream()));
+    get(TableOption.SELECT).given().forEach(select -> sql.add(UserSql.ofSelect(select)));
+    return sql;
+}
 }

@@ -24,7 +24,7 @@ final class DifferenceChunks {
             long size = 50 + size(row.getKey()) + size(row.getSource()) + size(row.getTarget());
             if (size > room) {
                 chunks.add(new DifferencesFound(
-                        outcome.getComparisonId(), outcome.getReadAt(), chunks.size(), new ArrayList<>()));
+                        outcome.getComparisonId(), outcome.getReadAt(), chunks.size(), new ArrayList<>(), "{}"));
                 room = BYTES_PER_CHUNK;
             }
             chunks.get(chunks.size() - 1).getRows().add(row);

@@ -46,7 +46,11 @@ public final class Explainer {
     }
 
     /** The sink is called from several threads. */
-    public void explain(List<TableMismatched> mismatches, EventSink sink) {
+    public void explain(List<TableMismatched> mismatches, Predicate<Subject> stopped, EventSink sink) {
+    explain(mismatches, sink);
+}
+
+public void explain(List<TableMismatched> mismatches, EventSink sink) {
         Workers.forEach(mismatches, atOnce, mismatch -> {
             Explanation explanation = explanationOf(mismatch);
             // Rows first: an outcome that a crash parted from its rows would never be complete.

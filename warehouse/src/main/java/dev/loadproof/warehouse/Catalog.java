@@ -12,4 +12,7 @@ public interface Catalog {
 
     /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
     List<Relation> describe(Session session, List<TableReference> tables);
+
+/** The columns that a query gives. Reads no row. */
+List<Column> describeQuery(Session session, String select);
 }

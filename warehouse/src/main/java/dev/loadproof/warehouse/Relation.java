@@ -8,8 +8,18 @@ import java.util.List;
  * Rows that a query can read: a table, a view, or files.
  *
  * @param from what stands after FROM, without an alias
+ * @param maskedColumns those that the warehouse may show under a masking policy, so that their equality proves nothing
  */
-public record Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin) {
+public record Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin, Set<String> maskedColumns) {
+    public Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin) {
+        this(warehouse, from, columns, primaryKey, origin, Set.of());
+    }
+
+    /** The same columns, with the rows of something else. */
+    public Relation readFrom(String other) {
+        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns);
+    }
+
 
     /** Where the column types come from, and so how much a difference in them means. */
     public enum Origin {

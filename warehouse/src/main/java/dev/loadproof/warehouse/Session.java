@@ -1,17 +1,5 @@
-package dev.loadproof.warehouse;
-
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /** One transaction on one connection. Closing it without a commit rolls it back. */
 public final class Session implements AutoCloseable {
-
     /** Reads the current row. */
     @FunctionalInterface
     public interface RowMapper<T> {
@@ -24,14 +12,24 @@ public final class Session implements AutoCloseable {
         void accept(ResultSet row) throws SQLException;
     }
 
-    private static final int FETCH_ROWS = 2000;
+    /** Takes a statement that has run. */
+    @FunctionalInterface
+    private interface Reader<T> {
+        T read(Statement statement) throws SQLException;
+    }
+
+    private static final int ROWS_BETWEEN_CHECKS = 4096;
 
     private final Warehouse warehouse;
     private final Connection connection;
+    private final Errand errand;
+    private volatile @Nullable Statement running;
+    private boolean closed;
 
-    Session(Warehouse warehouse, Connection connection) {
+    Session(Warehouse warehouse, Connection connection, Errand errand) {
         this.warehouse = warehouse;
         this.connection = connection;
+        this.errand = errand;
     }
 
     public Warehouse warehouse() {
@@ -40,6 +38,10 @@ public final class Session implements AutoCloseable {
 
     public Dialect dialect() {
         return warehouse.dialect();
+    }
+
+    public Errand errand() {
+        return errand;
     }
 
     /** For an engine's bulk interface. */
@@ -62,47 +64,59 @@ public final class Session implements AutoCloseable {
         return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
     }
 
+    /** Gives the mapper the result before its first row, for what it says about its columns. */
+    public <T> T inspect(String sql, RowMapper<T> mapper) {
+        return run(sql, new Object[0], 0, statement -> mapper.map(statement.getResultSet()));
+    }
+
     /** For a result of any size: memory does not grow with the number of rows. */
     public void stream(String sql, RowHandler handler) {
         try {
             dialect().setStreaming(connection, true);
-            forEach(sql, handler);
+            run(sql, new Object[0], dialect().fetchSize(), statement -> handleRows(statement, handler));
             dialect().setStreaming(connection, false);
         } catch (SQLException e) {
-            throw dialect().explain(e);
+            throw explain(e);
         }
     }
 
+    /** Without a fetch size, since PostgreSQL runs no cursor in parallel. */
     public void forEach(String sql, RowHandler handler, @Nullable Object... parameters) {
-        try (Statement statement = run(sql, parameters);
-                ResultSet rows = statement.getResultSet()) {
-            while (rows.next()) {
-                handler.accept(rows);
-            }
-        } catch (SQLException e) {
-            throw dialect().explain(e);
-        }
+        run(sql, parameters, 0, statement -> handleRows(statement, handler));
     }
 
     /** Returns how many rows were changed. */
     public long update(String sql, @Nullable Object... parameters) {
-        try (Statement statement = run(sql, parameters)) {
-            return statement.getLargeUpdateCount();
-        } catch (SQLException e) {
-            throw dialect().explain(e);
-        }
+        return run(sql, parameters, 0, Statement::getLargeUpdateCount);
     }
 
     public void commit() {
         update("COMMIT");
     }
 
+    private long handleRows(Statement statement, RowHandler handler) throws SQLException {
+        long count = 0;
+        ResultSet rows = statement.getResultSet();
+        while (rows.next()) {
+            handler.accept(rows);
+            if (++count % ROWS_BETWEEN_CHECKS == 0) {
+                errand.check();
+            }
+        }
+        return count;
+    }
+
     /** Without parameters nothing is prepared, so that a question mark in a user's SQL stays what it is. */
-    private Statement run(String sql, @Nullable Object[] parameters) throws SQLException {
-        Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
-        try {
-            statement.setFetchSize(FETCH_ROWS);
+    private <T> T run(String sql, @Nullable Object[] parameters, int fetchSize, Reader<T> reader) {
+        errand.check();
+        try (Statement statement =
+                parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+            running = statement;
+            if (fetchSize != 0) {
+                statement.setFetchSize(fetchSize);
+            }
             if (parameters.length == 0) {
+                errand.noteStatement(warehouse.name(), sql);
                 statement.execute(sql);
             } else {
                 PreparedStatement prepared = (PreparedStatement) statement;
@@ -111,17 +125,50 @@ public final class Session implements AutoCloseable {
                 }
                 prepared.execute();
             }
-            return statement;
+            dialect().queryIdOf(statement).ifPresent(errand::noteQueryId);
+            return reader.read(statement);
         } catch (SQLException e) {
-            statement.close();
-            throw e;
+            throw explain(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    /** A statement that we stopped ourselves is explained by why we did. */
+    private LoadproofException explain(SQLException failure) {
+        errand.check();
+        return warehouse.isClosed()
+                ? LoadproofException.unavailable("The process is shutting down.", failure)
+                : dialect().explain(failure);
+    }
+
+    void cancelIfUnwanted() {
+        if (running != null && errand.mustEnd()) {
+            cancelStatement();
+        }
+    }
+
+    /** Under the lock, so that it cannot hit the connection's next user. */
+    synchronized void cancelStatement() {
+        Statement statement = running;
+        try {
+            if (statement != null && !closed) {
+                statement.cancel();
+            }
+        } catch (SQLException | RuntimeException alreadyEnded) {
+            // Whoever runs the statement learns of a broken connection too.
         }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        Watchdog.forget(this);
         try {
-            connection.close();
+            dialect().end(connection);
         } catch (SQLException e) {
             throw dialect().explain(e);
         }

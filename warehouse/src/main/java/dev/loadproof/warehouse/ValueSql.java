@@ -1,17 +1,39 @@
-package dev.loadproof.warehouse;
-
-import dev.loadproof.warehouse.types.Operand;
-import java.util.List;
-
-/** How an engine spells and hashes values. */
+/** How an engine spells, reads and measures values. */
 public interface ValueSql {
-
-    /** The value as text in its {@link Domain}, free of any collation. Unequal values never share a spelling. */
+    /**
+     * What {@link #read} needs to be selected. On an engine that has {@link #hashes}, that is the value as text in its
+     * {@link Domain}, free of any collation, and unequal values never share a spelling.
+     */
     String spell(Operand operand);
 
-    /** A 64-bit hash of the values together, comparable with the other side's on the same engine. */
-    String nativeHash(List<Operand> operands);
+    /** The value as text in its domain. */
+    default @Nullable String read(ResultSet row, int column, Operand operand) throws SQLException {
+        return row.getString(column);
+    }
 
-    /** Which of so many buckets a hash falls into, counting from 0. */
-    String bucketOf(String hash, int buckets);
+    /** Empty for an engine whose rows have to be read out to be compared. */
+    Optional<HashSql> hashes();
+
+    /** The day of a timestamp, as a date; in UTC, if the domain is of instants. */
+    default String dayOf(Operand operand) {
+        return "CAST(" + (operand.needsZone() ? "substr(" + spell(operand) + ", 1, 10)" : operand.sql()) + " AS DATE)";
+    }
+
+    default String dateLiteral(LocalDate day) {
+        return "DATE '" + day + "'";
+    }
+
+    /** An aggregate that loses no digit of exact numbers; empty if the engine has none. */
+    default Optional<String> exactSum(Operand operand) {
+        return Optional.of("sum(" + operand.sql() + ")");
+    }
+
+    default String asDouble(String number) {
+        return "CAST(" + number + " AS DOUBLE PRECISION)";
+    }
+
+    /** The variance of a sample. */
+    default String variance(String doubles) {
+        return "var_samp(" + doubles + ")";
+    }
 }

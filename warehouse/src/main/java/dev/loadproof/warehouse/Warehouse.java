@@ -1,14 +1,8 @@
-package dev.loadproof.warehouse;
-
-import dev.loadproof.config.TableReference;
-import java.sql.SQLException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /** A database behind a named connection. */
 public final class Warehouse {
     private final String name;
     private final Dialect dialect;
+    private volatile boolean closed;
 
     Warehouse(String name, Dialect dialect) {
         this.name = name;
@@ -23,13 +17,21 @@ public final class Warehouse {
         return dialect;
     }
 
-    /** A read-only transaction, which sees one snapshot throughout. */
+    /** A read-only transaction, which sees one snapshot throughout where the engine has those. */
+    public Session read(Errand errand) {
+        return begin(true, errand);
+    }
+
     public Session read() {
-        return begin(true);
+        return read(Errand.of(""));
+    }
+
+    public Session write(Errand errand) {
+        return begin(false, errand);
     }
 
     public Session write() {
-        return begin(false);
+        return write(Errand.of(""));
     }
 
     public Listing list(@Nullable String database) {
@@ -44,11 +46,27 @@ public final class Warehouse {
         }
     }
 
-    private Session begin(boolean readOnly) {
+    private Session begin(boolean readOnly, Errand errand) {
+        if (closed) {
+            throw LoadproofException.unavailable("The process is shutting down.", null);
+        }
         try {
-            return new Session(this, dialect.begin(readOnly));
+            Session session = new Session(this, dialect.begin(readOnly, errand), errand);
+            Watchdog.watch(session);
+            return session;
         } catch (SQLException e) {
             throw dialect.explain(e);
         }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Leaves no query running in the warehouse. */
+    void close() {
+        closed = true;
+        Watchdog.stopAllOn(this);
+        dialect.close();
     }
 }

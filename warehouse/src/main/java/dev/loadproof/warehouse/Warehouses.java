@@ -10,9 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The configured connections, each opened when it is first used. */
 public final class Warehouses implements AutoCloseable {
-    private final Config config;
+    private record Login(String connection, @Nullable String role) {}
+
+private final Config config;
     private final boolean readOnly;
-    private final Map<String, Warehouse> opened = new ConcurrentHashMap<>();
+    private final Map<Login, Warehouse> opened = new ConcurrentHashMap<>();
     private final Warehouse scratch = new Warehouse("scratch", DuckDb.scratch());
 
     private Warehouses(Config config, boolean readOnly) {
@@ -30,9 +32,15 @@ public final class Warehouses implements AutoCloseable {
     }
 
     public Warehouse get(String connection) {
-        Database database = config.connection(connection);
-        return opened.computeIfAbsent(database.name(), name -> new Warehouse(name, dialectFor(database)));
-    }
+    return get(connection, null);
+}
+
+/** The connection under another role, on an engine that has roles for sessions. */
+public Warehouse get(String connection, @Nullable String role) {
+    Database database = config.connection(connection);
+    Database inRole = role == null ? database : database.withRole(role);
+return opened.computeIfAbsent(new Login(database.name(), inRole.role()), login -> new Warehouse(login.connection, dialectFor(inRole)));
+}
 
     /** Opens the DuckDB files that exist, so that no other process takes one from under a server. */
     public void holdFiles() {
@@ -54,13 +62,16 @@ public final class Warehouses implements AutoCloseable {
         if (DuckDb.accepts(database)) {
             return DuckDb.of(database, readOnly);
         }
-        throw LoadproofException.invalid("The connection " + database.name()
+        if (Postgres.accepts(database)) {
+    return new Postgres(database);
+}
+throw LoadproofException.invalid("The connection " + database.name()
                 + " is not to an engine that Loadproof supports. Use a URL that starts with jdbc:duckdb:.");
     }
 
     @Override
     public void close() {
-        opened.values().forEach(warehouse -> warehouse.dialect().close());
-        scratch.dialect().close();
+        opened.values().forEach(Warehouse::close);
+scratch.close();
     }
 }

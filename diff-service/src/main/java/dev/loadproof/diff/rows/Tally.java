@@ -147,7 +147,7 @@ public final class Tally {
     public List<ColumnChanges> changedColumns() {
         return IntStream.range(0, columns.size())
                 .filter(i -> changesByColumn[i] > 0)
-                .mapToObj(i -> new ColumnChanges(columns.get(i).name(), changesByColumn[i], null))
+                .mapToObj(i -> new ColumnChanges(columns.get(i).name(), changesByColumn[i], null, null))
                 .toList();
     }
 

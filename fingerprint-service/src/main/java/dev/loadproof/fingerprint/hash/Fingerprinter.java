@@ -28,7 +28,11 @@ public final class Fingerprinter {
     }
 
     /** Sends exactly one event for each request, batch by batch. The sink is called from several threads. */
-    public void fingerprint(List<ComparisonRequested> events, EventSink sink) {
+    public void fingerprint(List<ComparisonRequested> events, Predicate<Subject> stopped, EventSink sink) {
+    fingerprint(events, sink);
+}
+
+public void fingerprint(List<ComparisonRequested> events, EventSink sink) {
         List<Request> requests = new ArrayList<>();
         for (ComparisonRequested event : events) {
             try {

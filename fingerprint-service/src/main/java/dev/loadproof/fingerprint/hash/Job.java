@@ -55,7 +55,7 @@ record Job(Subject subject, Comparison comparison) {
                 coverage.label(),
                 comparison.source().filter(),
                 comparison.pairing().excluded(),
-                comparison.task().files().stream().limit(LISTED_FILES).toList());
+                comparison.task().files().stream().limit(LISTED_FILES).toList(), List.of(), false, Map.of());
     }
 
     private List<SchemaFinding> findings() {

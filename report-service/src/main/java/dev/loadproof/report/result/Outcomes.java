@@ -40,7 +40,12 @@ public final class Outcomes {
         return Optional.empty();
     }
 
-    private static Result result(GenericRecord event, String verdict, @Nullable String error, List<String> remarks) {
+    /** How many chunks of {@link Evidence} belong to a final outcome; 0 for any other event. */
+public static int chunksOf(SpecificRecord event) {
+    return field((GenericRecord) event, "differenceChunks", Integer.class).orElse(0);
+}
+
+private static Result result(GenericRecord event, String verdict, @Nullable String error, List<String> remarks) {
         Subject subject = Subject.of(event);
         Scope scope = (Scope) event.get("scope");
         return new Result(
@@ -58,7 +63,7 @@ public final class Outcomes {
                 field(event, "rows", RowCounts.class).map(Outcomes::rows).orElse(null),
                 list(event, "columns", ColumnChanges.class).stream()
                         .map(column ->
-                                new Result.ChangedColumn(column.getName(), column.getChanged(), column.getCause()))
+                                new Result.ChangedColumn(column.getName(), column.getChanged(), column.getCause(), column.getDetail()))
                         .toList(),
                 list(event, "schemaFindings", SchemaFinding.class).stream()
                         .map(finding ->
@@ -70,8 +75,12 @@ public final class Outcomes {
                         .toList(),
                 error,
                 new Result.Checked(
-                        scope.getCoverage(), scope.getFilter(), scope.getExcludedColumns(), scope.getFiles()),
-                (Instant) event.get("readAt"));
+                        scope.getCoverage(), scope.getFilter(), scope.getExcludedColumns(), scope.getFiles(), scope.getPartitions(), scope.getPinned(), new TreeMap<>(scope.getOptions())),
+(Instant) event.get("readAt"),
+(String) event.get("strategy"),
+list(event, "rules", RuleEffect.class).stream().map(rule -> new Result.Rule(rule.getRule(), rule.getExcused())).toList(),
+List.of(), List.of(), List.of(), List.of(), List.of(),
+list(event, "queryIds", String.class), list(event, "statements", String.class));
     }
 
     private static Result.Rows rows(RowCounts rows) {

@@ -12,7 +12,7 @@ import org.apache.avro.specific.SpecificRecord;
 /** Folds the events of one run in memory, for a command that has no store. */
 public final class RunCollector {
     private final Instant startedAt = Instant.now();
-    private final Map<String, List<Difference>> differences = new HashMap<>();
+    private final Map<String, List<Evidence>> differences = new HashMap<>();
     private final List<Result> results = new ArrayList<>();
     private String runId = "";
     private String title = "";
@@ -26,11 +26,11 @@ public final class RunCollector {
         } else if (event instanceof DifferencesFound chunk) {
             differences
                     .computeIfAbsent(chunk.getComparisonId(), id -> new ArrayList<>())
-                    .addAll(Difference.in(chunk));
+                    .add(Evidence.in(chunk));
         } else {
             Outcomes.resultOf(event)
                     .ifPresent(result ->
-                            results.add(result.with(differences.getOrDefault(result.comparisonId(), List.of()))));
+                            results.add(result.with(Evidence.joined(differences.getOrDefault(result.comparisonId(), List.of())))));
         }
     }
 

@@ -39,7 +39,7 @@ public final class Recorder {
                 } else if (event instanceof DifferencesFound chunk) {
                     recordChunk(sql, chunk);
                 } else {
-                    int chunks = event instanceof MismatchExplained explained ? explained.getDifferenceChunks() : 0;
+                    int chunks = Outcomes.chunksOf(event);
                     Outcomes.resultOf(event)
                             .ifPresent(result -> recordResult(
                                     sql,
@@ -80,7 +80,7 @@ public final class Recorder {
                         Store.indexable(chunk.getComparisonId()),
                         Store.micros(chunk.getReadAt()),
                         chunk.getChunk(),
-                        Documents.JSON.writeValueAsString(Difference.in(chunk)))
+                        Documents.JSON.writeValueAsString(Evidence.in(chunk)))
                 .update();
     }
 

@@ -168,15 +168,11 @@ public final class Reports {
         };
     }
 
-    private List<Difference> differencesOf(Result result) {
-        return store
+    private Evidence differencesOf(Result result) {
+return Evidence.joined(store
                 .read(sql -> sql.sql(
                                 "SELECT differences FROM difference_chunk WHERE comparison_id = ? AND read_at = ? ORDER BY chunk")
                         .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
-                        .query((row, number) -> List.of(Documents.JSON.readValue(row.getString(1), Difference[].class)))
-                        .list())
-                .stream()
-                .flatMap(List::stream)
-                .toList();
+                        .query((row, number) -> Documents.JSON.readValue(row.getString(1), Evidence.class)).list()));
     }
 }

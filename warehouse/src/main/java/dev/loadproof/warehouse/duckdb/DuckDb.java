@@ -71,7 +71,7 @@ public final class DuckDb implements Dialect {
     }
 
     @Override
-    public Connection begin(boolean readOnly) throws SQLException {
+    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
         Connection connection = root(readOnly).duplicate();
         try (Statement statement = connection.createStatement()) {
             statement.execute(readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");

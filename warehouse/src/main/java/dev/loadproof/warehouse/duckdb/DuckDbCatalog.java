@@ -90,4 +90,11 @@ final class DuckDbCatalog implements Catalog {
                         Relation.Origin.TABLE))
                 .toList();
     }
+
+@Override
+public List<Column> describeQuery(Session session, String select) {
+    return session.list(
+            "DESCRIBE SELECT * FROM (" + select + "\n) t",
+            row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2)), true));
+}
 }

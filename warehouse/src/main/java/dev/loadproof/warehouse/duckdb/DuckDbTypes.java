@@ -34,15 +34,15 @@ public final class DuckDbTypes {
             case "VARCHAR" -> ColumnType.of(Kind.TEXT, name);
             case "UUID" -> ColumnType.of(Kind.UUID, name);
             case "DATE" -> ColumnType.of(Kind.DATE, name);
-            case "TIMESTAMP_S" -> temporal(Kind.TIMESTAMP, name, 0);
-            case "TIMESTAMP_MS" -> temporal(Kind.TIMESTAMP, name, 3);
-            case "TIMESTAMP" -> temporal(Kind.TIMESTAMP, name, 6);
-            case "TIMESTAMP_NS" -> temporal(Kind.TIMESTAMP, name, 9);
-            case "TIMESTAMP WITH TIME ZONE" -> temporal(Kind.ZONED_TIMESTAMP, name, 6);
-            case "TIMESTAMPTZ_NS" -> temporal(Kind.ZONED_TIMESTAMP, name, 9);
-            case "TIME" -> temporal(Kind.TIME, name, 6);
-            case "TIME_NS" -> temporal(Kind.TIME, name, 9);
-            case "TIME WITH TIME ZONE" -> temporal(Kind.ZONED_TIME, name, 6);
+            case "TIMESTAMP_S" -> ColumnType.temporal(Kind.TIMESTAMP, name, 0);
+            case "TIMESTAMP_MS" -> ColumnType.temporal(Kind.TIMESTAMP, name, 3);
+            case "TIMESTAMP" -> ColumnType.temporal(Kind.TIMESTAMP, name, 6);
+            case "TIMESTAMP_NS" -> ColumnType.temporal(Kind.TIMESTAMP, name, 9);
+            case "TIMESTAMP WITH TIME ZONE" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, 6);
+            case "TIMESTAMPTZ_NS" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, 9);
+            case "TIME" -> ColumnType.temporal(Kind.TIME, name, 6);
+            case "TIME_NS" -> ColumnType.temporal(Kind.TIME, name, 9);
+            case "TIME WITH TIME ZONE" -> ColumnType.temporal(Kind.ZONED_TIME, name, 6);
             case "INTERVAL" -> ColumnType.of(Kind.INTERVAL, name);
             case "BLOB" -> ColumnType.of(Kind.BINARY, name);
             case "JSON" -> ColumnType.of(Kind.JSON, name);
@@ -55,7 +55,5 @@ public final class DuckDbTypes {
         return ColumnType.integer(name, bits, name.startsWith("U"));
     }
 
-    private static ColumnType temporal(Kind kind, String name, int fractionDigits) {
-        return ColumnType.sized(kind, name, ColumnType.UNBOUNDED, fractionDigits);
-    }
+    
 }

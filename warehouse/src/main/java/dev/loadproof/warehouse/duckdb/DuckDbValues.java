@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** DuckDB's hash, kept away from its blind spots. */
-final class DuckDbValues implements ValueSql {
+final class DuckDbValues implements ValueSql, HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
 
     @Override
@@ -19,11 +19,37 @@ final class DuckDbValues implements ValueSql {
         return "(" + DuckDbSpelling.of(operand) + ") COLLATE \"binary\"";
     }
 
-    /** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
+    @Override
+public Optional<HashSql> hashes() {
+    return Optional.of(this);
+}
+
+/** Every DuckDB in this process is the one that the driver brings. */
+@Override
+public String family(Warehouse warehouse) {
+    return "DuckDB";
+}
+
+@Override
+public Optional<String> portableText(Operand operand) {
+    return Optional.of(DuckDbSpelling.portable(operand));
+}
+
+@Override
+public String byteLength(String text) {
+    return "strlen(" + text + ")";
+}
+
+@Override
+public String md5Prefix(String text) {
+    return "CAST('0x' || left(md5(" + text + "), 15) AS BIGINT)";
+}
+
+/** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
     @Override
     public String nativeHash(List<Operand> operands) {
         return operands.stream()
-                .map(operand -> ", " + asWord(operand).orElseGet(() -> textTwice(DuckDbSpelling.of(operand))))
+                .map(operand -> ", " + asWord(operand).orElseGet(() -> textTwice(DuckDbSpelling.portable(operand))))
                 .collect(joining("", "hash(hash(1", "))"));
     }
 

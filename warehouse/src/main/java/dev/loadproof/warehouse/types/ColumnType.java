@@ -24,7 +24,11 @@ public record ColumnType(Kind kind, String declared, int size, int scale, boolea
         return new ColumnType(Kind.INTEGER, declared, bits, 0, unsigned);
     }
 
-    public boolean isBounded() {
+    public static ColumnType temporal(Kind kind, String declared, int fractionDigits) {
+    return sized(kind, declared, UNBOUNDED, fractionDigits);
+}
+
+public boolean isBounded() {
         return size != UNBOUNDED;
     }
 

@@ -1,0 +1,63 @@
+/**
+ * What may hold cell values, and so travels and is stored apart from its outcome, in chunks.
+ *
+ * @param patterns where whole rows concentrate, in sentences
+ * @param suggestedRules YAML that would excuse the differences
+ * @param sql queries that show the differing rows
+ */
+public record Evidence(
+        List<Difference> differences,
+        List<Metric> metrics,
+        List<Partition> partitions,
+        List<String> patterns,
+        List<String> suggestedRules,
+        List<String> sql) {
+    public static final Evidence NONE = joined(List.of());
+
+    /**
+     * One measure of both sides.
+     *
+     * @param ofPartition false for the table as a whole; a partition's own value may be null
+     */
+    public record Metric(
+            boolean ofPartition,
+            @Nullable String partition,
+            @Nullable String column,
+            String name,
+            @Nullable String source,
+            @Nullable String target,
+            boolean equal) {}
+
+    /** A partition that differs. Its status is DIFFERENT, SOURCE_ONLY or TARGET_ONLY. */
+    public record Partition(@Nullable String value, String status, long sourceRows, long targetRows) {}
+
+    public static Evidence in(DifferencesFound chunk) {
+        JsonNode notes = Documents.JSON.readTree(chunk.getNotes());
+        return new Evidence(
+                Difference.in(chunk),
+                listIn(notes, "metrics", Metric.class),
+                listIn(notes, "partitions", Partition.class),
+                listIn(notes, "patterns", String.class),
+                listIn(notes, "suggestedRules", String.class),
+                listIn(notes, "sql", String.class));
+    }
+
+    private static <T> List<T> listIn(JsonNode notes, String member, Class<T> type) {
+        return notes.path(member).valueStream().map(item -> Documents.JSON.treeToValue(item, type)).toList();
+    }
+
+    /** The chunks of one outcome, in their order, as one. */
+    public static Evidence joined(List<Evidence> chunks) {
+        return new Evidence(
+                all(chunks, Evidence::differences),
+                all(chunks, Evidence::metrics),
+                all(chunks, Evidence::partitions),
+                all(chunks, Evidence::patterns),
+                all(chunks, Evidence::suggestedRules),
+                all(chunks, Evidence::sql));
+    }
+
+    private static <T> List<T> all(List<Evidence> chunks, Function<Evidence, List<T>> part) {
+        return chunks.stream().flatMap(chunk -> part.apply(chunk).stream()).toList();
+    }
+}

@@ -1,0 +1,108 @@
+/**
+ * At most so many connections to one database, kept for a while between uses. Unlike a general pool it does not retry:
+ * a wrong password fails at once, while a turn is waited for as long as the errand allows.
+ */
+public final class ConnectionPool implements AutoCloseable {
+    /** Makes a connection that is ready for use. */
+    @FunctionalInterface
+    public interface Opener {
+        Connection open() throws SQLException;
+    }
+
+    private record Idle(Connection connection, long since) {}
+
+    private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long KEPT_SECONDS = 60;
+    private static final int PING_SECONDS = 5;
+
+    private final Opener opener;
+    private final Semaphore turns;
+    private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+    private final AtomicBoolean evictionIsDue = new AtomicBoolean();
+    private volatile boolean closed;
+
+    public ConnectionPool(int most, Opener opener) {
+        this.opener = opener;
+        this.turns = new Semaphore(most, true);
+    }
+
+    public Connection take(Errand errand) throws SQLException {
+        awaitTurn(errand);
+        try {
+            for (Idle next = idle.pollFirst(); next != null; next = idle.pollFirst()) {
+                if (System.nanoTime() - next.since < TRUSTED_NANOS || next.connection.isValid(PING_SECONDS)) {
+                    return next.connection;
+                }
+                discard(next.connection);
+            }
+            return opener.open();
+        } catch (SQLException | RuntimeException e) {
+            turns.release();
+            throw e;
+        }
+    }
+
+    private void awaitTurn(Errand errand) {
+        try {
+            while (!turns.tryAcquire(100, TimeUnit.MILLISECONDS)) {
+                errand.check();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw LoadproofException.unavailable("The process is shutting down.", e);
+        }
+    }
+
+    /** Rolls back whatever was not committed. */
+    public void giveBack(Connection connection) {
+        try {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            if (closed || connection.isClosed()) {
+                discard(connection);
+            } else {
+                idle.addFirst(new Idle(connection, System.nanoTime()));
+                scheduleEviction();
+            }
+        } catch (SQLException e) {
+            discard(connection);
+        } finally {
+            turns.release();
+        }
+    }
+
+    private void scheduleEviction() {
+        if (evictionIsDue.compareAndSet(false, true)) {
+            CompletableFuture.delayedExecutor(KEPT_SECONDS, TimeUnit.SECONDS, Runnable::run).execute(() -> {
+                evictionIsDue.set(false);
+                evictOlderThan(TimeUnit.SECONDS.toNanos(KEPT_SECONDS));
+                if (!idle.isEmpty()) {
+                    scheduleEviction();
+                }
+            });
+        }
+    }
+
+    private void evictOlderThan(long nanos) {
+        for (Idle candidate : idle) {
+            if (System.nanoTime() - candidate.since >= nanos && idle.remove(candidate)) {
+                discard(candidate.connection);
+            }
+        }
+    }
+
+    private static void discard(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException alreadyBroken) {
+            // The server ends its side of a broken connection by itself.
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        evictOlderThan(0);
+    }
+}

@@ -1,0 +1,107 @@
+/** Reads pg_catalog, which unlike information_schema also shows the columns that the user may not read. */
+final class PostgresCatalog implements Catalog {
+    private static final String READABLE_KINDS = "('r', 'p', 'v', 'm', 'f')";
+
+    /** Follows each domain down to its base type. */
+    private static final String COLUMNS = """
+            WITH RECURSIVE typed AS (
+                SELECT wanted.position, c.relkind, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
+                       (SELECT array_position(k.conkey, a.attnum) FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'p') AS in_key
+                FROM unnest(?::text[]) WITH ORDINALITY AS wanted (name, position)
+                JOIN pg_class c ON c.oid = wanted.name::regclass
+                JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+              UNION ALL
+                SELECT position, relkind, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key
+                FROM typed JOIN pg_type ON pg_type.oid = type AND typtype = 'd')
+            SELECT position, attname, format_type(type, modifier), typtype, attnotnull, in_key, relkind
+            FROM typed JOIN pg_type ON pg_type.oid = type AND typtype <> 'd' ORDER BY position, attnum""";
+
+    @Override
+    public Listing list(Session session, @Nullable String database) {
+        String connection = session.warehouse().name();
+        List<String> schemas = new ArrayList<>();
+        List<Listing.Entry> tables = new ArrayList<>();
+        List<String> current = new ArrayList<>();
+        session.forEach("""
+                SELECT current_database(), coalesce(current_schema(), 'public'), nspname, relname, greatest(reltuples, relpages * 50)::bigint
+                FROM pg_namespace n LEFT JOIN pg_class c ON relnamespace = n.oid AND relkind IN %s
+                WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 3, 4""".formatted(READABLE_KINDS), row -> {
+            if (current.isEmpty()) {
+                current.addAll(List.of(row.getString(1), row.getString(2)));
+            }
+            schemas.add(row.getString(3));
+            if (row.getString(4) != null) {
+                tables.add(new Listing.Entry(
+                        new TableReference(connection, null, row.getString(3), row.getString(4), false), row.getLong(5)));
+            }
+        });
+        if (database != null && (current.isEmpty() || !database.equalsIgnoreCase(current.get(0)))) {
+            throw LoadproofException.notFound("Connection " + connection + " is not to the database \"" + database
+                    + "\", and PostgreSQL reads one database per connection. Add a connection for it.");
+        }
+        return new Listing(connection, null, current.isEmpty() ? "public" : current.get(1), schemas, tables);
+    }
+
+    @Override
+    public List<Relation> describe(Session session, List<TableReference> tables) {
+        List<String> names = tables.stream().map(session.dialect()::nameOf).toList();
+        Map<Integer, List<Column>> columns = new HashMap<>();
+        Map<Integer, Map<Integer, String>> keys = new HashMap<>();
+        Set<Integer> views = new HashSet<>();
+        session.forEach(COLUMNS, row -> {
+            int table = row.getInt(1) - 1;
+            columns.computeIfAbsent(table, first -> new ArrayList<>())
+                    .add(new Column(row.getString(2), PostgresTypes.parse(row.getString(3), row.getString(4)), !row.getBoolean(5)));
+            if (row.getInt(6) > 0) {
+                keys.computeIfAbsent(table, first -> new TreeMap<>()).put(row.getInt(6), row.getString(2));
+            }
+            if (row.getString(7).matches("[vm]")) {
+                views.add(table);
+            }
+        }, (Object) names.toArray(String[]::new));
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> new Relation(
+                        session.warehouse(),
+                        names.get(i),
+                        columns.getOrDefault(i, List.of()),
+                        List.copyOf(keys.getOrDefault(i, Map.of()).values()),
+                        views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE))
+                .toList();
+    }
+
+    /** The driver's own names for types leave out their sizes and cost a query each, so the server is asked. */
+    @Override
+    public List<Column> describeQuery(Session session, String select) {
+        List<String> names = new ArrayList<>();
+        List<Long> types = new ArrayList<>();
+        List<Long> modifiers = session.inspect("SELECT * FROM (" + select + "\n) t LIMIT 0", result -> {
+            List<Long> found = new ArrayList<>();
+            ResultSetMetaData columns = result.getMetaData();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                names.add(columns.getColumnLabel(i));
+                types.add(Integer.toUnsignedLong(result.unwrap(org.postgresql.jdbc.PgResultSet.class).getColumnOID(i)));
+                found.add(modifierOf(columns, i));
+            }
+            return found;
+        });
+        return session.list("""
+                SELECT position, format_type(type::oid, modifier::int), typtype
+                FROM unnest(?::bigint[], ?::bigint[]) WITH ORDINALITY AS given (type, modifier, position)
+                JOIN pg_type ON pg_type.oid = type::oid ORDER BY position""",
+                row -> new Column(names.get(row.getInt(1) - 1), PostgresTypes.parse(row.getString(2), row.getString(3)), true),
+                types.toArray(Long[]::new), modifiers.toArray(Long[]::new));
+    }
+
+    private static long modifierOf(ResultSetMetaData columns, int column) throws SQLException {
+        int size = columns.getPrecision(column);
+        if (size <= 0 || size == Integer.MAX_VALUE) {
+            return -1;
+        }
+        return switch (columns.getColumnTypeName(column)) {
+            case "numeric" -> ((long) size << 16 | (columns.getScale(column) & 0x7ff)) + 4;
+            case "varchar", "bpchar" -> size + 4L;
+            case "time", "timetz", "timestamp", "timestamptz" -> columns.getScale(column);
+            default -> -1;
+        };
+    }
+}

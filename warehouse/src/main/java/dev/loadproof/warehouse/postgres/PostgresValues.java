@@ -1,0 +1,116 @@
+/**
+ * PostgreSQL's hash functions, kept away from their blind spots. Each column has its own seed, the columns' hashes are
+ * XORed, and the result is mixed once more, so that values cannot swap between rows.
+ */
+final class PostgresValues implements ValueSql, HashSql {
+    /** Keeps a chain of operators within the parser's depth. */
+    private static final int COLUMNS_PER_GROUP = 50;
+
+    private volatile int version;
+    private volatile String encoding = "";
+
+    void learn(int serverVersion, @Nullable String serverEncoding) {
+        encoding = String.valueOf(serverEncoding);
+        version = serverVersion;
+    }
+
+    @Override
+    public String spell(Operand operand) {
+        return "(" + PostgresSpelling.of(operand) + ") COLLATE \"C\"";
+    }
+
+    @Override
+    public Optional<HashSql> hashes() {
+        return Optional.of(this);
+    }
+
+    /** The encoding counts: UTF-8 that was misread as Latin-1 has the same bytes in a Latin-1 database. */
+    @Override
+    public String family(Warehouse warehouse) {
+        if (version == 0) {
+            warehouse.read().close();
+        }
+        return "PostgreSQL " + version + " in " + encoding;
+    }
+
+    @Override
+    public String nativeHash(List<Operand> operands) {
+        java.util.SplittableRandom seeds = new java.util.SplittableRandom(1);
+        StringJoiner groups = new StringJoiner(" # ", "hashint4extended(0, ", ")").setEmptyValue("1::bigint");
+        for (int from = 0; from < operands.size(); from += COLUMNS_PER_GROUP) {
+            StringJoiner group = new StringJoiner(" # ", "(", ")");
+            for (Operand operand : operands.subList(from, Math.min(operands.size(), from + COLUMNS_PER_GROUP))) {
+                group.add("coalesce(" + hashOf(operand, seeds.nextInt(1 << 30), seeds.nextLong() >>> 1) + ", " + (seeds.nextLong() >>> 1) + ")");
+            }
+            groups.add(group.toString());
+        }
+        return groups.toString();
+    }
+
+    private static String hashOf(Operand operand, int salt, long seed) {
+        String value = operand.sql();
+        Kind kind = operand.type().kind();
+        String ofText = "hashtextextended((" + PostgresSpelling.portable(operand) + ") COLLATE \"C\", " + seed + ")";
+        if (operand.domain() != Domain.NUMBER && kind != operand.otherType().kind()) {
+            return ofText;
+        }
+        return switch (operand.domain()) {
+            case NUMBER -> ofNumber(operand, salt);
+            case DOUBLE -> ofDouble(value + "::float8", seed);
+            case REAL -> ofDouble(PostgresSpelling.narrowed(value, operand.type()), seed);
+            case DATE -> "CASE WHEN isfinite(%1$s) THEN hashint4extended(%1$s - DATE '2000-01-01', %2$d) ELSE %3$s END".formatted(value, seed, ofText);
+            // A timestamp's own hash folds it to 32 bits. In these years a double holds each microsecond.
+            case TIMESTAMP, INSTANT -> "CASE WHEN %1$s BETWEEN '1900-01-01' AND '2100-01-01' THEN hashfloat8extended(date_part('epoch', %1$s), %2$d) ELSE %3$s END".formatted(value, seed, ofText);
+            case UUID -> "uuid_hash_extended(" + value + ", " + seed + ")";
+            default -> ofText;
+        };
+    }
+
+    private static String ofDouble(String value, long seed) {
+        return "hashfloat8extended(" + value + ", " + seed + ")";
+    }
+
+    /**
+     * The hash of a bigint folds its halves, but a seed is taken whole, so the value goes in as the seed. The hash of a
+     * numeric ignores the sign, takes NaN for infinity and ends in an XOR of the exponent, so it is mixed again with those.
+     */
+    private static String ofNumber(Operand operand, int salt) {
+        String number = PostgresSpelling.asNumber(operand.sql(), operand.type());
+        if (operand.type().kind() != Kind.DECIMAL && operand.otherType().kind() != Kind.DECIMAL) {
+            return "hashint4extended(" + salt + ", " + number + ")";
+        }
+        String sign = "numeric_cmp(" + number + "::numeric, 0)";
+        boolean mayBeInfinite = Stream.of(operand.type(), operand.otherType()).anyMatch(type -> type.kind() == Kind.DECIMAL && !type.isBounded());
+        return "hashint4extended(%d + %s, hash_numeric_extended(%s::numeric, 1))"
+                .formatted(salt, mayBeInfinite ? sign + " + (" + number + "::numeric = 'NaN')::int" : sign, number);
+    }
+
+    @Override
+    public String bucketOf(String hash, int buckets) {
+        return "abs(" + hash + " % " + buckets + ")";
+    }
+
+    @Override
+    public Optional<String> portableText(Operand operand) {
+        return Optional.of("(" + PostgresSpelling.portable(operand) + ") COLLATE \"C\"");
+    }
+
+    @Override
+    public String byteLength(String text) {
+        return "octet_length(" + inUtf8(text) + ")";
+    }
+
+    @Override
+    public String md5Prefix(String text) {
+        return "('x' || md5(" + inUtf8(text) + "))::bit(60)::bigint";
+    }
+
+    private String inUtf8(String text) {
+        return encoding.equals("UTF8") ? text : "convert_to(" + text + ", 'UTF8')";
+    }
+
+    @Override
+    public Optional<String> exactSum(Operand operand) {
+        return Optional.of("sum(" + PostgresSpelling.asNumber(operand.sql(), operand.type()) + ")");
+    }
+}
