@@ -1,3 +1,11 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.Setting;
+import dev.loadproof.warehouse.Pin;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The points in time at which the two sides are read, where their engines keep the past.
  *

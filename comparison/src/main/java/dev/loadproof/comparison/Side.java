@@ -28,7 +28,9 @@ public record Side(Role role, Relation relation, @Nullable String filter) {
     }
 
     public String hash(List<ColumnPair> columns) {
-        return values().hashes().orElseThrow().nativeHash(columns.stream().map(this::operand).toList());
+        return values().hashes()
+                .orElseThrow()
+                .nativeHash(columns.stream().map(this::operand).toList());
     }
 
     public String bucket(List<ColumnPair> columns, int buckets) {

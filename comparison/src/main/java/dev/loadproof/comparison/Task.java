@@ -6,6 +6,7 @@ import dev.loadproof.config.Reference;
 import dev.loadproof.config.Setting;
 import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Pin;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,9 @@ public record Task(
         TableOptions options,
         @Nullable Load load,
         @Nullable Role absent,
-        @Nullable List<@Nullable String> partitions, Pins pins) {
-/**
+        @Nullable List<@Nullable String> partitions,
+        Pins pins) {
+    /**
      * The load that is being proved.
      *
      * @param replacedAll whether the event says that the load was a full refresh
@@ -48,21 +50,21 @@ public record Task(
 
     public Task limitedTo(@Nullable List<@Nullable String> values) {
         return new Task(source, target, options, load, absent, values, pins);
-}
+    }
 
-/** Has no effect on an engine without time travel. */
-public Task pinned(Role side, Pin pin) {
-    return new Task(source, target, options, load, absent, partitions, pins.with(side, pin));
-}
+    /** Has no effect on an engine without time travel. */
+    public Task pinned(Role side, Pin pin) {
+        return new Task(source, target, options, load, absent, partitions, pins.with(side, pin));
+    }
 
-/** For reading the present, after the pinned past has turned out to be out of reach. */
-public Task unpinned() {
-    return new Task(source, target, options, load, absent, partitions, Pins.LOST);
-}
+    /** For reading the present, after the pinned past has turned out to be out of reach. */
+    public Task unpinned() {
+        return new Task(source, target, options, load, absent, partitions, Pins.LOST);
+    }
 
-public Reference side(Role role) {
-    return role == Role.SOURCE ? source : target;
-}
+    public Reference side(Role role) {
+        return role == Role.SOURCE ? source : target;
+    }
 
     public static Task fromJson(String json) {
         Setting task = Setting.of("The task", "the task", Json.readObject(json));
@@ -80,7 +82,9 @@ public Reference side(Role role) {
                 task.find("partitions")
                         .map(values -> values.items().stream()
                                 .map(value -> value.isNull() ? null : value.text())
-                                .toList()).orElse(null), Pins.read(task.section("pins")));
+                                .toList())
+                        .orElse(null),
+                Pins.read(task.section("pins")));
     }
 
     public String toJson() {
@@ -92,7 +96,7 @@ public Reference side(Role role) {
         task.put("absent", absent);
         task.put("partitions", partitions);
         task.put("pins", pins);
-return Json.write(task);
+        return Json.write(task);
     }
 
     private static Map<String, ?> plain(Reference reference) {

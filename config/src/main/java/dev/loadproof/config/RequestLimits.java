@@ -21,8 +21,8 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
         if (guardsSql) {
             TableOptions.NONE
                     .with(pair.requested(), false)
-                    .get(TableOption.WHERE)
-                    .ifPresent(where -> SqlGuard.checkExpression("where", where));
+                    .sql()
+                    .forEach(sql -> SqlGuard.checkExpression(sql.option(), sql.text()));
         }
     }
 

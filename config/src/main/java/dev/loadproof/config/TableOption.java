@@ -1,6 +1,16 @@
 package dev.loadproof.config;
 
+import dev.loadproof.config.rules.Accept;
+import dev.loadproof.config.rules.CustomMetric;
+import dev.loadproof.config.rules.Normalize;
+import dev.loadproof.config.rules.PerSide;
+import dev.loadproof.config.rules.Recheck;
+import dev.loadproof.config.rules.Sample;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,33 +29,39 @@ public final class TableOption<T> {
 
     public static final TableOption<List<String>> EXCLUDE = accumulating("exclude", Setting::text);
     public static final TableOption<List<String>> INCLUDE = accumulating("include", Setting::text);
-public static final TableOption<Boolean> STRICT_KEY = replacing("strict-key", false, Setting::flag);
-public static final TableOption<PerSide> WHERE = replacing("where", PerSide.NEITHER, PerSide::read);
+    public static final TableOption<Boolean> STRICT_KEY = replacing("strict-key", false, Setting::flag);
+    public static final TableOption<PerSide> WHERE = replacing("where", PerSide.NEITHER, PerSide::read);
 
-/** These hold on one side, beside {@link #WHERE}. */
-public static final TableOption<Optional<String>> SOURCE_WHERE = optional("source-where", Setting::text);
+    /** These hold on one side, beside {@link #WHERE}. */
+    public static final TableOption<Optional<String>> SOURCE_WHERE = optional("source-where", Setting::text);
 
-public static final TableOption<Optional<String>> TARGET_WHERE = optional("target-where", Setting::text);
-public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read);
-public static final TableOption<List<Accept>> ACCEPT = accumulating("accept", Accept::read);
-public static final TableOption<List<Normalize>> NORMALIZE = accumulating("normalize", Normalize::read);
-public static final TableOption<ZoneId> TIMEZONE = replacing("timezone", ZoneOffset.UTC, TableOption::zoneIn);
-public static final TableOption<SchemaMode> SCHEMA = replacing("schema", SchemaMode.STRICT, setting -> setting.choice(SchemaMode.class));
+    public static final TableOption<Optional<String>> TARGET_WHERE = optional("target-where", Setting::text);
+    public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read);
+    public static final TableOption<List<Accept>> ACCEPT = accumulating("accept", Accept::read);
+    public static final TableOption<List<Normalize>> NORMALIZE = accumulating("normalize", Normalize::read);
+    public static final TableOption<ZoneId> TIMEZONE = replacing("timezone", ZoneOffset.UTC, TableOption::zoneIn);
+    public static final TableOption<SchemaMode> SCHEMA =
+            replacing("schema", SchemaMode.STRICT, setting -> setting.choice(SchemaMode.class));
 
-/** Absent: schema and rows, and metrics for a mismatch. */
-public static final TableOption<Optional<List<Level>>> LEVELS = optional("levels", TableOption::levelsIn);
+    /** Absent: schema and rows, and metrics for a mismatch. */
+    public static final TableOption<Optional<List<Level>>> LEVELS = optional("levels", TableOption::levelsIn);
 
-public static final TableOption<List<CustomMetric>> METRICS = accumulating("metrics", CustomMetric::read);
-public static final TableOption<Optional<BigDecimal>> TOLERANCE = optional("tolerance", Accept::amountIn);
-public static final TableOption<Optional<Sample>> SAMPLE_PARTITIONS = optional("sample-partitions", Sample::read);
-public static final TableOption<Strategy> STRATEGY = replacing("strategy", Strategy.AUTO, setting -> setting.choice(Strategy.class));
-public static final TableOption<Optional<Integer>> STOP_AFTER = optional("stop-after", setting -> setting.integer(1, Integer.MAX_VALUE));
-public static final TableOption<TooMany> ON_TOO_MANY = replacing("on-too-many", TooMany.TRUNCATE, setting -> setting.choice(TooMany.class));
-public static final TableOption<Optional<Recheck>> RECHECK = optional("recheck", Recheck::read);
-public static final TableOption<Duration> TIME_LIMIT = replacing("time-limit", Duration.ofHours(6), Setting::duration);
-public static final TableOption<Boolean> SHOW_SQL = replacing("show-sql", false, Setting::flag);
-public static final TableOption<Optional<String>> ROLE = optional("role", Setting::text);
-public static final TableOption<CsvOptions> CSV = known(new TableOption<>("csv", CsvOptions.DETECT, CsvOptions::read, CsvOptions::overriddenBy));
+    public static final TableOption<List<CustomMetric>> METRICS = accumulating("metrics", CustomMetric::read);
+    public static final TableOption<Optional<BigDecimal>> TOLERANCE = optional("tolerance", Accept::amountIn);
+    public static final TableOption<Optional<Sample>> SAMPLE_PARTITIONS = optional("sample-partitions", Sample::read);
+    public static final TableOption<Strategy> STRATEGY =
+            replacing("strategy", Strategy.AUTO, setting -> setting.choice(Strategy.class));
+    public static final TableOption<Optional<Integer>> STOP_AFTER =
+            optional("stop-after", setting -> setting.integer(1, Integer.MAX_VALUE));
+    public static final TableOption<TooMany> ON_TOO_MANY =
+            replacing("on-too-many", TooMany.TRUNCATE, setting -> setting.choice(TooMany.class));
+    public static final TableOption<Optional<Recheck>> RECHECK = optional("recheck", Recheck::read);
+    public static final TableOption<Duration> TIME_LIMIT =
+            replacing("time-limit", Duration.ofHours(6), Setting::duration);
+    public static final TableOption<Boolean> SHOW_SQL = replacing("show-sql", false, Setting::flag);
+    public static final TableOption<Optional<String>> ROLE = optional("role", Setting::text);
+    public static final TableOption<CsvOptions> CSV =
+            known(new TableOption<>("csv", CsvOptions.DETECT, CsvOptions::read, CsvOptions::overriddenBy));
     public static final TableOption<Integer> MAX_DIFFERENCES =
             replacing("max-differences", 1000, setting -> setting.integer(0, 100_000));
 
@@ -62,19 +78,34 @@ public static final TableOption<CsvOptions> CSV = known(new TableOption<>("csv",
     public static final TableOption<Integer> SNAPSHOTS = replacing("snapshots", 0, setting -> setting.integer(0, 1000));
 
     /** How deep a comparison looks. */
-public enum Level { SCHEMA, METRICS, ROWS }
+    public enum Level {
+        SCHEMA,
+        METRICS,
+        ROWS
+    }
 
-/** Whether findings about types can fail a comparison. */
-public enum SchemaMode { STRICT, LENIENT }
+    /** Whether findings about types can fail a comparison. */
+    public enum SchemaMode {
+        STRICT,
+        LENIENT
+    }
 
-/** Where rows are hashed: by the engine's own hash, by MD5 in SQL, or in this process. */
-public enum Strategy { AUTO, NATIVE, PORTABLE, STREAMED }
+    /** Where rows are hashed: by the engine's own hash, by MD5 in SQL, or in this process. */
+    public enum Strategy {
+        AUTO,
+        NATIVE,
+        PORTABLE,
+        STREAMED
+    }
 
-/** What becomes of a list of differences that is longer than allowed. */
-public enum TooMany { TRUNCATE, FAIL }
+    /** What becomes of a list of differences that is longer than allowed. */
+    public enum TooMany {
+        TRUNCATE,
+        FAIL
+    }
 
-private final String key;
-private final T fallback;
+    private final String key;
+    private final T fallback;
     private final Function<Setting, T> parser;
     private final BinaryOperator<T> merge;
 
@@ -121,23 +152,25 @@ private final T fallback;
     }
 
     private static List<Level> levelsIn(Setting levels) {
-    if (levels.items().isEmpty()) {
-        throw levels.mustBe("one or more of schema, metrics and rows");
+        if (levels.items().isEmpty()) {
+            throw levels.mustBe("one or more of schema, metrics and rows");
+        }
+        return levels.items().stream().map(level -> level.choice(Level.class)).toList();
     }
-    return levels.items().stream().map(level -> level.choice(Level.class)).toList();
-}
 
-private static ZoneId zoneIn(Setting zone) {
-    // PostgreSQL would read these as abbreviations, which have no summer time.
-    Map<String, String> regions = Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
-    try {
-        return ZoneId.of(regions.getOrDefault(zone.text(), zone.text().equalsIgnoreCase("utc") ? "Z" : zone.text())).normalized();
-    } catch (DateTimeException e) {
-        throw zone.mustBe("a time zone such as Europe/Oslo, or an offset such as +05:30");
+    private static ZoneId zoneIn(Setting zone) {
+        // PostgreSQL would read these as abbreviations, which have no summer time.
+        Map<String, String> regions = Map.of(
+                "CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
+        try {
+            return ZoneId.of(regions.getOrDefault(zone.text(), zone.text().equalsIgnoreCase("utc") ? "Z" : zone.text()))
+                    .normalized();
+        } catch (DateTimeException e) {
+            throw zone.mustBe("a time zone such as Europe/Oslo, or an offset such as +05:30");
+        }
     }
-}
 
-/** Checks a mapping that may hold any table option beside the given keys, and returns its table options. */
+    /** Checks a mapping that may hold any table option beside the given keys, and returns its table options. */
     static Map<String, @Nullable Object> readFrom(Setting mapping, String... otherKeys) {
         mapping.allowOnly(
                 Stream.concat(Stream.of(otherKeys), ALL.keySet().stream()).toList());

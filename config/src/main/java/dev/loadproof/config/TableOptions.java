@@ -2,8 +2,11 @@ package dev.loadproof.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.config.rules.UserSql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The options of one comparison, as the levels that set them: top level, pair, table, request. */
@@ -62,17 +65,21 @@ public final class TableOptions {
                 levels.stream().filter(Level::own).map(Level::values).toList());
     }
 
-/** All the SQL that these options would run. In an expression, {} stands for a column. */
-public List<UserSql> sql() {
-    List<UserSql> sql = new ArrayList<>();
-    BiConsumer<TableOption<?>, Stream<String>> add =
-            (option, texts) -> texts.forEach(text -> sql.add(new UserSql(option.key(), text, false)));
-    add.accept(TableOption.WHERE, get(TableOption.WHERE).given().stream());
-    Stream.of(TableOption.SOURCE_WHERE, TableOption.TARGET_WHERE, TableOption.PARTITION_BY)
-            .forEach(option -> add.accept(option, get(option).stream()));
-    add.accept(TableOption.NORMALIZE, get(TableOption.NORMALIZE).stream().flatMap(rule -> rule.sql().given().stream()));
-    add.accept(TableOption.METRICS, get(TableOption.METRICS).stream().flatMap(metric -> metric.sql().given().stream()));
-    get(TableOption.SELECT).given().forEach(select -> sql.add(UserSql.ofSelect(select)));
-    return sql;
-}
+    /** All the SQL that these options would run. In an expression, {} stands for a column. */
+    public List<UserSql> sql() {
+        List<UserSql> sql = new ArrayList<>();
+        BiConsumer<TableOption<?>, Stream<String>> add =
+                (option, texts) -> texts.forEach(text -> sql.add(new UserSql(option.key(), text, false)));
+        add.accept(TableOption.WHERE, get(TableOption.WHERE).given().stream());
+        Stream.of(TableOption.SOURCE_WHERE, TableOption.TARGET_WHERE, TableOption.PARTITION_BY)
+                .forEach(option -> add.accept(option, get(option).stream()));
+        add.accept(
+                TableOption.NORMALIZE,
+                get(TableOption.NORMALIZE).stream().flatMap(rule -> rule.sql().given().stream()));
+        add.accept(
+                TableOption.METRICS,
+                get(TableOption.METRICS).stream().flatMap(metric -> metric.sql().given().stream()));
+        get(TableOption.SELECT).given().forEach(select -> sql.add(UserSql.ofSelect(select)));
+        return sql;
+    }
 }

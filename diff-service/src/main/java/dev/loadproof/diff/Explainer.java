@@ -26,6 +26,7 @@ import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 
@@ -47,10 +48,10 @@ public final class Explainer {
 
     /** The sink is called from several threads. */
     public void explain(List<TableMismatched> mismatches, Predicate<Subject> stopped, EventSink sink) {
-    explain(mismatches, sink);
-}
+        explain(mismatches, sink);
+    }
 
-public void explain(List<TableMismatched> mismatches, EventSink sink) {
+    public void explain(List<TableMismatched> mismatches, EventSink sink) {
         Workers.forEach(mismatches, atOnce, mismatch -> {
             Explanation explanation = explanationOf(mismatch);
             // Rows first: an outcome that a crash parted from its rows would never be complete.

@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse;
 
 import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,6 @@ public interface Catalog {
     /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
     List<Relation> describe(Session session, List<TableReference> tables);
 
-/** The columns that a query gives. Reads no row. */
-List<Column> describeQuery(Session session, String select);
+    /** The columns that a query gives. Reads no row. */
+    List<Column> describeQuery(Session session, String select);
 }

@@ -1,3 +1,16 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /**
  * At most so many connections to one database, kept for a while between uses. Unlike a general pool it does not retry:
  * a wrong password fails at once, while a turn is waited for as long as the errand allows.
@@ -74,18 +87,19 @@ public final class ConnectionPool implements AutoCloseable {
 
     private void scheduleEviction() {
         if (evictionIsDue.compareAndSet(false, true)) {
-            CompletableFuture.delayedExecutor(KEPT_SECONDS, TimeUnit.SECONDS, Runnable::run).execute(() -> {
-                evictionIsDue.set(false);
-                evictOlderThan(TimeUnit.SECONDS.toNanos(KEPT_SECONDS));
-                if (!idle.isEmpty()) {
-                    scheduleEviction();
-                }
-            });
+            CompletableFuture.delayedExecutor(KEPT_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                    .execute(() -> {
+                        evictionIsDue.set(false);
+                        evictOlderThan(TimeUnit.SECONDS.toNanos(KEPT_SECONDS));
+                        if (!idle.isEmpty()) {
+                            scheduleEviction();
+                        }
+                    });
         }
     }
 
     private void evictOlderThan(long nanos) {
-        for (Idle candidate : idle) {
+        for (Idle candidate : List.copyOf(idle)) {
             if (System.nanoTime() - candidate.since >= nanos && idle.remove(candidate)) {
                 discard(candidate.connection);
             }

@@ -4,6 +4,8 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableReference;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
 
 /** One engine's way of doing things, for one database. */
 public interface Dialect extends AutoCloseable {
@@ -11,32 +13,32 @@ public interface Dialect extends AutoCloseable {
     /** A connection of its own for the caller, with a transaction begun. */
     Connection begin(boolean readOnly, Errand errand) throws SQLException;
 
-/** Takes a connection back, rolling back what it has not committed. */
-default void end(Connection connection) throws SQLException {
-    connection.close();
-}
+    /** Takes a connection back, rolling back what it has not committed. */
+    default void end(Connection connection) throws SQLException {
+        connection.close();
+    }
 
-/** What the warehouse calls the statement that was just run. */
-default Optional<String> queryIdOf(Statement statement) throws SQLException {
-    return Optional.empty();
-}
+    /** What the warehouse calls the statement that was just run. */
+    default Optional<String> queryIdOf(Statement statement) throws SQLException {
+        return Optional.empty();
+    }
 
-default Optional<TimeTravel> timeTravel() {
-    return Optional.empty();
-}
+    default Optional<TimeTravel> timeTravel() {
+        return Optional.empty();
+    }
 
-/** The first so many rows of a query. */
-default String limited(String select, int rows) {
-    return select + " LIMIT " + rows;
-}
+    /** The first so many rows of a query. */
+    default String limited(String select, int rows) {
+        return select + " LIMIT " + rows;
+    }
 
     /** For a driver that a fetch size does not keep from holding a whole result in memory. */
-default void setStreaming(Connection connection, boolean streaming) throws SQLException {}
+    default void setStreaming(Connection connection, boolean streaming) throws SQLException {}
 
-/** How many rows of a streamed result are fetched at a time. */
-default int fetchSize() {
-    return 2000;
-}
+    /** How many rows of a streamed result are fetched at a time. */
+    default int fetchSize() {
+        return 2000;
+    }
 
     Catalog catalog();
 

@@ -1,3 +1,13 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
 /** What a session's statements are for, how long they may take together, and whether they are still wanted. */
 public final class Errand {
     private static final Duration LONGEST = Duration.ofDays(7);

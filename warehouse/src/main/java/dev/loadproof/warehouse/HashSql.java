@@ -1,3 +1,9 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.warehouse.types.Operand;
+import java.util.List;
+import java.util.Optional;
+
 /** How an engine hashes rows by itself. */
 public interface HashSql {
     /** Native hashes can be compared between two databases that give the same answer here. */

@@ -1,3 +1,8 @@
+package dev.loadproof.warehouse;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A point in a table's past: the end of a statement, or else a time.
  *

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse;
 import dev.loadproof.config.Names;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Rows that a query can read: a table, a view, or files.
@@ -10,7 +11,13 @@ import java.util.List;
  * @param from what stands after FROM, without an alias
  * @param maskedColumns those that the warehouse may show under a masking policy, so that their equality proves nothing
  */
-public record Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin, Set<String> maskedColumns) {
+public record Relation(
+        Warehouse warehouse,
+        String from,
+        List<Column> columns,
+        List<String> primaryKey,
+        Origin origin,
+        Set<String> maskedColumns) {
     public Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin) {
         this(warehouse, from, columns, primaryKey, origin, Set.of());
     }
@@ -19,7 +26,6 @@ public record Relation(Warehouse warehouse, String from, List<Column> columns, L
     public Relation readFrom(String other) {
         return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns);
     }
-
 
     /** Where the column types come from, and so how much a difference in them means. */
     public enum Origin {

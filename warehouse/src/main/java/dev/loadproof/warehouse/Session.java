@@ -1,3 +1,15 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** One transaction on one connection. Closing it without a commit rolls it back. */
 public final class Session implements AutoCloseable {
     /** Reads the current row. */

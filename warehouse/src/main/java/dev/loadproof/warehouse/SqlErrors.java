@@ -1,3 +1,12 @@
+package dev.loadproof.warehouse;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.Database;
+import dev.loadproof.config.LoadproofException;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+
 /** Words an error by its SQLSTATE, which tells whether trying again can help and whether its text may quote a value. */
 public final class SqlErrors {
     /** Lost connections, deadlocks, too many clients, and a server that is starting or stopping. */
@@ -9,19 +18,24 @@ public final class SqlErrors {
 
     public static LoadproofException explain(SQLException failure, String engine, String text, Database database) {
         String state = requireNonNullElse(failure.getSQLState(), "");
-        String cause = withoutSecrets(text.lines().findFirst().orElse(""), database).replaceFirst("[. ]+$", "");
+        String cause =
+                withoutSecrets(text.lines().findFirst().orElse(""), database).replaceFirst("[. ]+$", "");
         if (state.startsWith("28") || cause.contains("no password was provided")) {
-            return LoadproofException.invalid(engine + " refused the login: " + cause + ". Check the connection's user and password.");
+            return LoadproofException.invalid(
+                    engine + " refused the login: " + cause + ". Check the connection's user and password.");
         }
         if (PASSING.matcher(state).matches()) {
             return LoadproofException.unavailable(
-                    engine + " is not available: " + cause + ". Check that the server runs and that the URL is right.", null);
+                    engine + " is not available: " + cause + ". Check that the server runs and that the URL is right.",
+                    null);
         }
         String full = engine + " reports: " + cause + ".";
         return ABOUT_NAMES.matcher(state).matches()
                 ? LoadproofException.invalid(full, new SQLException(cause, state))
-                : LoadproofException.invalid(engine + " reports the error " + (state.isEmpty() ? "code " + failure.getErrorCode() : state)
-                                + ", whose text is withheld because it may quote a value. Pass --show-sql, and run the statement yourself to see it.",
+                : LoadproofException.invalid(
+                                engine + " reports the error "
+                                        + (state.isEmpty() ? "code " + failure.getErrorCode() : state)
+                                        + ", whose text is withheld because it may quote a value. Pass --show-sql, and run the statement yourself to see it.",
                                 new SQLException("withheld", state))
                         .withDetail(full);
     }

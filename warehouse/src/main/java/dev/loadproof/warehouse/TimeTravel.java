@@ -1,3 +1,9 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import java.time.Instant;
+import java.util.Optional;
+
 /** Reading tables as they were, on an engine that keeps their past. */
 public interface TimeTravel {
     /** By the warehouse's own clock. */

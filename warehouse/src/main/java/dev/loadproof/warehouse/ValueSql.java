@@ -1,3 +1,12 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.warehouse.types.Operand;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** How an engine spells, reads and measures values. */
 public interface ValueSql {
     /**

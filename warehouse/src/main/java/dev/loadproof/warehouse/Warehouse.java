@@ -1,3 +1,11 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A database behind a named connection. */
 public final class Warehouse {
     private final String name;

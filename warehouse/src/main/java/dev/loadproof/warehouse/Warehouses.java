@@ -4,15 +4,17 @@ import dev.loadproof.config.Config;
 import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.duckdb.DuckDb;
+import dev.loadproof.warehouse.postgres.Postgres;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The configured connections, each opened when it is first used. */
 public final class Warehouses implements AutoCloseable {
     private record Login(String connection, @Nullable String role) {}
 
-private final Config config;
+    private final Config config;
     private final boolean readOnly;
     private final Map<Login, Warehouse> opened = new ConcurrentHashMap<>();
     private final Warehouse scratch = new Warehouse("scratch", DuckDb.scratch());
@@ -32,15 +34,17 @@ private final Config config;
     }
 
     public Warehouse get(String connection) {
-    return get(connection, null);
-}
+        return get(connection, null);
+    }
 
-/** The connection under another role, on an engine that has roles for sessions. */
-public Warehouse get(String connection, @Nullable String role) {
-    Database database = config.connection(connection);
-    Database inRole = role == null ? database : database.withRole(role);
-return opened.computeIfAbsent(new Login(database.name(), inRole.role()), login -> new Warehouse(login.connection, dialectFor(inRole)));
-}
+    /** The connection under another role, on an engine that has roles for sessions. */
+    public Warehouse get(String connection, @Nullable String role) {
+        Database database = config.connection(connection);
+        Database inRole = role == null ? database : database.withRole(role);
+        return opened.computeIfAbsent(
+                new Login(database.name(), inRole.role()),
+                login -> new Warehouse(login.connection, dialectFor(inRole)));
+    }
 
     /** Opens the DuckDB files that exist, so that no other process takes one from under a server. */
     public void holdFiles() {
@@ -63,15 +67,15 @@ return opened.computeIfAbsent(new Login(database.name(), inRole.role()), login -
             return DuckDb.of(database, readOnly);
         }
         if (Postgres.accepts(database)) {
-    return new Postgres(database);
-}
-throw LoadproofException.invalid("The connection " + database.name()
+            return new Postgres(database);
+        }
+        throw LoadproofException.invalid("The connection " + database.name()
                 + " is not to an engine that Loadproof supports. Use a URL that starts with jdbc:duckdb:.");
     }
 
     @Override
     public void close() {
         opened.values().forEach(Warehouse::close);
-scratch.close();
+        scratch.close();
     }
 }

@@ -1,3 +1,9 @@
+package dev.loadproof.warehouse;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
 /** Stops a statement in its warehouse once its errand is overdue or cancelled. */
 final class Watchdog {
     private static final long PERIOD_MILLIS = 100;

@@ -1,9 +1,20 @@
+package dev.loadproof.config.rules;
+
+import dev.loadproof.config.Setting;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** A difference that does not count. */
 public sealed interface Accept {
     ColumnSelector columns();
 
     /** One value in the source against another in the target, in that direction only. */
-    record Values(ColumnSelector columns, @Nullable String source, @Nullable String target) implements Accept {
+    record Values(
+            ColumnSelector columns,
+            @Nullable String source,
+            @Nullable String target) implements Accept {
         @Override
         public String toString() {
             return "accept " + columns + ": " + quoted(source) + " -> " + quoted(target);
@@ -39,14 +50,18 @@ public sealed interface Accept {
         }
         if (given.equals(Set.of("within"))) {
             Setting within = rule.required("within");
-            return new Within(columns, within.text().matches(".*[smhd]")
-                    ? BigDecimal.valueOf(within.duration().toMillis(), 3).stripTrailingZeros()
-                    : amountIn(within));
+            return new Within(
+                    columns,
+                    within.text().matches(".*[smhd]")
+                            ? BigDecimal.valueOf(within.duration().toMillis(), 3)
+                                    .stripTrailingZeros()
+                            : amountIn(within));
         }
         if (given.equals(Set.of("within-relative"))) {
             return new WithinRelative(columns, amountIn(rule.required("within-relative")));
         }
-        throw rule.error("an accept rule needs either \"source\" and \"target\", or \"within\", or \"within-relative\".");
+        throw rule.error(
+                "an accept rule needs either \"source\" and \"target\", or \"within\", or \"within-relative\".");
     }
 
     static BigDecimal amountIn(Setting amount) {

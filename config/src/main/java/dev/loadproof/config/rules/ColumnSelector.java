@@ -1,5 +1,20 @@
+package dev.loadproof.config.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.Setting;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The columns that a rule is for. All that it states must hold. */
-public record ColumnSelector(@Nullable String column, @Nullable String pattern, @Nullable String type) {
+public record ColumnSelector(
+        @Nullable String column,
+        @Nullable String pattern,
+        @Nullable String type) {
     static final List<String> KEYS = List.of("column", "column-pattern", "type");
 
     /** Also checks that the rule has no keys but these and the given ones. */
@@ -12,7 +27,8 @@ public record ColumnSelector(@Nullable String column, @Nullable String pattern, 
                 throw pattern.mustBe("a regular expression, such as _note$ (" + e.getDescription() + ")");
             }
         });
-        return new ColumnSelector(rule.textOrNull("column"), rule.textOrNull("column-pattern"), rule.textOrNull("type"));
+        return new ColumnSelector(
+                rule.textOrNull("column"), rule.textOrNull("column-pattern"), rule.textOrNull("type"));
     }
 
     static ColumnSelector required(Setting rule, String... otherKeys) {
@@ -30,7 +46,9 @@ public record ColumnSelector(@Nullable String column, @Nullable String pattern, 
     /** Whether the pattern, if there is one, occurs in the name. Case does not count. */
     public boolean allowsName(String name) {
         return pattern == null
-                || Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE).matcher(name).find();
+                || Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+                        .matcher(name)
+                        .find();
     }
 
     @Override

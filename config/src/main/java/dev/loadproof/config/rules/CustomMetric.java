@@ -1,3 +1,7 @@
+package dev.loadproof.config.rules;
+
+import dev.loadproof.config.Setting;
+
 /** An aggregate in the user's SQL, of the table or else of each selected column, for which {} stands. */
 public record CustomMetric(String name, ColumnSelector columns, PerSide sql) {
     public static CustomMetric read(Setting metric) {

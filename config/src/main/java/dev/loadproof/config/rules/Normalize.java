@@ -1,3 +1,9 @@
+package dev.loadproof.config.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.Setting;
+
 /** SQL that a column's values go through before they are compared, with {} for the value. */
 public record Normalize(ColumnSelector columns, PerSide sql) {
     public static final String VALUE = "{}";
@@ -9,6 +15,7 @@ public record Normalize(ColumnSelector columns, PerSide sql) {
 
     @Override
     public String toString() {
-        return "normalize " + columns + ": " + requireNonNullElse(sql.source(), VALUE) + " against " + requireNonNullElse(sql.target(), VALUE);
+        return "normalize " + columns + ": " + requireNonNullElse(sql.source(), VALUE) + " against "
+                + requireNonNullElse(sql.target(), VALUE);
     }
 }

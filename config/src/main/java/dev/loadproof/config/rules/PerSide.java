@@ -1,3 +1,12 @@
+package dev.loadproof.config.rules;
+
+import dev.loadproof.config.Setting;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** SQL that is given once for both sides, or as a mapping with one for each. */
 public record PerSide(@Nullable String source, @Nullable String target) {
     public static final PerSide NEITHER = new PerSide(null, null);
@@ -12,7 +21,8 @@ public record PerSide(@Nullable String source, @Nullable String target) {
 
     /** A list stands for its items with commas between them. */
     private static @Nullable String sqlIn(Setting setting) {
-        String sql = String.join(", ", setting.texts()).replaceFirst("[;\\s]+$", "").strip();
+        String sql =
+                String.join(", ", setting.texts()).replaceFirst("[;\\s]+$", "").strip();
         return sql.isEmpty() ? null : sql;
     }
 

@@ -1,3 +1,8 @@
+package dev.loadproof.config.rules;
+
+import dev.loadproof.config.Setting;
+import java.time.Duration;
+
 /** How often, and after how long, differing keys are read again. */
 public record Recheck(Duration after, int times) {
     public static Recheck read(Setting recheck) {

@@ -1,3 +1,8 @@
+package dev.loadproof.config.rules;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * SQL that a user wrote in an option.
  *

@@ -13,6 +13,7 @@ import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 
 /** The stage that compares columns, row counts and hashes, many pairs to a statement and a few statements at once. */
@@ -29,10 +30,10 @@ public final class Fingerprinter {
 
     /** Sends exactly one event for each request, batch by batch. The sink is called from several threads. */
     public void fingerprint(List<ComparisonRequested> events, Predicate<Subject> stopped, EventSink sink) {
-    fingerprint(events, sink);
-}
+        fingerprint(events, sink);
+    }
 
-public void fingerprint(List<ComparisonRequested> events, EventSink sink) {
+    public void fingerprint(List<ComparisonRequested> events, EventSink sink) {
         List<Request> requests = new ArrayList<>();
         for (ComparisonRequested event : events) {
             try {

@@ -12,6 +12,7 @@ import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.TableMismatched;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.specific.SpecificRecord;
 
 /** A requested comparison that is ready to be hashed, and the events that can end it. */
@@ -55,7 +56,10 @@ record Job(Subject subject, Comparison comparison) {
                 coverage.label(),
                 comparison.source().filter(),
                 comparison.pairing().excluded(),
-                comparison.task().files().stream().limit(LISTED_FILES).toList(), List.of(), false, Map.of());
+                comparison.task().files().stream().limit(LISTED_FILES).toList(),
+                List.of(),
+                false,
+                Map.of());
     }
 
     private List<SchemaFinding> findings() {

@@ -1,3 +1,11 @@
+package dev.loadproof.report.result;
+
+import dev.loadproof.schemas.events.internal.DifferencesFound;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /**
  * What may hold cell values, and so travels and is stored apart from its outcome, in chunks.
  *
@@ -43,7 +51,10 @@ public record Evidence(
     }
 
     private static <T> List<T> listIn(JsonNode notes, String member, Class<T> type) {
-        return notes.path(member).valueStream().map(item -> Documents.JSON.treeToValue(item, type)).toList();
+        return notes.path(member)
+                .valueStream()
+                .map(item -> Documents.JSON.treeToValue(item, type))
+                .toList();
     }
 
     /** The chunks of one outcome, in their order, as one. */

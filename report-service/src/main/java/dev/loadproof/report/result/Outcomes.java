@@ -5,6 +5,7 @@ import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.ColumnChanges;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.RowCounts;
+import dev.loadproof.schemas.events.RuleEffect;
 import dev.loadproof.schemas.events.SchemaFinding;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
@@ -12,6 +13,7 @@ import dev.loadproof.schemas.events.ValidationFailed;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
@@ -41,11 +43,11 @@ public final class Outcomes {
     }
 
     /** How many chunks of {@link Evidence} belong to a final outcome; 0 for any other event. */
-public static int chunksOf(SpecificRecord event) {
-    return field((GenericRecord) event, "differenceChunks", Integer.class).orElse(0);
-}
+    public static int chunksOf(SpecificRecord event) {
+        return field((GenericRecord) event, "differenceChunks", Integer.class).orElse(0);
+    }
 
-private static Result result(GenericRecord event, String verdict, @Nullable String error, List<String> remarks) {
+    private static Result result(GenericRecord event, String verdict, @Nullable String error, List<String> remarks) {
         Subject subject = Subject.of(event);
         Scope scope = (Scope) event.get("scope");
         return new Result(
@@ -62,8 +64,8 @@ private static Result result(GenericRecord event, String verdict, @Nullable Stri
                 field(event, "keyOrigin", String.class).orElse("NONE"),
                 field(event, "rows", RowCounts.class).map(Outcomes::rows).orElse(null),
                 list(event, "columns", ColumnChanges.class).stream()
-                        .map(column ->
-                                new Result.ChangedColumn(column.getName(), column.getChanged(), column.getCause(), column.getDetail()))
+                        .map(column -> new Result.ChangedColumn(
+                                column.getName(), column.getChanged(), column.getCause(), column.getDetail()))
                         .toList(),
                 list(event, "schemaFindings", SchemaFinding.class).stream()
                         .map(finding ->
@@ -75,12 +77,25 @@ private static Result result(GenericRecord event, String verdict, @Nullable Stri
                         .toList(),
                 error,
                 new Result.Checked(
-                        scope.getCoverage(), scope.getFilter(), scope.getExcludedColumns(), scope.getFiles(), scope.getPartitions(), scope.getPinned(), new TreeMap<>(scope.getOptions())),
-(Instant) event.get("readAt"),
-(String) event.get("strategy"),
-list(event, "rules", RuleEffect.class).stream().map(rule -> new Result.Rule(rule.getRule(), rule.getExcused())).toList(),
-List.of(), List.of(), List.of(), List.of(), List.of(),
-list(event, "queryIds", String.class), list(event, "statements", String.class));
+                        scope.getCoverage(),
+                        scope.getFilter(),
+                        scope.getExcludedColumns(),
+                        scope.getFiles(),
+                        scope.getPartitions(),
+                        scope.getPinned(),
+                        new TreeMap<>(scope.getOptions())),
+                (Instant) event.get("readAt"),
+                (String) event.get("strategy"),
+                list(event, "rules", RuleEffect.class).stream()
+                        .map(rule -> new Result.Rule(rule.getRule(), rule.getExcused()))
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                list(event, "queryIds", String.class),
+                list(event, "statements", String.class));
     }
 
     private static Result.Rows rows(RowCounts rows) {

@@ -4,6 +4,7 @@ import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The final outcome of one comparison. This is both the public JSON and what the store keeps. */
@@ -26,9 +27,17 @@ public record Result(
         boolean differencesTruncated,
         List<String> warnings,
         @Nullable String error,
-        Checked scope, Instant readAt,
-@Nullable String strategy, List<Rule> rules, List<Evidence.Metric> metrics, List<Evidence.Partition> partitions,
-List<String> patterns, List<String> suggestedRules, List<String> sql, List<String> queryIds, List<String> statements) {
+        Checked scope,
+        Instant readAt,
+        @Nullable String strategy,
+        List<Rule> rules,
+        List<Evidence.Metric> metrics,
+        List<Evidence.Partition> partitions,
+        List<String> patterns,
+        List<String> suggestedRules,
+        List<String> sql,
+        List<String> queryIds,
+        List<String> statements) {
 
     /** The order in which a run lists its results. */
     public static final Comparator<Result> BY_NAME = Comparator.comparing(Result::target)
@@ -48,33 +57,70 @@ List<String> patterns, List<String> suggestedRules, List<String> sql, List<Strin
 
     /** How many changed rows differ in a column. */
     public record ChangedColumn(
-            String name, long changed, @Nullable String cause, @Nullable String detail) {}
+            String name,
+            long changed,
+            @Nullable String cause,
+            @Nullable String detail) {}
 
-/** A rule that applied, and in how many rows it excused a difference. */
-public record Rule(String rule, long excused) {}
+    /** A rule that applied, and in how many rows it excused a difference. */
+    public record Rule(String rule, long excused) {}
 
     /** A difference between the two declarations. */
     public record Finding(@Nullable String column, String level, String message) {}
 
     /** What was checked. */
-    public record Checked(String coverage, @Nullable String filter, List<String> excludedColumns, List<String> files, List<@Nullable String> partitions, boolean pinned, Map<String, String> options) {}
+    public record Checked(
+            String coverage,
+            @Nullable String filter,
+            List<String> excludedColumns,
+            List<String> files,
+            List<@Nullable String> partitions,
+            boolean pinned,
+            Map<String, String> options) {}
 
     public boolean is(Verdict expected) {
         return verdict.equals(expected.name());
     }
 
     public Result with(Evidence evidence) {
-    return copy(evidence, differencesTruncated, statements);
-}
+        return copy(evidence, differencesTruncated, statements);
+    }
 
-/** For a reader who may see counts but no cell values. */
-public Result withoutValues() {
-    return copy(Evidence.NONE, differencesTruncated || !differences.isEmpty(), List.of());
-}
+    /** For a reader who may see counts but no cell values. */
+    public Result withoutValues() {
+        return copy(Evidence.NONE, differencesTruncated || !differences.isEmpty(), List.of());
+    }
 
-private Result copy(Evidence evidence, boolean isListCut, List<String> shownStatements) {
-    return new Result(comparisonId, runId, pair, loadId, batchId, source, target, verdict, kinds, key, keyOrigin, rows, columns, schema,
-        evidence.differences(), isListCut, warnings, error, scope, readAt, strategy, rules, evidence.metrics(), evidence.partitions(),
-        evidence.patterns(), evidence.suggestedRules(), evidence.sql(), queryIds, shownStatements);
-}
+    private Result copy(Evidence evidence, boolean isListCut, List<String> shownStatements) {
+        return new Result(
+                comparisonId,
+                runId,
+                pair,
+                loadId,
+                batchId,
+                source,
+                target,
+                verdict,
+                kinds,
+                key,
+                keyOrigin,
+                rows,
+                columns,
+                schema,
+                evidence.differences(),
+                isListCut,
+                warnings,
+                error,
+                scope,
+                readAt,
+                strategy,
+                rules,
+                evidence.metrics(),
+                evidence.partitions(),
+                evidence.patterns(),
+                evidence.suggestedRules(),
+                evidence.sql(),
+                queryIds,
+                shownStatements);
+    }
 }

@@ -29,8 +29,8 @@ public final class RunCollector {
                     .add(Evidence.in(chunk));
         } else {
             Outcomes.resultOf(event)
-                    .ifPresent(result ->
-                            results.add(result.with(Evidence.joined(differences.getOrDefault(result.comparisonId(), List.of())))));
+                    .ifPresent(result -> results.add(
+                            result.with(Evidence.joined(differences.getOrDefault(result.comparisonId(), List.of())))));
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Outcomes;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Subject;
-import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;

@@ -2,8 +2,8 @@ package dev.loadproof.report.store;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
@@ -169,10 +169,10 @@ public final class Reports {
     }
 
     private Evidence differencesOf(Result result) {
-return Evidence.joined(store
-                .read(sql -> sql.sql(
-                                "SELECT differences FROM difference_chunk WHERE comparison_id = ? AND read_at = ? ORDER BY chunk")
-                        .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
-                        .query((row, number) -> Documents.JSON.readValue(row.getString(1), Evidence.class)).list()));
+        return Evidence.joined(store.read(sql -> sql.sql(
+                        "SELECT differences FROM difference_chunk WHERE comparison_id = ? AND read_at = ? ORDER BY chunk")
+                .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
+                .query((row, number) -> Documents.JSON.readValue(row.getString(1), Evidence.class))
+                .list()));
     }
 }

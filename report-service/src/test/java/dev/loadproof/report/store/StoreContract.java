@@ -56,7 +56,8 @@ abstract class StoreContract {
                         null,
                         List.of(),
                         null,
-                        List.of(new Cell("v", "nul\0 " + number), new Cell("w", null)))));
+                        List.of(new Cell("v", "nul\0 " + number), new Cell("w", null)))),
+                "{}");
         return List.of(explained, chunk.apply(0), chunk.apply(1));
     }
 

@@ -8,6 +8,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.ValueSql;
 import java.nio.file.Files;
 import java.nio.file.Path;

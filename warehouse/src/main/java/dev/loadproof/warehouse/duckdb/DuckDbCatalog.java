@@ -91,10 +91,10 @@ final class DuckDbCatalog implements Catalog {
                 .toList();
     }
 
-@Override
-public List<Column> describeQuery(Session session, String select) {
-    return session.list(
-            "DESCRIBE SELECT * FROM (" + select + "\n) t",
-            row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2)), true));
-}
+    @Override
+    public List<Column> describeQuery(Session session, String select) {
+        return session.list(
+                "DESCRIBE SELECT * FROM (" + select + "\n) t",
+                row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2)), true));
+    }
 }

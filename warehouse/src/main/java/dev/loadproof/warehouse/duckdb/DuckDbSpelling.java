@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.duckdb;
 
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.UUID;
@@ -35,10 +36,16 @@ final class DuckDbSpelling {
                         : "CASE WHEN regexp_full_match(%1$s, '%2$s') THEN lower(%1$s) ELSE %1$s END"
                                 .formatted(text(value), UUID_SHAPE);
             case DATE -> withEraLast(text(value));
-            case TIMESTAMP, INSTANT -> withEraLast(operand.needsZone() ? inUtc(operand) :type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
+            case TIMESTAMP, INSTANT ->
+                withEraLast(
+                        operand.needsZone()
+                                ? inUtc(operand)
+                                : type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
             case TIME -> text(value);
             case UTC_TIME ->
-                type.kind() == Kind.ZONED_TIME ? withoutOffset(text("timezone('UTC', " + value + ")")) : operand.needsZone() ? inUtc(operand) : text(value);
+                type.kind() == Kind.ZONED_TIME
+                        ? withoutOffset(text("timezone('UTC', " + value + ")"))
+                        : operand.needsZone() ? inUtc(operand) : text(value);
             case INTERVAL -> interval(value);
             case BINARY -> "lower(hex(" + value + "))";
             case STRUCTURE -> type.kind() == Kind.JSON ? text(value) : nested(value, type);
@@ -46,49 +53,54 @@ final class DuckDbSpelling {
     }
 
     /** As {@link HashSql#portableText} prescribes. */
-static String portable(Operand operand) {
-    String value = operand.sql();
-    return switch (operand.domain()) {
-        case DOUBLE -> bits(value);
-        case REAL -> bits("coalesce(CAST(TRY_CAST(" + value + " AS FLOAT) AS DOUBLE), " + value + ")");
-        case DOUBLE_OR_NUMBER, REAL_OR_NUMBER ->
-            operand.type().kind() == Kind.FLOAT ? bits(value) : facingFloat(operand);
-        default -> of(operand);
-    };
-}
+    static String portable(Operand operand) {
+        String value = operand.sql();
+        return switch (operand.domain()) {
+            case DOUBLE -> bits(value);
+            case REAL -> bits("coalesce(CAST(TRY_CAST(" + value + " AS FLOAT) AS DOUBLE), " + value + ")");
+            case DOUBLE_OR_NUMBER, REAL_OR_NUMBER ->
+                operand.type().kind() == Kind.FLOAT ? bits(value) : facingFloat(operand);
+            default -> of(operand);
+        };
+    }
 
-private static String bits(String number) {
-    return "CASE WHEN isnan(%1$s) THEN 'NaN' WHEN %1$s = 0 THEN '0000000000000000' ELSE lower(hex(CAST(CAST(%1$s AS BIT) AS BLOB))) END"
-            .formatted("CAST(" + number + " AS DOUBLE)");
-}
+    private static String bits(String number) {
+        return "CASE WHEN isnan(%1$s) THEN 'NaN' WHEN %1$s = 0 THEN '0000000000000000' ELSE lower(hex(CAST(CAST(%1$s AS BIT) AS BLOB))) END"
+                .formatted("CAST(" + number + " AS DOUBLE)");
+    }
 
-/** Through text, since the cast from a decimal does not always give the nearest float. */
-private static String facingFloat(Operand operand) {
-    boolean fourBytes = operand.domain() == Domain.REAL_OR_NUMBER;
-    String digits = exactNumber(operand.sql(), operand.type());
-    String nearest = "TRY_CAST(" + digits + " AS " + (fourBytes ? "FLOAT" : "DOUBLE") + ")";
-    return """
+    /** Through text, since the cast from a decimal does not always give the nearest float. */
+    private static String facingFloat(Operand operand) {
+        boolean fourBytes = operand.domain() == Domain.REAL_OR_NUMBER;
+        String digits = exactNumber(operand.sql(), operand.type());
+        String nearest = "TRY_CAST(" + digits + " AS " + (fourBytes ? "FLOAT" : "DOUBLE") + ")";
+        return """
             CASE WHEN strlen(%1$s) <= %2$d OR (isfinite(%3$s) AND (%4$s = %5$s OR printf('%%.0f', CAST(%3$s AS DOUBLE)) = %1$s \
-            AND %3$s = floor(%3$s))) THEN %6$s ELSE 'x' || %1$s END"""
-            .formatted(digits, fourBytes ? 6 : 15, nearest, significant(digits), significant(floating(nearest, fourBytes ? "FLOAT" : "DOUBLE")), bits(nearest));
-}
+            AND %3$s = floor(%3$s))) THEN %6$s ELSE 'x' || %1$s END""".formatted(
+                        digits,
+                        fourBytes ? 6 : 15,
+                        nearest,
+                        significant(digits),
+                        significant(floating(nearest, fourBytes ? "FLOAT" : "DOUBLE")),
+                        bits(nearest));
+    }
 
-private static String significant(String number) {
-    return "trim(regexp_replace(" + number + ", 'e.*|[^0-9]', '', 'g'), '0')";
-}
+    private static String significant(String number) {
+        return "trim(regexp_replace(" + number + ", 'e.*|[^0-9]', '', 'g'), '0')";
+    }
 
-/** The fraction goes round the conversion, which would drop nanoseconds. */
-private static String inUtc(Operand operand) {
-    String own = text(operand.sql());
-    String whole = "CAST(regexp_replace(%s, '[.][0-9]+', '') AS %s)"
-            .formatted(own, operand.domain() == Domain.UTC_TIME ? "TIME" : "TIMESTAMP");
-    String moved = operand.fixedOffset().isPresent()
-            ? whole + " - to_seconds(" + operand.fixedOffset().getAsInt() + ")"
-            : "timezone('" + operand.zone().getId() + "', " + whole + ")";
-    return withoutOffset(text(moved)) + " || regexp_extract(" + own + ", '[.][0-9]+')";
-}
+    /** The fraction goes round the conversion, which would drop nanoseconds. */
+    private static String inUtc(Operand operand) {
+        String own = text(operand.sql());
+        String whole = "CAST(regexp_replace(%s, '[.][0-9]+', '') AS %s)"
+                .formatted(own, operand.domain() == Domain.UTC_TIME ? "TIME" : "TIMESTAMP");
+        String moved = operand.fixedOffset().isPresent()
+                ? whole + " - to_seconds(" + operand.fixedOffset().getAsInt() + ")"
+                : "timezone('" + operand.zone().getId() + "', " + whole + ")";
+        return withoutOffset(text(moved)) + " || regexp_extract(" + own + ", '[.][0-9]+')";
+    }
 
-private static String text(String value) {
+    private static String text(String value) {
         return "CAST(" + value + " AS VARCHAR)";
     }
 

@@ -54,6 +54,4 @@ public final class DuckDbTypes {
     private static ColumnType integer(String name, int bits) {
         return ColumnType.integer(name, bits, name.startsWith("U"));
     }
-
-    
 }

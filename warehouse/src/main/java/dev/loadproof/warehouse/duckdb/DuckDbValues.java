@@ -2,7 +2,9 @@ package dev.loadproof.warehouse.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
@@ -20,32 +22,32 @@ final class DuckDbValues implements ValueSql, HashSql {
     }
 
     @Override
-public Optional<HashSql> hashes() {
-    return Optional.of(this);
-}
+    public Optional<HashSql> hashes() {
+        return Optional.of(this);
+    }
 
-/** Every DuckDB in this process is the one that the driver brings. */
-@Override
-public String family(Warehouse warehouse) {
-    return "DuckDB";
-}
+    /** Every DuckDB in this process is the one that the driver brings. */
+    @Override
+    public String family(Warehouse warehouse) {
+        return "DuckDB";
+    }
 
-@Override
-public Optional<String> portableText(Operand operand) {
-    return Optional.of(DuckDbSpelling.portable(operand));
-}
+    @Override
+    public Optional<String> portableText(Operand operand) {
+        return Optional.of(DuckDbSpelling.portable(operand));
+    }
 
-@Override
-public String byteLength(String text) {
-    return "strlen(" + text + ")";
-}
+    @Override
+    public String byteLength(String text) {
+        return "strlen(" + text + ")";
+    }
 
-@Override
-public String md5Prefix(String text) {
-    return "CAST('0x' || left(md5(" + text + "), 15) AS BIGINT)";
-}
+    @Override
+    public String md5Prefix(String text) {
+        return "CAST('0x' || left(md5(" + text + "), 15) AS BIGINT)";
+    }
 
-/** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
+    /** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
     @Override
     public String nativeHash(List<Operand> operands) {
         return operands.stream()

@@ -1,3 +1,22 @@
+package dev.loadproof.warehouse.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.Database;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.ConnectionPool;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.SqlErrors;
+import dev.loadproof.warehouse.ValueSql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+import java.util.Properties;
+
 /** One PostgreSQL database. */
 public final class Postgres implements Dialect {
     private static final String PREFIX = "jdbc:postgresql:";
@@ -38,11 +57,14 @@ public final class Postgres implements Dialect {
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
                 throw LoadproofException.invalid("Connection " + database.name() + " is to PostgreSQL " + version
-                        + ", and Loadproof needs " + OLDEST_VERSION + " or later. For Redshift, use its own driver and a jdbc:redshift: URL.");
+                        + ", and Loadproof needs " + OLDEST_VERSION
+                        + " or later. For Redshift, use its own driver and a jdbc:redshift: URL.");
             }
             statement.execute(SETTINGS);
             connection.setAutoCommit(false);
-            values.learn(version, connection.unwrap(org.postgresql.PGConnection.class).getParameterStatus("server_encoding"));
+            values.learn(
+                    version,
+                    connection.unwrap(org.postgresql.PGConnection.class).getParameterStatus("server_encoding"));
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -88,7 +110,8 @@ public final class Postgres implements Dialect {
 
     @Override
     public LoadproofException explain(SQLException failure) {
-        return SqlErrors.explain(failure, "PostgreSQL (connection " + database.name() + ")", PostgresErrors.textOf(failure), database);
+        return SqlErrors.explain(
+                failure, "PostgreSQL (connection " + database.name() + ")", PostgresErrors.textOf(failure), database);
     }
 
     @Override

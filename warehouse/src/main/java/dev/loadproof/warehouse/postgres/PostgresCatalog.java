@@ -1,3 +1,24 @@
+package dev.loadproof.warehouse.postgres;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Column;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads pg_catalog, which unlike information_schema also shows the columns that the user may not read. */
 final class PostgresCatalog implements Catalog {
     private static final String READABLE_KINDS = "('r', 'p', 'v', 'm', 'f')";
@@ -32,7 +53,8 @@ final class PostgresCatalog implements Catalog {
             schemas.add(row.getString(3));
             if (row.getString(4) != null) {
                 tables.add(new Listing.Entry(
-                        new TableReference(connection, null, row.getString(3), row.getString(4), false), row.getLong(5)));
+                        new TableReference(connection, null, row.getString(3), row.getString(4), false),
+                        row.getLong(5)));
             }
         });
         if (database != null && (current.isEmpty() || !database.equalsIgnoreCase(current.get(0)))) {
@@ -48,17 +70,23 @@ final class PostgresCatalog implements Catalog {
         Map<Integer, List<Column>> columns = new HashMap<>();
         Map<Integer, Map<Integer, String>> keys = new HashMap<>();
         Set<Integer> views = new HashSet<>();
-        session.forEach(COLUMNS, row -> {
-            int table = row.getInt(1) - 1;
-            columns.computeIfAbsent(table, first -> new ArrayList<>())
-                    .add(new Column(row.getString(2), PostgresTypes.parse(row.getString(3), row.getString(4)), !row.getBoolean(5)));
-            if (row.getInt(6) > 0) {
-                keys.computeIfAbsent(table, first -> new TreeMap<>()).put(row.getInt(6), row.getString(2));
-            }
-            if (row.getString(7).matches("[vm]")) {
-                views.add(table);
-            }
-        }, (Object) names.toArray(String[]::new));
+        session.forEach(
+                COLUMNS,
+                row -> {
+                    int table = row.getInt(1) - 1;
+                    columns.computeIfAbsent(table, first -> new ArrayList<>())
+                            .add(new Column(
+                                    row.getString(2),
+                                    PostgresTypes.parse(row.getString(3), row.getString(4)),
+                                    !row.getBoolean(5)));
+                    if (row.getInt(6) > 0) {
+                        keys.computeIfAbsent(table, first -> new TreeMap<>()).put(row.getInt(6), row.getString(2));
+                    }
+                    if (row.getString(7).matches("[vm]")) {
+                        views.add(table);
+                    }
+                },
+                (Object) names.toArray(String[]::new));
         return IntStream.range(0, tables.size())
                 .mapToObj(i -> new Relation(
                         session.warehouse(),
@@ -79,17 +107,21 @@ final class PostgresCatalog implements Catalog {
             ResultSetMetaData columns = result.getMetaData();
             for (int i = 1; i <= columns.getColumnCount(); i++) {
                 names.add(columns.getColumnLabel(i));
-                types.add(Integer.toUnsignedLong(result.unwrap(org.postgresql.jdbc.PgResultSet.class).getColumnOID(i)));
+                types.add(Integer.toUnsignedLong(
+                        result.unwrap(org.postgresql.jdbc.PgResultSet.class).getColumnOID(i)));
                 found.add(modifierOf(columns, i));
             }
             return found;
         });
-        return session.list("""
+        return session.list(
+                """
                 SELECT position, format_type(type::oid, modifier::int), typtype
                 FROM unnest(?::bigint[], ?::bigint[]) WITH ORDINALITY AS given (type, modifier, position)
                 JOIN pg_type ON pg_type.oid = type::oid ORDER BY position""",
-                row -> new Column(names.get(row.getInt(1) - 1), PostgresTypes.parse(row.getString(2), row.getString(3)), true),
-                types.toArray(Long[]::new), modifiers.toArray(Long[]::new));
+                row -> new Column(
+                        names.get(row.getInt(1) - 1), PostgresTypes.parse(row.getString(2), row.getString(3)), true),
+                types.toArray(Long[]::new),
+                modifiers.toArray(Long[]::new));
     }
 
     private static long modifierOf(ResultSetMetaData columns, int column) throws SQLException {

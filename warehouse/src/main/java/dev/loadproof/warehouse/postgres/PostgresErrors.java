@@ -1,3 +1,6 @@
+package dev.loadproof.warehouse.postgres;
+
+import java.sql.SQLException;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 

@@ -1,3 +1,10 @@
+package dev.loadproof.warehouse.postgres;
+
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+
 /** SQL that spells a PostgreSQL value as its {@link Domain} prescribes. Sessions run in UTC, with ISO dates. */
 final class PostgresSpelling {
     private static final String UUID_SHAPE = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";
@@ -15,11 +22,17 @@ final class PostgresSpelling {
                 type.kind() == Kind.FLOAT ? text(value + " + 0::real") : exactNumber(value, type);
             case TEXT, DATE, TIME, TEXT_FORM -> type.kind() == Kind.OTHER ? printed(value) : text(value);
             case PADDED_TEXT -> "rtrim(" + text(value) + ", ' ')";
-            case UUID -> type.kind() == Kind.UUID
-                    ? text(value)
-                    : "CASE WHEN %1$s ~ '%2$s' THEN lower(%1$s) ELSE %1$s END".formatted(text(value) + " COLLATE \"C\"", UUID_SHAPE);
+            case UUID ->
+                type.kind() == Kind.UUID
+                        ? text(value)
+                        : "CASE WHEN %1$s ~ '%2$s' THEN lower(%1$s) ELSE %1$s END"
+                                .formatted(text(value) + " COLLATE \"C\"", UUID_SHAPE);
             case TIMESTAMP, INSTANT -> timestamp(operand);
-            case UTC_TIME -> text(type.kind() == Kind.ZONED_TIME ? "(" + value + " AT TIME ZONE 'UTC')::time" : operand.needsZone() ? inUtc(value, operand) : value);
+            case UTC_TIME ->
+                text(
+                        type.kind() == Kind.ZONED_TIME
+                                ? "(" + value + " AT TIME ZONE 'UTC')::time"
+                                : operand.needsZone() ? inUtc(value, operand) : value);
             case INTERVAL -> interval(value);
             case BINARY -> "encode(" + value + ", 'hex')";
             case STRUCTURE -> type.kind() == Kind.JSON ? text(value) : nested(value, type);
@@ -63,11 +76,13 @@ final class PostgresSpelling {
     static String narrowed(String value, ColumnType type) {
         return type.isFourByteFloat()
                 ? value + "::float8"
-                : "CASE WHEN abs(%1$s) >= 3.4028235677973366e38::float8 THEN %1$s WHEN abs(%1$s) <= 7.006492321624085e-46::float8 THEN 0 ELSE %1$s::real::float8 END".formatted(value);
+                : "CASE WHEN abs(%1$s) >= 3.4028235677973366e38::float8 THEN %1$s WHEN abs(%1$s) <= 7.006492321624085e-46::float8 THEN 0 ELSE %1$s::real::float8 END"
+                        .formatted(value);
     }
 
     private static String bits(String number) {
-        return "CASE WHEN %1$s = 'NaN' THEN 'NaN' ELSE encode(float8send(%1$s::float8 + 0), 'hex') END".formatted(number);
+        return "CASE WHEN %1$s = 'NaN' THEN 'NaN' ELSE encode(float8send(%1$s::float8 + 0), 'hex') END"
+                .formatted(number);
     }
 
     private static String facingFloat(Operand operand) {
@@ -77,8 +92,8 @@ final class PostgresSpelling {
         return """
                 CASE WHEN CASE WHEN %1$s = 0 OR %1$s::text IN ('NaN', 'Infinity', '-Infinity') THEN true \
                 WHEN abs(%1$s) NOT BETWEEN 1e-%2$d AND 1e%2$d THEN false WHEN %3$s::text::numeric = %1$s THEN true \
-                WHEN abs(%1$s) < 9e18 THEN %3$s = floor(%3$s) AND %3$s::bigint = %1$s END THEN %4$s ELSE 'x' || %5$s END"""
-                .formatted(number, fourBytes ? 37 : 307, nearest, bits(nearest), exactNumber(operand.sql(), operand.type()));
+                WHEN abs(%1$s) < 9e18 THEN %3$s = floor(%3$s) AND %3$s::bigint = %1$s END THEN %4$s ELSE 'x' || %5$s END""".formatted(
+                number, fourBytes ? 37 : 307, nearest, bits(nearest), exactNumber(operand.sql(), operand.type()));
     }
 
     private static String timestamp(Operand operand) {
@@ -90,7 +105,8 @@ final class PostgresSpelling {
         String moment = text(operand.needsZone() ? inUtc(value + "::timestamp", operand) : value + "::timestamp");
         // Dates reach further than timestamps.
         return kind == Kind.DATE
-                ? "CASE WHEN %1$s < '294276-01-01' OR NOT isfinite(%1$s) THEN %2$s ELSE %1$s::text || ' 00:00:00' END".formatted(value, moment)
+                ? "CASE WHEN %1$s < '294276-01-01' OR NOT isfinite(%1$s) THEN %2$s ELSE %1$s::text || ' 00:00:00' END"
+                        .formatted(value, moment)
                 : moment;
     }
 

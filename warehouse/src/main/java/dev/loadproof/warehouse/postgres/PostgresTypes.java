@@ -1,3 +1,10 @@
+package dev.loadproof.warehouse.postgres;
+
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** PostgreSQL's types, as format_type prints them, in common terms. */
 public final class PostgresTypes {
     private static final Pattern MODIFIER = Pattern.compile("\\((\\d+)(?:,(-?\\d+))?\\)");
@@ -34,7 +41,12 @@ public final class PostgresTypes {
             case "time with time zone" -> ColumnType.temporal(Kind.ZONED_TIME, name, fraction);
             case "bytea" -> ColumnType.of(Kind.BINARY, name);
             case "json", "jsonb" -> ColumnType.of(Kind.JSON, name);
-            default -> ColumnType.of(base.matches("interval( .*)?") ? Kind.INTERVAL : base.matches("(.*[.])?citext") ? Kind.TEXT : Kind.OTHER, name);
+            default ->
+                ColumnType.of(
+                        base.matches("interval( .*)?")
+                                ? Kind.INTERVAL
+                                : base.matches("(.*[.])?citext") ? Kind.TEXT : Kind.OTHER,
+                        name);
         };
     }
 

@@ -1,3 +1,17 @@
+package dev.loadproof.warehouse.postgres;
+
+import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * PostgreSQL's hash functions, kept away from their blind spots. Each column has its own seed, the columns' hashes are
  * XORed, and the result is mixed once more, so that values cannot swap between rows.
@@ -40,7 +54,8 @@ final class PostgresValues implements ValueSql, HashSql {
         for (int from = 0; from < operands.size(); from += COLUMNS_PER_GROUP) {
             StringJoiner group = new StringJoiner(" # ", "(", ")");
             for (Operand operand : operands.subList(from, Math.min(operands.size(), from + COLUMNS_PER_GROUP))) {
-                group.add("coalesce(" + hashOf(operand, seeds.nextInt(1 << 30), seeds.nextLong() >>> 1) + ", " + (seeds.nextLong() >>> 1) + ")");
+                group.add("coalesce(" + hashOf(operand, seeds.nextInt(1 << 30), seeds.nextLong() >>> 1) + ", "
+                        + (seeds.nextLong() >>> 1) + ")");
             }
             groups.add(group.toString());
         }
@@ -58,9 +73,13 @@ final class PostgresValues implements ValueSql, HashSql {
             case NUMBER -> ofNumber(operand, salt);
             case DOUBLE -> ofDouble(value + "::float8", seed);
             case REAL -> ofDouble(PostgresSpelling.narrowed(value, operand.type()), seed);
-            case DATE -> "CASE WHEN isfinite(%1$s) THEN hashint4extended(%1$s - DATE '2000-01-01', %2$d) ELSE %3$s END".formatted(value, seed, ofText);
+            case DATE ->
+                "CASE WHEN isfinite(%1$s) THEN hashint4extended(%1$s - DATE '2000-01-01', %2$d) ELSE %3$s END"
+                        .formatted(value, seed, ofText);
             // A timestamp's own hash folds it to 32 bits. In these years a double holds each microsecond.
-            case TIMESTAMP, INSTANT -> "CASE WHEN %1$s BETWEEN '1900-01-01' AND '2100-01-01' THEN hashfloat8extended(date_part('epoch', %1$s), %2$d) ELSE %3$s END".formatted(value, seed, ofText);
+            case TIMESTAMP, INSTANT ->
+                "CASE WHEN %1$s BETWEEN '1900-01-01' AND '2100-01-01' THEN hashfloat8extended(date_part('epoch', %1$s), %2$d) ELSE %3$s END"
+                        .formatted(value, seed, ofText);
             case UUID -> "uuid_hash_extended(" + value + ", " + seed + ")";
             default -> ofText;
         };
@@ -80,7 +99,8 @@ final class PostgresValues implements ValueSql, HashSql {
             return "hashint4extended(" + salt + ", " + number + ")";
         }
         String sign = "numeric_cmp(" + number + "::numeric, 0)";
-        boolean mayBeInfinite = Stream.of(operand.type(), operand.otherType()).anyMatch(type -> type.kind() == Kind.DECIMAL && !type.isBounded());
+        boolean mayBeInfinite = Stream.of(operand.type(), operand.otherType())
+                .anyMatch(type -> type.kind() == Kind.DECIMAL && !type.isBounded());
         return "hashint4extended(%d + %s, hash_numeric_extended(%s::numeric, 1))"
                 .formatted(salt, mayBeInfinite ? sign + " + (" + number + "::numeric = 'NaN')::int" : sign, number);
     }

@@ -25,10 +25,10 @@ public record ColumnType(Kind kind, String declared, int size, int scale, boolea
     }
 
     public static ColumnType temporal(Kind kind, String declared, int fractionDigits) {
-    return sized(kind, declared, UNBOUNDED, fractionDigits);
-}
+        return sized(kind, declared, UNBOUNDED, fractionDigits);
+    }
 
-public boolean isBounded() {
+    public boolean isBounded() {
         return size != UNBOUNDED;
     }
 

@@ -115,9 +115,9 @@ public enum Domain {
 
     private static String isoInterval(String text) {
         int space = text.indexOf(' ');
-if (space < 0) {
-    return text;
-}
+        if (space < 0) {
+            return text;
+        }
         return "P" + text.substring(0, space) + "MT"
                 + Numbers.plain(new BigDecimal(text.substring(space + 1)).movePointLeft(9)) + "S";
     }

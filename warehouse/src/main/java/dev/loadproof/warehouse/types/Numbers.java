@@ -21,10 +21,10 @@ public final class Numbers {
 
     /** The shortest decimal that reads back as the same float. */
     static String ofFloat(String spelled, boolean fourBytes) {
-    String text = isBinary(spelled) ? exactDecimalOf(spelled) : spelled;
-    if (!isFinite(text)) {
-        return text;
-    }
+        String text = isBinary(spelled) ? exactDecimalOf(spelled) : spelled;
+        if (!isFinite(text)) {
+            return text;
+        }
         // Java 17's own toString is not always the shortest.
         float narrow = fourBytes ? Float.parseFloat(text) : Float.POSITIVE_INFINITY;
         if (Float.isFinite(narrow)) {
@@ -36,9 +36,9 @@ public final class Numbers {
 
     /** A decimal equals a float if it is the float's shortest decimal or its exact value, so the latter becomes the former. */
     static String ofFloatOrExact(String text, boolean fourBytes) {
-    if (!isFinite(text)) {
-        return ofFloat(text, fourBytes);
-    }
+        if (!isFinite(text)) {
+            return ofFloat(text, fourBytes);
+        }
         boolean onlyFloatsAreSpelledSo = text.indexOf('e') >= 0 || text.indexOf('E') >= 0;
         double nearest = fourBytes ? Float.parseFloat(text) : Double.parseDouble(text);
         boolean isExactValue = Double.isFinite(nearest) && new BigDecimal(nearest).compareTo(new BigDecimal(text)) == 0;
@@ -46,18 +46,20 @@ public final class Numbers {
     }
 
     /** An engine that cannot print all of a float's digits spells it as 3p-2, which is 3 times 2 to the power of -2. */
-private static boolean isBinary(String text) {
-    return text.indexOf('p') > 0;
-}
+    private static boolean isBinary(String text) {
+        return text.indexOf('p') > 0;
+    }
 
-private static String exactDecimalOf(String binary) {
-    int split = binary.indexOf('p');
-    int exponent = Integer.parseInt(binary.substring(split + 1));
-    BigDecimal base = exponent < 0 ? new BigDecimal("0.5") : BigDecimal.valueOf(2);
-    return new BigDecimal(binary.substring(0, split)).multiply(base.pow(Math.abs(exponent))).toString();
-}
+    private static String exactDecimalOf(String binary) {
+        int split = binary.indexOf('p');
+        int exponent = Integer.parseInt(binary.substring(split + 1));
+        BigDecimal base = exponent < 0 ? new BigDecimal("0.5") : BigDecimal.valueOf(2);
+        return new BigDecimal(binary.substring(0, split))
+                .multiply(base.pow(Math.abs(exponent)))
+                .toString();
+    }
 
-static String withScale(String text, int scale) {
+    static String withScale(String text, int scale) {
         if (!isFinite(text)) {
             return text;
         }

@@ -1,3 +1,10 @@
+package dev.loadproof.warehouse.types;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.OptionalInt;
+
 /**
  * One side of a pair of columns, as a dialect needs it.
  *
@@ -37,7 +44,8 @@ public record Operand(String sql, ColumnType type, ColumnType otherType, Domain 
     /** Seconds east of UTC where no date decides them: for a fixed offset, and for a time of day, which takes the standard one. */
     public OptionalInt fixedOffset() {
         return zone.getRules().isFixedOffset() || domain == Domain.UTC_TIME
-                ? OptionalInt.of(zone.getRules().getStandardOffset(Instant.now()).getTotalSeconds())
+                ? OptionalInt.of(
+                        zone.getRules().getStandardOffset(Instant.now()).getTotalSeconds())
                 : OptionalInt.empty();
     }
 }

@@ -42,7 +42,10 @@ class DuckDbValuesTest {
             ValueSql values = session.dialect().values();
             return session.one(
                     "SELECT count(*), count(DISTINCT %s), count(DISTINCT [%s]) FROM (%s)"
-                            .formatted(values.hashes().orElseThrow().nativeHash(List.of(operand)), values.spell(operand), rows),
+                            .formatted(
+                                    values.hashes().orElseThrow().nativeHash(List.of(operand)),
+                                    values.spell(operand),
+                                    rows),
                     row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3)));
         }
     }
