@@ -1,8 +1,10 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.cli.client.Client;
+import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.report.result.Run;
-import java.util.List;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,7 +28,7 @@ final class CompareCommand implements Callable<Integer> {
             arity = "0..1",
             paramLabel = "SOURCE",
             description =
-                    "What is trusted: connection:schema.table, a pattern such as wh:sales.*, or a CSV or Parquet file, folder or glob.")
+                    "What is trusted: connection:schema.table, a pattern such as wh:sales.*, or a CSV, JSON or Parquet file, folder or glob.")
     private @Nullable String source;
 
     @Parameters(
@@ -42,37 +44,14 @@ final class CompareCommand implements Callable<Integer> {
             description = "Compare this pair from loadproof.yml, instead of SOURCE and TARGET.")
     private @Nullable String pair;
 
-    @Option(
-            names = "--key",
-            split = ",",
-            paramLabel = "COLUMN",
-            description = "The columns that identify a row (default: the primary key, else one that is inferred).")
-    private @Nullable List<String> key;
-
-    @Option(names = "--no-key", description = "Compare whole rows, and look for no key.")
-    private boolean noKey;
-
-    @Option(names = "--exclude", split = ",", paramLabel = "COLUMN", description = "Leave these columns out.")
-    private @Nullable List<String> exclude;
+    @Mixin
+    private CompareFlags options;
 
     @Option(
-            names = "--exclude-tables",
-            split = ",",
-            paramLabel = "PATTERN",
-            description = "Leave these tables out of a sweep, as in tmp_*.")
-    private @Nullable List<String> excludeTables;
-
-    @Option(
-            names = "--where",
-            paramLabel = "SQL",
-            description = "Compare only the rows that meet this condition, on both sides.")
-    private @Nullable String where;
-
-    @Option(
-            names = "--max-differences",
-            paramLabel = "N",
-            description = "List at most so many differing rows per table (default: 1000). The counts stay exact.")
-    private @Nullable String maxDifferences;
+            names = "--differences-file",
+            paramLabel = "FILE",
+            description = "Write every differing row to this .csv or .parquet file. Not with --server.")
+    private @Nullable Path differencesFile;
 
     @Mixin
     private ExitStatus exitStatus;
@@ -88,26 +67,31 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (noKey && key != null) {
-            throw LoadproofException.invalid("--key and --no-key contradict each other. Give one of them.");
-        }
+
         if (pair == null ? target == null : source != null) {
             throw LoadproofException.invalid(
                     "Give either SOURCE and TARGET, or --pair NAME. See loadproof compare --help.");
         }
-        Request request = new Request()
+        String request = options.request()
                 .with("pair", pair)
                 .with("source", Request.located(source))
                 .with("target", Request.located(target))
-                .with("key", noKey ? List.of() : key)
-                .with("exclude", exclude)
-                .with("excludeTables", excludeTables)
-                .with("where", where)
-                .with("maxDifferences", maxDifferences);
+                .toJson();
+        Client client = server.client(config);
         Run run;
         try (ProgressBar progress = output.progressBar()) {
-            run = server.client(config).compare(request.toJson(), progress);
+            if (differencesFile == null) {
+                run = client.compare(request, progress);
+            } else if (client instanceof DirectClient direct) {
+                run = direct.compare(request, progress, differencesFile);
+            } else {
+                throw LoadproofException.invalid(
+                        "--differences-file needs the rows in this process. Drop --server, or raise --max-differences.");
+            }
         }
+        run.listedResults()
+                .forEach(result -> result.statements()
+                        .forEach(sql -> (output.isForPeople() ? output.out() : output.err()).println(sql + "\n")));
         output.printAnswer(run);
         return exitStatus.of(run);
     }

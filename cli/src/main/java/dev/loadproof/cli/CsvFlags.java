@@ -45,7 +45,7 @@ final class CsvFlags {
 
     @Option(
             names = "--keep-empty-rows",
-            arity = "0",
+            negatable = true,
             description = "Read a line of nothing but separators as a row of NULLs.")
     private @Nullable Boolean keepEmptyRows;
 

@@ -1,95 +1,104 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.cli.client.Client;
-import dev.loadproof.load.LoadState;
-import dev.loadproof.load.LoadSummary;
-import dev.loadproof.report.export.Terminal;
-import java.io.PrintWriter;
+import dev.loadproof.config.Json;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "load",
-        description = "Load files into a table, and prove that it holds them.",
-        subcommands = LoadCommand.CopyCommand.class)
+        description = "Load files into a table and prove that it holds them, or change a table's structure.",
+        subcommands = {
+            LoadCommand.CopyCommand.class,
+            LoadCommand.MergeCommand.class,
+            LoadCommand.InsertCommand.class,
+            TableCommand.Create.class,
+            TableCommand.Exists.class,
+            TableCommand.Columns.class,
+            TableCommand.AddColumn.class,
+            TableCommand.CopyColumn.class,
+            TableCommand.Drop.class,
+            TableCommand.ShowTags.class,
+            TableCommand.SyncTags.class
+        })
 final class LoadCommand {
-
     @Command(
             name = "copy",
             description =
-                    "Append CSV or Parquet files to a table, creating its schema and itself if absent. The exit status is that of the proof.",
+                    "Append CSV, JSON or Parquet files to a table, creating its schema and itself if absent. The exit status is that of the proof.",
             footer = {"", "Example:", "  loadproof load copy wh:raw.orders 'exports/orders_*.csv' --batch 7"})
-    static final class CopyCommand implements Callable<Integer> {
-        @Parameters(index = "0", paramLabel = "TABLE", description = "connection:schema.table")
-        private String table;
-
+    static final class CopyCommand extends LoadRows {
         @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "Files, folders or globs.")
         private List<String> files;
 
         @Option(names = "--full-refresh", description = "Replace the table's rows.")
         private boolean fullRefresh;
 
+        @Option(names = "--recreate", description = "With --full-refresh, rebuild the table's structure too.")
+        private boolean recreate;
+
+        @Option(names = "--deduplicate", description = "Afterwards leave one row per --key in the whole table.")
+        private boolean deduplicate;
+
         @Option(names = "--force", description = "Load a file even if the table has had the same bytes before.")
         private boolean force;
 
-        @Option(names = "--batch", paramLabel = "ID", description = "The batch that this load belongs to.")
-        private @Nullable String batchId;
-
-        @Option(
-                names = "--load-id",
-                paramLabel = "ID",
-                description = "An id of your own; running the command again with it loads nothing more.")
-        private @Nullable String loadId;
-
-        @Mixin
-        private ExitStatus exitStatus;
-
-        @Mixin
-        private Output output;
-
-        @Mixin
-        private ConfigOptions config;
-
-        @Mixin
-        private ServerOptions server;
-
         @Override
-        public Integer call() {
-            Request request = new Request()
+        Request request() {
+            return new Request()
                     .with("mode", "copy")
-                    .with("table", table)
                     .with("files", Request.located(files))
                     .with("fullRefresh", fullRefresh)
-                    .with("force", force)
-                    .with("batchId", batchId)
-                    .with("loadId", loadId);
-            Client.ProvedLoad proved = server.client(config).load(request.toJson());
-            LoadSummary load = proved.load();
-            boolean failed = load.state() == LoadState.FAILED;
-            if (failed) {
-                output.printError(String.valueOf(load.error()));
-            } else if (output.isForPeople()) {
-                describe(load, output.out());
-            }
-            if (!failed || !output.isForPeople()) {
-                output.print(proved.proof(), "load", load);
-            }
-            return failed ? ExitStatus.NO_PROOF : exitStatus.of(proved.proof());
+                    .with("recreate", recreate)
+                    .with("deduplicate", deduplicate)
+                    .with("force", force);
         }
+    }
 
-        private static void describe(LoadSummary load, PrintWriter out) {
-            load.skippedFiles()
-                    .forEach(file -> out.println(Terminal.visible(
-                            "Skipped " + file + ": the table has had it before. --force loads it again.")));
-            String replaced = load.rowsDeleted() == 0 ? "" : " in place of " + Terminal.number(load.rowsDeleted());
-            out.println(Terminal.visible("Loaded " + Terminal.counted(load.rowsInserted(), "row") + replaced + " into "
-                    + load.table() + " (load " + load.loadId() + ")."));
-            out.println();
+    @Command(
+            name = "merge",
+            description = "Insert or update rows by key; the newest wins. The table and new columns are created.",
+            footer = {
+                "",
+                "Example:",
+                "  loadproof load merge wh:raw.orders changes.jsonl --key order_id --order-by updated_at"
+            })
+    static final class MergeCommand extends LoadRows {
+        @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "Files, folders or globs.")
+        private List<String> files;
+
+        @Override
+        Request request() {
+            return new Request().with("mode", "merge").with("files", Request.located(files));
+        }
+    }
+
+    @Command(name = "insert", description = "Append a few records, and prove that the table holds them.")
+    static final class InsertCommand extends LoadRows {
+        @Parameters(
+                index = "1..*",
+                arity = "1..*",
+                paramLabel = "RECORD",
+                description = "JSON objects, or arrays of them.")
+        private List<String> records;
+
+        @Option(names = "--full-refresh", description = "Replace the table's rows.")
+        private boolean fullRefresh;
+
+        @Override
+        Request request() {
+            return new Request()
+                    .with("mode", "insert")
+                    .with("fullRefresh", fullRefresh)
+                    .with(
+                            "records",
+                            records.stream()
+                                    .map(json -> Json.readObject("{\"r\": " + json + "}")
+                                            .get("r"))
+                                    .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
+                                    .toList());
         }
     }
 }

@@ -35,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             LoadedCommand.class,
             RunsCommand.class,
+            SnapshotsCommand.class,
             CheckCommand.class,
             UpCommand.class,
             ServeCommand.class,

@@ -9,7 +9,9 @@ final class ProgressBar implements Progress, AutoCloseable {
     private static final int WIDTH = 30;
     private static final String CLEAR_LINE = "\r\033[K";
 
+    private static final int STEPS_OF_A_LOAD = 5;
     private final PrintWriter terminal;
+    private int steps;
 
     ProgressBar(PrintWriter terminal) {
         this.terminal = terminal;
@@ -18,11 +20,18 @@ final class ProgressBar implements Progress, AutoCloseable {
     @Override
     public synchronized void update(long finished, long planned) {
         if (planned > 0) {
-            int filled = (int) (WIDTH * Math.min(finished, planned) / planned);
-            terminal.print(CLEAR_LINE + "[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] "
-                    + Terminal.number(finished) + " of " + Terminal.counted(planned, "table"));
-            terminal.flush();
+            draw(finished, planned, Terminal.number(finished) + " of " + Terminal.counted(planned, "table"));
         }
+    }
+    /** The next step of a load. */
+    synchronized void step(String name) {
+        draw(steps++, STEPS_OF_A_LOAD, name);
+    }
+
+    private void draw(long done, long all, String label) {
+        int filled = (int) (WIDTH * Math.min(done, all) / all);
+        terminal.print(CLEAR_LINE + "[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + label);
+        terminal.flush();
     }
 
     @Override

@@ -28,7 +28,10 @@ final class Request {
     }
 
     static List<String> located(List<String> files) {
-        return files.stream().map(file -> FileRoots.pathOf(file).toString()).toList();
+        return files.stream()
+                .map(file ->
+                        FileRoots.isRemote(file) ? file : FileRoots.pathOf(file).toString())
+                .toList();
     }
 
     Map<String, Object> members() {

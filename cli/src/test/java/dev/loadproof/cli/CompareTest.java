@@ -155,7 +155,7 @@ class CompareTest {
                         .out()
                         .lines()
                         .skip(1))
-                .containsExactly("'=one.csv,other.csv,MISMATCH,CHANGED_VALUES,1,1,0,0,1,0,0,v,");
+                .containsExactly("'=one.csv,other.csv,MISMATCH,CHANGED_VALUES,1,1,0,0,1,0,0,v,,UNEXPLAINED,true");
     }
 
     @Test

@@ -37,7 +37,11 @@ record Workspace(Path folder) {
 
     /** The first column of the query's rows, as text. */
     List<String> query(String sql) {
-        try (Connection connection = DriverManager.getConnection(url());
+        return query(url(), sql);
+    }
+
+    static List<String> query(String url, String sql) {
+        try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             List<String> values = new ArrayList<>();

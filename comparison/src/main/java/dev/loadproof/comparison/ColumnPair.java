@@ -1,10 +1,21 @@
 package dev.loadproof.comparison;
 
+import dev.loadproof.config.rules.Normalize;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
+import org.jspecify.annotations.Nullable;
 
-/** A source column and the target column that it is compared with. Results use the source's name. */
-public record ColumnPair(Column source, Column target) {
+/** A source column and the target column that it is compared with. Results use the source's name.
+ *
+ * @param normalize the rule that both go through; the columns then have the types that it gives
+ * @param masked whether no result may show the values */
+public record ColumnPair(
+        Column source, Column target, @Nullable Normalize normalize, boolean masked) {
+    public static final String MASK = "***";
+
+    public ColumnPair(Column source, Column target) {
+        this(source, target, null, false);
+    }
 
     public String name() {
         return source.name();
@@ -16,5 +27,9 @@ public record ColumnPair(Column source, Column target) {
 
     public Domain domain() {
         return Domain.of(source.type(), target.type());
+    }
+    /** A canonical value as a result shows it. */
+    public @Nullable String shown(@Nullable String value, Role role) {
+        return masked ? MASK : value == null ? null : domain().display(value, on(role).type());
     }
 }

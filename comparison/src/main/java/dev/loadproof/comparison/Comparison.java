@@ -1,88 +1,169 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.Reference;
 import dev.loadproof.config.TableOption;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Relation;
-import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.duckdb.DuckDb;
-import dev.loadproof.warehouse.files.FileTable;
-import dev.loadproof.warehouse.types.Column;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A task made ready to run, against the columns that its two sides have now.
+/** A task made ready to run, against the columns that its two sides have now. Closing it deletes any copies of files.
  *
  * @param givenKey empty when there is neither a declared nor a primary key, and one may be inferred
- */
-public record Comparison(Task task, Side source, Side target, Pairing pairing, Optional<Key> givenKey) {
-
+ * @param partitions those that the sides are limited to; null for the whole table */
+public record Comparison(
+        Task task,
+        Side source,
+        Side target,
+        Pairing pairing,
+        Optional<Key> givenKey,
+        Hashing hashing,
+        Optional<Partitioning> partitioning,
+        @Nullable List<@Nullable String> partitions,
+        Inputs inputs)
+        implements AutoCloseable {
+    private static final int LISTED_FILES = 100;
+    private static final List<TableOption<?>> RECORDED = List.of(
+            TableOption.INCLUDE,
+            TableOption.RENAME,
+            TableOption.SELECT,
+            TableOption.TIMEZONE,
+            TableOption.SCHEMA,
+            TableOption.LEVELS,
+            TableOption.TOLERANCE,
+            TableOption.PARTITION_BY,
+            TableOption.SAMPLE_PARTITIONS,
+            TableOption.MASK,
+            TableOption.STRICT_KEY,
+            TableOption.STOP_AFTER,
+            TableOption.RECHECK,
+            TableOption.CSV);
     /** Describes the task's tables and reads its files' structure. */
     public static Comparison prepare(Task task, Warehouses warehouses) {
         return prepare(
                 task,
                 warehouses,
-                table -> warehouses
-                        .get(table.connection())
-                        .describe(List.of(table))
-                        .get(0));
+                (warehouse, table) -> warehouse.describe(List.of(table)).get(0));
     }
-
     /** As above, for a caller that has described many tables at once. */
-    public static Comparison prepare(Task task, Warehouses warehouses, Function<TableReference, Relation> tables) {
-        // Files are read by the DuckDB that holds the other side, so that no row has to leave it.
-        Warehouse reader = task.tables().stream()
-                .map(table -> warehouses.get(table.connection()))
-                .filter(warehouse -> warehouse.dialect() instanceof DuckDb)
-                .findFirst()
-                .orElseGet(warehouses::scratch);
-        Function<List<Column>, Relation> sourceFacing = open(task.source(), reader, tables);
-        Function<List<Column>, Relation> targetFacing = open(task.target(), reader, tables);
-        Relation source = sourceFacing.apply(targetFacing.apply(List.of()).columns());
-        Relation target = targetFacing.apply(source.columns());
-        Pairing pairing = new Pairing(task, source, target);
-        String filter = task.options().get(TableOption.WHERE).source();
-        return new Comparison(
-                task,
-                new Side(Role.SOURCE, source, filter),
-                new Side(Role.TARGET, target, filter),
-                pairing,
-                Key.given(task, pairing, source, target));
+    public static Comparison prepare(
+            Task task, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
+        Inputs inputs = new Inputs(task, warehouses, tables);
+        try {
+            List<Side> sides = inputs.open();
+            Side source = sides.get(0);
+            Side target = sides.get(1);
+            Pairing pairing = new Pairing(task, source, target);
+            Comparison whole = new Comparison(
+                    task,
+                    source,
+                    target,
+                    pairing,
+                    Key.given(task, pairing, source.relation(), target.relation()),
+                    Hashing.choose(task.options().get(TableOption.STRATEGY), source, target, hashedOf(pairing)),
+                    task.options()
+                            .get(TableOption.PARTITION_BY)
+                            .flatMap(by -> Partitioning.of(by, task, pairing, source, target)),
+                    null,
+                    inputs);
+            return task.partitions() == null ? whole : whole.limitedTo(task.partitions());
+        } catch (RuntimeException e) {
+            inputs.close();
+            throw e;
+        }
     }
-
-    private static Function<List<Column>, Relation> open(
-            Reference side, Warehouse reader, Function<TableReference, Relation> tables) {
-        if (side instanceof TableReference table) {
-            Relation relation = tables.apply(table);
-            return counterparts -> relation;
-        }
-        try (Session session = reader.read()) {
-            return FileTable.open(
-                    session,
-                    ((FileReference) side).paths().stream().map(Path::of).toList())::facing;
-        }
+    /** Stays as it is if those partitions cannot be selected exactly on both sides. */
+    public Comparison limitedTo(List<@Nullable String> values) {
+        Optional<String> inSource = partitioning.flatMap(by -> by.source().among(values));
+        Optional<String> inTarget = partitioning.flatMap(by -> by.target().among(values));
+        return inSource.isEmpty() || inTarget.isEmpty()
+                ? this
+                : new Comparison(
+                        task,
+                        source.where(inSource.get()),
+                        target.where(inTarget.get()),
+                        pairing,
+                        givenKey,
+                        hashing,
+                        partitioning,
+                        values,
+                        inputs);
     }
 
     public List<ColumnPair> columns() {
         return pairing.pairs();
+    }
+    /** The compared columns, then their {@link Pairing#witnesses}. */
+    public List<ColumnPair> hashed() {
+        return hashedOf(pairing);
+    }
+
+    private static List<ColumnPair> hashedOf(Pairing pairing) {
+        return Stream.concat(pairing.pairs().stream(), pairing.witnesses().stream())
+                .toList();
     }
 
     public List<Side> sides() {
         return List.of(source, target);
     }
 
+    public <T> T option(TableOption<T> option) {
+        return task.options().get(option);
+    }
+
+    public Depth depth() {
+        return Depth.of(task.options());
+    }
+
     public boolean isInOneWarehouse() {
         return source.warehouse().equals(target.warehouse());
     }
+    /** The reason why finding no difference would prove nothing. */
+    public Optional<String> whyUnproven() {
+        List<String> hidden = columns().stream()
+                .filter(column -> sides().stream()
+                        .anyMatch(side -> side.relation()
+                                .maskedColumns()
+                                .contains(column.on(side.role()).name())))
+                .map(ColumnPair::name)
+                .toList();
+        return depth().shortfall()
+                .or(() -> hidden.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of("a masking policy may hide the values of " + String.join(", ", hidden)
+                                + ". Exclude such columns, or compare a view that has no policy"))
+                .map(reason -> "No difference was found, but " + reason + ".");
+    }
+    /** What a reader of the result should know. */
+    public List<String> warnings(long sourceRows, long targetRows) {
+        return Stream.concat(
+                        inputs.warnings().stream(),
+                        sourceRows == 0 && targetRows == 0 ? Stream.of("Both sides are empty.") : Stream.empty())
+                .toList();
+    }
 
-    /** What a reader of a match should know. */
-    public static List<String> warningsFor(long sourceRows, long targetRows) {
-        return sourceRows == 0 && targetRows == 0 ? List.of("Both sides are empty.") : List.of();
+    public Extent extent(Coverage coverage) {
+        String label = depth().sample().isPresent() ? "SAMPLE" : partitions != null ? "PARTITIONS" : coverage.label();
+        return new Extent(
+                label,
+                inputs.filter(),
+                pairing.excluded(),
+                task.files().stream().limit(LISTED_FILES).toList(),
+                partitions == null
+                        ? List.of()
+                        : partitions.stream()
+                                .map(partitioning.orElseThrow()::shown)
+                                .toList(),
+                inputs.arePinned(),
+                task.options().written(RECORDED));
+    }
+
+    @Override
+    public void close() {
+        inputs.close();
     }
 }

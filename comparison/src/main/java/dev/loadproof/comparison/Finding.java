@@ -14,4 +14,8 @@ public record Finding(@Nullable String column, Level level, String message) {
     public boolean fails() {
         return level == Level.FAILURE;
     }
+
+    Finding asWarning() {
+        return new Finding(column, Level.WARNING, message);
+    }
 }

@@ -1,43 +1,62 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
+import dev.loadproof.warehouse.types.Column;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** What the proof of one of our own loads compares the table with. */
-public final class LoadProof {
-    private LoadProof() {}
+final class LoadProof {
+    /** Staged rows, and what the load had to say about its files. */
+    record Evidence(Relation rows, List<String> warnings) {}
 
-    /** The rows that the load staged; empty if the task's source is to be read as it is named. */
-    public static Optional<Relation> stagedRows(Task task, Warehouses warehouses) {
+    private LoadProof() {}
+    /** Empty if the task's source is to be read as it is named. */
+    static Optional<Evidence> evidenceFor(Task task, Warehouses warehouses) {
         Task.Load load = task.load();
         if (load == null || !load.hasLedger()) {
             return Optional.empty();
         }
         TableReference table = (TableReference) task.target();
-        try (Session session = warehouses.get(table.connection()).read()) {
-            new Ledger(session, table).find(load.id()).ifPresent(entry -> requireUnchanged(entry, task.files()));
-            return Optional.empty();
+        try (Session session = task.warehouseOf(table, warehouses).read()) {
+            Ledger ledger = new Ledger(session, table);
+            LedgerEntry entry = ledger.find(load.id()).orElse(null);
+            if (entry == null) {
+                return Optional.empty();
+            }
+            // The staged rows go when the load is proved or the next one lands.
+            boolean isStaged =
+                    !entry.isProved() && ledger.after(entry.sequence()).isEmpty();
+            if (!isStaged
+                    && entry.details().asInFiles()
+                    && entry.files().stream().allMatch(LoadProof::isUnchanged)) {
+                return Optional.empty();
+            }
+            Relation rows = session.dialect()
+                    .catalog()
+                    .describe(session, List.of(isStaged ? ledger.proofRows(entry.sequence()) : table))
+                    .get(0);
+            List<Column> columns = rows.columns().stream()
+                    .filter(column -> !column.name().startsWith(Listing.OWN_SCHEMA + "_"))
+                    .toList();
+            return Optional.of(new Evidence(
+                    new Relation(rows.warehouse(), rows.from(), columns, List.of(), Relation.Origin.TYPED),
+                    entry.details().warnings()));
         }
     }
-
-    /** A file that was overwritten after its load says nothing about the load, so it must not raise an alarm. */
-    private static void requireUnchanged(LedgerEntry load, List<String> compared) {
-        for (LedgerEntry.LoadedFile file : load.files()) {
-            if (compared.contains(file.path())
-                    && !FileSet.checksum(Path.of(file.path())).equals(file.checksum())) {
-                throw LoadproofException.invalid(
-                        file.path()
-                                + " has changed since it was loaded, so the load cannot be proved again. Compare the table with a copy of the old file.");
-            }
-        }
+    /** A file that was overwritten after its load says nothing about the load. */
+    private static boolean isUnchanged(LedgerEntry.LoadedFile file) {
+        return file.skipped()
+                || (Files.isRegularFile(Path.of(file.path()))
+                        && FileSet.checksum(Path.of(file.path())).equals(file.checksum()));
     }
 }

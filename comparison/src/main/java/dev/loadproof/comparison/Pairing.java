@@ -3,93 +3,132 @@ package dev.loadproof.comparison;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.Wildcard;
+import dev.loadproof.config.rules.ColumnSelector;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Domain;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Which columns are compared with which, which are left out, and how the two declarations differ. */
 public final class Pairing {
-    private final List<ColumnPair> pairs = new ArrayList<>();
+    private final Task task;
+    private final Selection selection;
+    private final List<ColumnPair> all = new ArrayList<>();
+    private final List<ColumnPair> stored = new ArrayList<>();
+    private final List<ColumnPair> pairs;
     private final Set<String> excluded = new LinkedHashSet<>();
     private final List<Finding> findings = new ArrayList<>();
 
-    Pairing(Task task, Relation source, Relation target) {
-        List<String> sourceNames = keptNames(source, task.options());
-        List<String> targetNames = keptNames(target, task.options());
-        requireNamed(task, source, target);
-        if (sourceNames.isEmpty() && targetNames.isEmpty()) {
-            throw LoadproofException.invalid(
-                    "Every column of " + task.target() + " is excluded, so nothing could be proved. Exclude fewer.");
-        }
-        Map<String, String> paired = Names.pairUp(sourceNames, targetNames);
-        Names<Column> sourceColumns = source.columnNames();
-        Names<Column> targetColumns = target.columnNames();
-        paired.forEach((one, other) -> pairs.add(new ColumnPair(
-                sourceColumns.find(one).orElseThrow(), targetColumns.find(other).orElseThrow())));
-
-        Set<String> pairedTargets = Set.copyOf(paired.values());
-        sourceNames.stream()
-                .filter(name -> !paired.containsKey(name))
-                .forEach(name -> findings.add(onOneSide(name, Role.SOURCE)));
-        List<String> targetOnly = targetNames.stream()
-                .filter(name -> !pairedTargets.contains(name))
-                .toList();
+    Pairing(Task task, Side sourceSide, Side targetSide) {
+        this.task = task;
+        Relation source = sourceSide.relation();
+        Relation target = targetSide.relation();
+        selection = new Selection(task, source, target);
+        selection.requireOwnRulesToApply();
+        pairUp(source, target);
+        List<String> sourceOnly = keptAlone(source, Role.SOURCE);
+        List<String> targetOnly = keptAlone(target, Role.TARGET);
+        pairs = Normalizing.applied(
+                task.options().get(TableOption.NORMALIZE), selection, stored, sourceSide, targetSide);
+        sourceOnly.forEach(name -> findings.add(onOneSide(name, Role.SOURCE)));
         if (task.load() != null) {
             // A load may leave columns to their defaults, and is judged by its values alone.
             excluded.addAll(targetOnly);
-            return;
+        } else {
+            targetOnly.forEach(name -> findings.add(onOneSide(name, Role.TARGET)));
+            compareDeclarations(source, target);
         }
-        targetOnly.forEach(name -> findings.add(onOneSide(name, Role.TARGET)));
-        compareDeclarations(source.origin(), target.origin());
-        if (!List.copyOf(paired.values())
-                .equals(targetNames.stream().filter(pairedTargets::contains).toList())) {
-            findings.add(new Finding(null, Finding.Level.WARNING, "The columns are in a different order."));
+        if (!Depth.of(task.options()).schema()) {
+            findings.replaceAll(Finding::asWarning);
+        }
+        if (pairs.isEmpty() && !fails()) {
+            throw LoadproofException.invalid("Every column of " + task.target()
+                    + " is excluded or has no counterpart, so nothing could be proved. Exclude fewer.");
         }
     }
 
-    private List<String> keptNames(Relation relation, TableOptions options) {
-        Names<Column> columns = relation.columnNames();
-        List<String> dropped = options.get(TableOption.EXCLUDE).stream()
-                .flatMap(name -> columns.find(name).stream())
-                .map(Column::name)
-                .toList();
-        dropped.stream()
-                .filter(name -> excluded.stream().noneMatch(name::equalsIgnoreCase))
-                .forEach(excluded::add);
-        return relation.columns().stream()
-                .map(Column::name)
-                .filter(name -> !dropped.contains(name))
-                .toList();
-    }
-
-    private static void requireNamed(Task task, Relation source, Relation target) {
-        for (String name : task.options().own(TableOption.EXCLUDE)) {
-            if (source.columnNames().find(name).isEmpty()
-                    && target.columnNames().find(name).isEmpty()) {
-                throw LoadproofException.invalid(
-                        "exclude names \"" + name + "\", but neither " + task.source() + " nor " + task.target()
-                                + " has such a column." + target.columnNames().suggestionFor(name));
+    private void pairUp(Relation source, Relation target) {
+        Names<Column> sourceColumns = source.columnNames();
+        Names<Column> targetColumns = target.columnNames();
+        List<Wildcard> masks =
+                task.options().get(TableOption.MASK).stream().map(Wildcard::new).toList();
+        Names.pairUp(namesOf(source), namesOf(target), task.options().get(TableOption.RENAME))
+                .forEach((one, other) -> all.add(new ColumnPair(
+                        sourceColumns.find(one).orElseThrow(),
+                        targetColumns.find(other).orElseThrow(),
+                        null,
+                        masks.stream().anyMatch(mask -> mask.matches(one) || mask.matches(other)))));
+        List<Set<String>> dropped = List.of(named(source, TableOption.EXCLUDE), named(target, TableOption.EXCLUDE));
+        List<Set<String>> wanted = List.of(included(source), included(target));
+        for (ColumnPair pair : all) {
+            Predicate<List<Set<String>>> isIn = names -> names.get(0).contains(pair.name())
+                    || names.get(1).contains(pair.target().name());
+            if (isIn.test(wanted) && !isIn.test(dropped)) {
+                stored.add(pair);
+            } else {
+                excluded.add(pair.name());
             }
         }
+    }
+
+    private static List<String> namesOf(Relation relation) {
+        return relation.columns().stream().map(Column::name).toList();
+    }
+
+    private Set<String> named(Relation relation, TableOption<List<String>> option) {
+        return Selection.named(relation, task.options().get(option));
+    }
+    /** The key stays in, so that a change still shows as one. */
+    private Set<String> included(Relation relation) {
+        if (task.options().get(TableOption.INCLUDE).isEmpty()) {
+            return Set.copyOf(namesOf(relation));
+        }
+        Set<String> names = named(relation, TableOption.INCLUDE);
+        if (!names.isEmpty()) {
+            names.addAll(Selection.named(
+                    relation, task.options().get(TableOption.KEY).orElse(relation.primaryKey())));
+        }
+        return names;
+    }
+
+    private List<String> keptAlone(Relation relation, Role role) {
+        Set<String> paired = all.stream().map(pair -> pair.on(role).name()).collect(Collectors.toSet());
+        Set<String> dropped = named(relation, TableOption.EXCLUDE);
+        Set<String> wanted = included(relation);
+        List<String> kept = new ArrayList<>();
+        for (String name : namesOf(relation)) {
+            if (!paired.contains(name)) {
+                (wanted.contains(name) && !dropped.contains(name) ? kept : excluded).add(name);
+            }
+        }
+        return kept;
     }
 
     private static Finding onOneSide(String column, Role role) {
         return new Finding(column, Finding.Level.FAILURE, "Only the " + role + " has this column.");
     }
 
-    private void compareDeclarations(Relation.Origin source, Relation.Origin target) {
-        for (ColumnPair pair : pairs) {
-            if (source != Relation.Origin.INFERRED && target != Relation.Origin.INFERRED) {
-                TypeFindings.of(pair).ifPresent(findings::add);
+    private void compareDeclarations(Relation source, Relation target) {
+        boolean lenient = task.options().get(TableOption.SCHEMA) == TableOption.SchemaMode.LENIENT;
+        for (int i = 0; i < stored.size(); i++) {
+            ColumnPair pair = stored.get(i);
+            boolean isConverted =
+                    pair.domain() == Domain.TEXT_FORM && pairs.get(i).domain() != Domain.TEXT_FORM;
+            if (source.origin() != Relation.Origin.INFERRED && target.origin() != Relation.Origin.INFERRED) {
+                TypeFindings.of(pair)
+                        .map(finding -> lenient || isConverted ? finding.asWarning() : finding)
+                        .ifPresent(findings::add);
             }
-            if (source == Relation.Origin.TABLE
-                    && target == Relation.Origin.TABLE
+            if (source.origin() == Relation.Origin.TABLE
+                    && target.origin() == Relation.Origin.TABLE
                     && pair.source().nullable() != pair.target().nullable()) {
                 findings.add(new Finding(
                         pair.name(),
@@ -97,11 +136,31 @@ public final class Pairing {
                         "Only the " + (pair.source().nullable() ? Role.SOURCE : Role.TARGET) + " allows NULL."));
             }
         }
+        List<Column> inSourceOrder = stored.stream().map(ColumnPair::target).toList();
+        if (!inSourceOrder.equals(target.columns().stream()
+                .filter(Set.copyOf(inSourceOrder)::contains)
+                .toList())) {
+            findings.add(new Finding(null, Finding.Level.WARNING, "The columns are in a different order."));
+        }
     }
-
-    /** In the source's order. */
+    /** As they are compared, in the source's order. */
     public List<ColumnPair> pairs() {
         return pairs;
+    }
+    /** The normalized ones among them, as they are stored. They tell whether a rule was needed for a row. */
+    public List<ColumnPair> witnesses() {
+        return IntStream.range(0, pairs.size())
+                .filter(i -> pairs.get(i).normalize() != null)
+                .mapToObj(stored::get)
+                .toList();
+    }
+    /** The positions of the compared columns that a rule is for. */
+    public List<Integer> selectedBy(ColumnSelector selector) {
+        Predicate<ColumnPair> selects = selection.of(selector);
+        return IntStream.range(0, stored.size())
+                .filter(i -> selects.test(stored.get(i)))
+                .boxed()
+                .toList();
     }
 
     public List<String> excluded() {
@@ -115,9 +174,16 @@ public final class Pairing {
     public boolean fails() {
         return findings.stream().anyMatch(Finding::fails);
     }
-
     /** The compared column that goes by this name on either side. */
     public Optional<ColumnPair> find(String name) {
+        return among(pairs, name);
+    }
+    /** As above, but a column that is left out of the comparison will do. */
+    Optional<ColumnPair> findAny(String name) {
+        return find(name).or(() -> among(all, name));
+    }
+
+    private static Optional<ColumnPair> among(List<ColumnPair> pairs, String name) {
         return new Names<>(pairs, ColumnPair::name)
                 .find(name)
                 .or(() -> new Names<>(pairs, pair -> pair.target().name()).find(name));

@@ -1,49 +1,76 @@
 package dev.loadproof.comparison;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.rules.Normalize;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Relation;
-import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Operand;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows in scope on one side, and SQL for their values. */
-public record Side(Role role, Relation relation, @Nullable String filter) {
-
+public record Side(Role role, Relation relation, @Nullable String filter, ZoneId zone) {
     public Warehouse warehouse() {
         return relation.warehouse();
     }
 
+    public Dialect dialect() {
+        return warehouse().dialect();
+    }
     /** What stands after FROM. The filter ends in a line break, in case it ends in a comment. */
     public String rows() {
-        return (filter == null
-                        ? relation.from()
-                        : "(SELECT * FROM " + relation.from() + " AS t WHERE (" + filter + "\n))")
-                + " AS t";
+        return unnamedRows() + " t";
+    }
+
+    String unnamedRows() {
+        return filter == null ? relation.from() : "(SELECT * FROM " + relation.from() + " t WHERE (" + filter + "\n))";
+    }
+
+    public Side where(String condition) {
+        return new Side(
+                role, relation, filter == null ? condition : "(" + filter + "\n) AND (" + condition + ")", zone);
+    }
+    /** Empty for an engine whose rows have to be read out. */
+    public Optional<HashSql> hashes() {
+        return dialect().values().hashes();
     }
 
     public String spell(ColumnPair column) {
-        return values().spell(operand(column));
+        return dialect().values().spell(operand(column));
     }
 
-    public String hash(List<ColumnPair> columns) {
-        return values().hashes()
-                .orElseThrow()
-                .nativeHash(columns.stream().map(this::operand).toList());
+    public Operand operand(ColumnPair pair) {
+        return new Operand(
+                valueOf(pair), pair.on(role).type(), pair.on(role.other()).type(), pair.domain(), zone);
     }
 
-    public String bucket(List<ColumnPair> columns, int buckets) {
-        return values().hashes().orElseThrow().bucketOf(hash(columns), buckets);
+    public List<Operand> operands(List<ColumnPair> pairs) {
+        return pairs.stream().map(this::operand).toList();
     }
 
-    private ValueSql values() {
-        return warehouse().dialect().values();
+    String valueOf(ColumnPair pair) {
+        String column = "t." + dialect().quote(pair.on(role).name());
+        String rule = pair.normalize() == null ? null : role.of(pair.normalize().sql());
+        return rule == null ? column : "(" + rule.replace(Normalize.VALUE, column) + "\n)";
     }
-
-    private Operand operand(ColumnPair pair) {
-        Column own = pair.on(role);
-        Column other = role == Role.SOURCE ? pair.target() : pair.source();
-        return new Operand("t." + warehouse().dialect().quote(own.name()), own.type(), other.type(), pair.domain());
+    /** The types that expressions over these rows have. */
+    List<ColumnType> typesOf(List<String> expressions) {
+        String select = IntStream.range(0, expressions.size())
+                .mapToObj(i -> expressions.get(i) + " AS c" + i)
+                .collect(joining(", ", "SELECT ", " FROM " + rows()));
+        try (Session session = warehouse().read()) {
+            return dialect().catalog().describeQuery(session, select).stream()
+                    .map(Column::type)
+                    .toList();
+        }
     }
 }

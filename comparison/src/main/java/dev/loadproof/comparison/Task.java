@@ -2,11 +2,15 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.Json;
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Reference;
 import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableOption;
 import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Pin;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.Warehouses;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +111,7 @@ public record Task(
 
     private static Reference referenceIn(Setting side) {
         return side.find("table")
-                .<Reference>map(table -> TableReference.parseOne(table.text()))
+                .<Reference>map(table -> TableReference.parse(table.text()))
                 .orElseGet(() -> new FileReference(side.required("files").texts()));
     }
 
@@ -122,5 +126,16 @@ public record Task(
         return Stream.of(source, target)
                 .flatMap(side -> side instanceof FileReference files ? files.paths().stream() : Stream.empty())
                 .toList();
+    }
+
+    public Warehouse warehouseOf(TableReference table, Warehouses warehouses) {
+        return warehouses.get(table.connection(), options.get(TableOption.ROLE).orElse(null));
+    }
+    /** Whether the work failed because a pinned point is gone, so that it is worth doing {@link #unpinned}. */
+    public boolean hasLostItsPins(LoadproofException failure, Warehouses warehouses) {
+        return (pins.source() != null || pins.target() != null)
+                && tables().stream()
+                        .flatMap(table -> warehouseOf(table, warehouses).dialect().timeTravel().stream())
+                        .anyMatch(travel -> travel.isOutOfReach(failure));
     }
 }

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything in loadproof.yml. */
@@ -24,6 +28,7 @@ public final class Config {
     private final FingerprintSettings fingerprint;
     private final EstimateSettings estimates;
     private final FileRoots fileRoots;
+    private final Duration waitForProof;
     private final List<AlertSettings> alerts;
     private final RetentionSettings retention;
     private final @Nullable Database store;
@@ -58,10 +63,14 @@ public final class Config {
         retention = RetentionSettings.read(root.section("retention"));
         fingerprint = FingerprintSettings.read(root.section("fingerprint"));
         fileRoots = FileRoots.of(root.section("load")
-                .allowOnly("roots")
+                .allowOnly("roots", "wait-for-proof")
                 .find("roots")
                 .map(Setting::texts)
                 .orElse(List.of("")));
+        waitForProof = root.section("load")
+                .find("wait-for-proof")
+                .map(Setting::duration)
+                .orElse(Duration.ofMinutes(1));
         store = root.find("store")
                 .map(database -> Database.read("store", database))
                 .orElse(null);
@@ -118,8 +127,48 @@ public final class Config {
         }
     }
 
-    public TableOptions topLevelOptions() {
-        return topLevel;
+    /** The options that each pair which may cover a table has for it; those of the top level if there is none. */
+    public List<TableOptions> optionsOf(TableReference table) {
+        List<TableOptions> options = pairs.values().stream()
+                .filter(pair -> pair.mayCover(table))
+                .map(pair -> pair.optionsFor(Stream.concat(Stream.of(table.table()), pair.formerNamesOf(table))
+                        .toList()))
+                .toList();
+        return options.isEmpty() ? List.of(topLevel) : options;
+    }
+    /** What no result or error about a table may show, whichever pair asks for it. */
+    public TableOptions privacyOf(TableReference table) {
+        List<TableOptions> all = optionsOf(table);
+        Set<String> masks = new LinkedHashSet<>();
+        for (TableOptions options : all) {
+            List<String> own = options.get(TableOption.MASK);
+            masks.addAll(own);
+            options.get(TableOption.RENAME).forEach((from, to) -> {
+                if (own.stream().map(Wildcard::new).anyMatch(mask -> mask.matches(from) || mask.matches(to))) {
+                    masks.addAll(List.of(from, to));
+                }
+            });
+        }
+        return TableOptions.NONE.with(
+                Map.of(
+                        "mask",
+                        List.copyOf(masks),
+                        "max-differences",
+                        all.stream()
+                                .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
+                                .min()
+                                .orElseThrow()),
+                false);
+    }
+    /** What the partitions in an event about the table are values of. */
+    public Optional<String> partitionByOf(TableReference table) {
+        return optionsOf(table).stream()
+                .flatMap(options -> options.get(TableOption.PARTITION_BY).stream())
+                .findFirst();
+    }
+    /** How long a table's next load waits for the proof of the last. */
+    public Duration waitForProof() {
+        return waitForProof;
     }
 
     public KafkaSettings kafka() {
@@ -156,5 +205,10 @@ public final class Config {
 
     public EstimateSettings estimates() {
         return estimates;
+    }
+
+    public boolean hidesValuesOf(TableReference table) {
+        TableOptions privacy = privacyOf(table);
+        return !privacy.get(TableOption.MASK).isEmpty() || privacy.get(TableOption.MAX_DIFFERENCES) == 0;
     }
 }

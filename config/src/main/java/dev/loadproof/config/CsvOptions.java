@@ -111,8 +111,8 @@ public record CsvOptions(
             case "pipe" -> "|";
             default -> setting.text();
         };
-        if (text.length() != 1 || "\"\r\n\0".contains(text)) {
-            throw setting.mustBe("one character, or the word tab");
+        if (text.length() != 1 || text.charAt(0) > 127 || "\"\r\n\0".contains(text)) {
+            throw setting.mustBe("one ASCII character, or the word tab");
         }
         return text.charAt(0);
     }

@@ -9,21 +9,46 @@ import org.jspecify.annotations.Nullable;
 /** The folders under which a request or an event may name files, whatever links or {@code ..} say. */
 public final class FileRoots {
     /** For a command that reads the user's own files in the user's own process. */
-    public static final FileRoots ANYWHERE = new FileRoots(null);
+    public static final FileRoots ANYWHERE = new FileRoots(null, List.of());
 
     private final @Nullable List<Path> roots;
+    private final List<String> prefixes;
 
-    private FileRoots(@Nullable List<Path> roots) {
+    private FileRoots(@Nullable List<Path> roots, List<String> prefixes) {
         this.roots = roots;
+        this.prefixes = prefixes;
     }
-
-    public static FileRoots of(List<String> folders) {
-        return new FileRoots(folders.stream().map(FileRoots::pathOf).toList());
+    /** Each is a folder, or the start of a URL or of a stage's path. */
+    public static FileRoots of(List<String> places) {
+        return new FileRoots(
+                places.stream()
+                        .filter(place -> !isRemote(place))
+                        .map(FileRoots::pathOf)
+                        .toList(),
+                places.stream()
+                        .filter(FileRoots::isRemote)
+                        .map(prefix -> prefix.endsWith("/") ? prefix : prefix + "/")
+                        .toList());
+    }
+    /** Whether only a warehouse can read the place: a URL, or a stage such as {@code @raw.landing/orders/}. */
+    public static boolean isRemote(String place) {
+        return place.matches("(?s)[A-Za-z][A-Za-z0-9+]+://.*|@.*");
+    }
+    /** As {@link #check(Path)}, for a place of either kind. */
+    public void check(String place) {
+        if (!isRemote(place)) {
+            check(pathOf(place));
+        } else if (roots != null && (place.contains("..") || prefixes.stream().noneMatch((place + "/")::startsWith))) {
+            throw LoadproofException.forbidden(
+                    place
+                            + " is outside the places that the services may read. Add its start to load.roots in loadproof.yml.");
+        }
     }
 
     public static Path pathOf(String text) {
-        if (text.matches("[A-Za-z][A-Za-z0-9+]+://.*")) {
-            throw LoadproofException.invalid(text + " is a URL, and only local files can be read. Download it first.");
+        if (text.matches("(?s)[A-Za-z][A-Za-z0-9+]+://.*")) {
+            throw LoadproofException.invalid(
+                    text + " is a URL, and only Snowflake can load from one. Download it first.");
         }
         try {
             return Path.of(text).toAbsolutePath();

@@ -34,4 +34,10 @@ public final class Json {
         }
         throw LoadproofException.invalid("The request is not a JSON object.");
     }
+
+    public static <T> T read(String json, Class<T> type) {
+        return MAPPER.readerFor(type)
+                .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .readValue(json);
+    }
 }

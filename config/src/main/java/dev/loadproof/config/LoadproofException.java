@@ -85,4 +85,9 @@ public final class LoadproofException extends RuntimeException {
     public String detail() {
         return detail;
     }
+
+    /** Whether trying again later can help. */
+    public boolean isOutage() {
+        return category == Category.UNAVAILABLE;
+    }
 }

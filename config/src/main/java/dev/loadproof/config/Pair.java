@@ -91,4 +91,15 @@ public record Pair(
     public boolean mayCover(TableReference table) {
         return Stream.of(source, target).anyMatch(side -> side instanceof TableReference named && named.mayName(table));
     }
+
+    /** What the other side calls a table. */
+    Stream<String> formerNamesOf(TableReference table) {
+        return isSweep()
+                ? renames().entrySet().stream()
+                        .filter(rename -> rename.getValue().equalsIgnoreCase(table.table()))
+                        .map(Map.Entry::getKey)
+                : Stream.of(source, target)
+                        .flatMap(side ->
+                                side instanceof TableReference named ? Stream.of(named.table()) : Stream.empty());
+    }
 }

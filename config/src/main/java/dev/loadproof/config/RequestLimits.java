@@ -27,7 +27,7 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
     }
 
     public void check(FileReference files) {
-        files.paths().forEach(path -> roots.check(FileRoots.pathOf(path)));
+        files.paths().forEach(roots::check);
     }
 
     /** Files that the configuration itself names are trusted wherever they lie. */

@@ -6,6 +6,7 @@ import dev.loadproof.config.rules.UserSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -45,16 +46,6 @@ public final class TableOptions {
                 Stream.concat(levels.stream(), Stream.of(nearer)).toList());
     }
 
-    /** These options without any but the given ones. */
-    public TableOptions only(List<TableOption<?>> kept) {
-        List<String> keys = kept.stream().map(TableOption::key).toList();
-        TableOptions reduced = NONE;
-        for (Level level : levels) {
-            reduced = reduced.with(level.values.plainMembers(keys), false);
-        }
-        return reduced;
-    }
-
     public <T> T get(TableOption<T> option) {
         return option.valueIn(levels.stream().map(Level::values).toList());
     }
@@ -81,5 +72,27 @@ public final class TableOptions {
                 get(TableOption.METRICS).stream().flatMap(metric -> metric.sql().given().stream()));
         get(TableOption.SELECT).given().forEach(select -> sql.add(UserSql.ofSelect(select)));
         return sql;
+    }
+
+    /** Those of the given options that are set, as they were written, for the record of what was checked. */
+    public Map<String, String> written(List<TableOption<?>> options) {
+        Map<String, String> written = new TreeMap<>();
+        List<String> keys = options.stream().map(TableOption::key).toList();
+        for (Level level : levels) {
+            level.values.plainMembers(keys).forEach((key, value) -> {
+                if (value != null) {
+                    written.merge(
+                            key,
+                            value instanceof String text ? text : Json.write(value),
+                            (farther, nearer) -> value instanceof String ? nearer : farther + " then " + nearer);
+                }
+            });
+        }
+        return written;
+    }
+    /** These options on top of a farther level. */
+    public TableOptions over(Map<String, ?> defaults) {
+        return new TableOptions(Stream.concat(NONE.with(defaults, false).levels.stream(), levels.stream())
+                .toList());
     }
 }

@@ -15,19 +15,43 @@ public record TableReference(
         @Nullable String database,
         @Nullable String schema,
         String table,
-        boolean isPattern) implements Reference {
+        boolean isPattern,
+        @Nullable Point at)
+        implements Reference {
     static final String CONNECTION_NAME = "[\\p{L}_][\\p{L}\\p{N}_-]*";
 
     // A slash after the colon makes it a Windows path or a URL.
     private static final Pattern START = Pattern.compile("(" + CONNECTION_NAME + "):(?![/\\\\])");
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|([^\".@]+)");
+    private static final Pattern SNAPSHOT = Pattern.compile("(?s)((?:\"[^\"]*+\"|[^\"@]++)*+)@(.*)");
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\".@*?]|^[/\\\\]");
+
+    public TableReference(
+            String connection, @Nullable String database, @Nullable String schema, String table, boolean isPattern) {
+        this(connection, database, schema, table, isPattern, null);
+    }
+    /** The same table at another point, or as it is now. */
+    public TableReference at(@Nullable Point point) {
+        return new TableReference(connection, database, schema, table, isPattern, point);
+    }
 
     static boolean looksLikeOne(String text) {
         return START.matcher(text).lookingAt();
     }
 
     public static TableReference parse(String text) {
+        Matcher snapshot = SNAPSHOT.matcher(text);
+        if (!snapshot.matches()) {
+            return parseName(text);
+        }
+        TableReference table = parseName(snapshot.group(1));
+        if (table.isPattern) {
+            throw malformed(text, "a snapshot is of one table, not of a pattern");
+        }
+        return table.at(Point.parse(snapshot.group(2)));
+    }
+
+    private static TableReference parseName(String text) {
         Matcher start = START.matcher(text);
         if (!start.lookingAt()) {
             throw malformed(text, "it has no connection");
@@ -61,11 +85,11 @@ public record TableReference(
                 isPattern);
     }
 
-    /** Parses the name of exactly one table. */
+    /** Parses the name of exactly one table, as it is now. */
     public static TableReference parseOne(String text) {
         TableReference reference = parse(text);
-        if (reference.isPattern) {
-            throw malformed(text, "one table is needed here, not a pattern");
+        if (reference.isPattern || reference.at != null) {
+            throw malformed(text, "one table is needed here, not a " + (reference.isPattern ? "pattern" : "snapshot"));
         }
         return reference;
     }
@@ -85,7 +109,8 @@ public record TableReference(
     /** A form that parses back to this reference. */
     @Override
     public String toString() {
-        return connection + ":" + qualifier(database) + qualifier(schema) + (isPattern ? table : quotedIfNeeded(table));
+        return connection + ":" + qualifier(database) + qualifier(schema) + (isPattern ? table : quotedIfNeeded(table))
+                + (at == null ? "" : "@" + at);
     }
 
     private static String qualifier(@Nullable String name) {

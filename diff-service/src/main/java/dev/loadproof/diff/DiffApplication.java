@@ -37,6 +37,6 @@ public class DiffApplication {
         return Subscription.shared(
                 "diff",
                 List.of(Topic.TABLE_MISMATCHED),
-                batch -> explainer.explain(Received.all(TableMismatched.class, batch), sink));
+                batch -> explainer.explain(Received.all(TableMismatched.class, batch), subject -> false, sink));
     }
 }

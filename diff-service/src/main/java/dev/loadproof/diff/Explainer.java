@@ -1,136 +1,100 @@
 package dev.loadproof.diff;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Role;
-import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.comparison.Task;
 import dev.loadproof.comparison.Workers;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption;
 import dev.loadproof.diff.rows.MismatchKind;
-import dev.loadproof.diff.rows.RowDiff;
-import dev.loadproof.diff.rows.Tally;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Subject;
-import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
-import dev.loadproof.schemas.events.SchemaFinding;
-import dev.loadproof.schemas.events.Scope;
-import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.TableMismatched;
-import dev.loadproof.schemas.events.internal.DifferencesFound;
+import dev.loadproof.schemas.events.internal.RowDifference;
+import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.files.FileSet;
-import dev.loadproof.warehouse.ledger.LedgerEntry;
-import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.avro.specific.SpecificRecordBase;
+import org.jspecify.annotations.Nullable;
 
 /** The stage that gives every mismatch its final outcome: explained, or cleared if the fingerprint's alarm was false. */
 public final class Explainer {
-    private record Explanation(List<DifferencesFound> chunks, SpecificRecord outcome) {
-        Explanation(SpecificRecord outcome) {
-            this(List.of(), outcome);
-        }
-    }
-
     private final Warehouses warehouses;
     private final int atOnce;
+    private final @Nullable BiConsumer<Subject, RowDifference> everyDifference;
 
     public Explainer(Warehouses warehouses, int atOnce) {
+        this(warehouses, atOnce, null);
+    }
+    /** {@code everyDifference} gets each differing row, uncut, however many there are. */
+    public Explainer(Warehouses warehouses, int atOnce, @Nullable BiConsumer<Subject, RowDifference> everyDifference) {
         this.warehouses = warehouses;
         this.atOnce = atOnce;
+        this.everyDifference = everyDifference;
     }
-
-    /** The sink is called from several threads. */
+    /** The sink is called from several threads. Mismatches with the same task are explained once. */
     public void explain(List<TableMismatched> mismatches, Predicate<Subject> stopped, EventSink sink) {
-        explain(mismatches, sink);
-    }
-
-    public void explain(List<TableMismatched> mismatches, EventSink sink) {
-        Workers.forEach(mismatches, atOnce, mismatch -> {
-            Explanation explanation = explanationOf(mismatch);
-            // Rows first: an outcome that a crash parted from its rows would never be complete.
-            sink.send(explanation.chunks);
-            sink.send(explanation.outcome);
+        Map<String, List<TableMismatched>> byTask = mismatches.stream()
+                .collect(Collectors.groupingBy(TableMismatched::getTask, LinkedHashMap::new, Collectors.toList()));
+        Workers.forEach(List.copyOf(byTask.values()), atOnce, same -> {
+            List<Subject> askers = same.stream().map(Subject::of).toList();
+            List<SpecificRecord> events =
+                    explanationOf(same.get(0), () -> askers.stream().allMatch(stopped));
+            for (Subject asker : askers) {
+                List<SpecificRecord> own = asker.equals(askers.get(0))
+                        ? events
+                        : events.stream().map(asker::adopt).toList();
+                // Rows first: an outcome that a crash parted from its rows would never be complete.
+                sink.send(own.subList(0, own.size() - 1));
+                sink.send(own.get(own.size() - 1));
+            }
         });
     }
-
-    private Explanation explanationOf(TableMismatched mismatch) {
+    /** Chunks of evidence, and last the outcome. */
+    private List<SpecificRecord> explanationOf(TableMismatched mismatch, BooleanSupplier stopped) {
+        Subject subject = Subject.of(mismatch);
         try {
             Task task = Task.fromJson(mismatch.getTask());
-            if (task.absent() == null) {
-                return diff(mismatch, Comparison.prepare(task, warehouses));
+            if (task.absent() != null) {
+                MismatchExplained explained = subject.newOutcome(MismatchExplained::new, mismatch.getReadAt());
+                explained.setKinds(List.of(
+                        (task.absent() == Role.TARGET ? MismatchKind.MISSING_TABLE : MismatchKind.EXTRA_TABLE).name()));
+                return List.of(explained);
             }
-            MismatchExplained explained = Subject.of(mismatch).newOutcome(MismatchExplained::new, mismatch.getReadAt());
-            explained.setKinds(List.of(
-                    (task.absent() == Role.TARGET ? MismatchKind.MISSING_TABLE : MismatchKind.EXTRA_TABLE).name()));
-            return new Explanation(explained);
+            Errand errand = new Errand(subject.runId(), task.options().get(TableOption.TIME_LIMIT), stopped);
+            try {
+                return investigate(mismatch, task, errand);
+            } catch (LoadproofException e) {
+                if (!task.hasLostItsPins(e, warehouses)) {
+                    throw e;
+                }
+                return investigate(mismatch, task.unpinned(), errand);
+            }
         } catch (RuntimeException e) {
-            return new Explanation(Subject.of(mismatch)
-                    .failed(Verdict.ERROR, LoadproofException.from(e).message()));
+            LoadproofException failure = LoadproofException.from(e);
+            return List.of(subject.brokenOff(stopped.getAsBoolean(), failure.message(), failure.isOutage()));
         }
     }
 
-    private Explanation diff(TableMismatched mismatch, Comparison comparison) {
+    private List<SpecificRecord> investigate(TableMismatched mismatch, Task task, Errand errand) {
+        errand.check();
         Subject subject = Subject.of(mismatch);
-        try (Snapshot snapshot = new Snapshot()) {
-            Coverage coverage = Coverage.of(comparison, snapshot);
-            if (coverage instanceof Coverage.Superseded superseded) {
-                return new Explanation(subject.failed(Verdict.SUPERSEDED, superseded.reason()));
-            }
-            Coverage.ledgerEntry(comparison, snapshot)
-                    .ifPresent(load -> requireUnchanged(load, comparison.task().files()));
-            long expectedRows = Math.max(
-                    requireNonNullElse(mismatch.getSourceRows(), 0L), requireNonNullElse(mismatch.getTargetRows(), 0L));
-            Tally tally = RowDiff.of(comparison, coverage, snapshot, warehouses.scratch(), expectedRows);
-
-            SpecificRecordBase outcome = subject.<SpecificRecordBase>newOutcome(
-                    tally.kinds().isEmpty() ? TableMatched::new : MismatchExplained::new, snapshot.takenAt());
-            outcome.put(
-                    "scope",
-                    Scope.newBuilder(mismatch.getScope())
-                            .setCoverage(coverage.label())
-                            .setExcludedColumns(comparison.pairing().excluded())
-                            .build());
-            outcome.put("rows", tally.counts());
-            outcome.put("key", tally.key().names());
-            outcome.put("keyOrigin", tally.key().origin().name());
-            outcome.put(
-                    "schemaFindings",
-                    comparison.pairing().findings().stream()
-                            .map(finding -> new SchemaFinding(
-                                    finding.column(), finding.level().name(), finding.message()))
-                            .toList());
-            outcome.put("warnings", tally.warnings());
-            return outcome instanceof MismatchExplained explained
-                    ? withDifferences(explained, tally)
-                    : new Explanation(outcome);
-        }
-    }
-
-    private static Explanation withDifferences(MismatchExplained explained, Tally tally) {
-        List<DifferencesFound> chunks = DifferenceChunks.of(explained, tally.differences());
-        explained.setKinds(tally.kinds().stream().map(MismatchKind::name).toList());
-        explained.setColumns(tally.changedColumns());
-        explained.setDifferenceChunks(chunks.size());
-        explained.setDifferencesTruncated(tally.isListCut());
-        return new Explanation(chunks, explained);
-    }
-
-    /** A file that was overwritten after its load says nothing about the load, so it must not raise an alarm. */
-    private static void requireUnchanged(LedgerEntry load, List<String> compared) {
-        for (LedgerEntry.LoadedFile file : load.files()) {
-            if (compared.contains(file.path())
-                    && !FileSet.checksum(Path.of(file.path())).equals(file.checksum())) {
-                throw LoadproofException.invalid(
-                        file.path()
-                                + " has changed since it was loaded, so the load cannot be proved. Keep a file as it is until its load has a verdict.");
-            }
+        BiConsumer<Subject, RowDifference> listener = everyDifference;
+        try (Comparison comparison = Comparison.prepare(task, warehouses)) {
+            return new Investigation(
+                            mismatch,
+                            comparison,
+                            errand,
+                            warehouses.scratch(),
+                            listener == null ? null : row -> listener.accept(subject, row))
+                    .events();
         }
     }
 }

@@ -46,6 +46,7 @@ public class FingerprintApplication {
         return Subscription.shared(
                 "fingerprint",
                 List.of(Topic.COMPARISON_REQUESTED),
-                batch -> fingerprinter.fingerprint(Received.all(ComparisonRequested.class, batch), sink));
+                batch -> fingerprinter.fingerprint(
+                        Received.all(ComparisonRequested.class, batch), subject -> false, sink));
     }
 }

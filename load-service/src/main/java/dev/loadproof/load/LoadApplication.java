@@ -33,12 +33,30 @@ public class LoadApplication {
     }
 
     @Bean
-    Subscription loading(Config config, Warehouses warehouses, EventSink sink) {
-        Loader loader = new Loader(warehouses, config.fileRoots());
+    Proofs proofs(Config config, Warehouses warehouses) {
+        return new Proofs(warehouses, config.waitForProof());
+    }
+
+    @Bean
+    Loader loader(Config config, Warehouses warehouses, Proofs proofs) {
+        return new Loader(config, warehouses, config.fileRoots(), proofs);
+    }
+
+    @Bean
+    Subscription loading(Loader loader, EventSink sink) {
         return Subscription.shared(
                 "load",
                 List.of(Topic.LOAD_REQUESTED),
-                batch -> Received.all(LoadRequested.class, batch).forEach(request -> loader.load(request, sink)));
+                batch -> Received.all(LoadRequested.class, batch)
+                        .forEach(request -> loader.load(request, step -> {}, sink)));
+    }
+
+    @Bean
+    Subscription endsOfProofs(Proofs proofs) {
+        return Subscription.shared(
+                "load-proofs",
+                List.of(Topic.TABLE_MATCHED, Topic.MISMATCH_EXPLAINED, Topic.VALIDATION_FAILED),
+                batch -> batch.forEach(received -> proofs.note(received.event())));
     }
 
     @Bean

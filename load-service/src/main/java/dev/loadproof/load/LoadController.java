@@ -4,17 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.config.Config;
 import dev.loadproof.config.FileReference;
+import dev.loadproof.config.HttpSettings;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
 import dev.loadproof.config.TableReference;
+import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.platform.http.Bodies;
+import dev.loadproof.platform.http.Caller;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.wire.TableLoadedJson;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.ledger.States;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -22,10 +27,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.errors.SerializationException;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -37,16 +44,38 @@ class LoadController {
     private final EventSink sink;
     private final LoadStatuses statuses;
 
-    LoadController(Config config, EventSink sink, LoadStatuses statuses) {
+    private final Loader loader;
+    private final Warehouses warehouses;
+
+    LoadController(Config config, EventSink sink, LoadStatuses statuses, Loader loader, Warehouses warehouses) {
+        this.loader = loader;
+        this.warehouses = warehouses;
         this.config = config;
         this.sink = sink;
         this.statuses = statuses;
     }
 
     @PostMapping
-    @ResponseStatus(HttpStatus.ACCEPTED)
-    Map<String, String> request(InputStream body) throws IOException {
+    ResponseEntity<Map<String, ?>> request(InputStream body, Caller caller) throws IOException {
         String json = Bodies.text(body);
+        caller.require(HttpSettings.TokenRole.RUN);
+        caller.requireTable(Setting.ofRequest(json).required("table").text());
+        return LoadRequests.isDryRun(json)
+                ? ResponseEntity.ok(
+                        Map.of("statements", loader.plan(LoadRequests.read(json, config, RequestLimits.of(config)))))
+                : ResponseEntity.accepted().body(accept(json));
+    }
+    /** Answered at once, since it takes no files. */
+    @PostMapping("/operations")
+    TableOperation.Answer operate(InputStream body, Caller caller) throws IOException {
+        Setting request = Setting.ofRequest(Bodies.text(body));
+        TableOperation operation = TableOperation.in(request);
+        caller.require(operation.onlyReads() ? HttpSettings.TokenRole.READ : HttpSettings.TokenRole.RUN);
+        caller.requireTable(request.required("table").text());
+        return operation.run(request, warehouses);
+    }
+
+    private Map<String, String> accept(String json) {
         // Before the files are looked for: a repeat of a finished load may come after they have gone.
         Setting asked = Setting.ofRequest(json);
         Optional<LoadSummary> known = asked.find("load-id")
@@ -60,9 +89,9 @@ class LoadController {
                 return Map.of("loadId", known.get().loadId());
             }
         }
-        LoadRequested request = LoadRequests.read(json, config, config.fileRoots());
+        LoadRequested request = LoadRequests.read(json, config, RequestLimits.of(config));
         LoadStatusChanged pending = new LoadStatusChanged(
-                request.getLoadId(), request.getTable(), LoadState.PENDING.name(), null, List.of(), null);
+                request.getLoadId(), request.getTable(), LoadState.PENDING.name(), null, List.of(), null, null);
         sink.send(pending);
         statuses.note(pending);
         sink.send(request);
@@ -77,25 +106,35 @@ class LoadController {
     }
 
     @GetMapping("/{id}")
-    LoadSummary status(@PathVariable String id) {
+    LoadSummary status(@PathVariable String id, Caller caller) {
         return statuses.find(id)
+                .filter(load -> caller.mayTouch(load.table()))
+                .map(load -> caller.has(HttpSettings.TokenRole.ROWS) ? load : load.withoutValues())
                 .orElseThrow(() -> LoadproofException.notFound("No recent load through this service has the id " + id
                         + ". For its verdicts, ask /api/v1/results with loadId."));
     }
 
     @PostMapping("/completed")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Map<String, String> announce(InputStream body) throws IOException {
+    Map<String, String> announce(InputStream body, Caller caller) throws IOException {
+        caller.require(HttpSettings.TokenRole.RUN);
         TableLoaded event;
         try {
             event = TableLoadedJson.read(Bodies.text(body).getBytes(UTF_8));
         } catch (SerializationException e) {
             throw LoadproofException.invalid(String.valueOf(e.getMessage()), e);
         }
+        caller.requireTable(event.getTable());
         config.connection(TableReference.parseOne(event.getTable()).connection());
         RequestLimits.of(config).check(new FileReference(event.getFiles()));
         event.setLoadId(LoadRequests.idOrNew(event.getLoadId()));
         sink.send(event);
         return Map.of("loadId", event.getLoadId(), "runId", Ids.runOfLoad(event.getLoadId(), event.getTable()));
+    }
+
+    @GetMapping("/snapshots")
+    Map<String, List<States.State>> snapshots(@RequestParam String table, Caller caller) {
+        caller.requireTable(table);
+        return Map.of("snapshots", States.listOf(TableReference.parseOne(table), warehouses));
     }
 }

@@ -1,59 +1,109 @@
 package dev.loadproof.load;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.config.Config;
+import dev.loadproof.config.Database;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.config.SqlGuard;
 import dev.loadproof.config.TableReference;
-import dev.loadproof.load.copy.CopyOptions;
+import dev.loadproof.load.change.LoadOptions;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.warehouse.files.FileSet;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a request for a load, whether it comes from the command line or over HTTP. */
 public final class LoadRequests {
-    private static final List<String> KEYS = List.of("mode", "table", "files", "batch-id", "load-id");
+    private static final List<String> KEYS = List.of("mode", "table", "files", "batch-id", "batch", "load-id");
+
+    private enum Mode {
+        COPY,
+        MERGE,
+        INSERT,
+        FULL_REFRESH
+    }
 
     private LoadRequests() {}
-
     /** Refuses whatever can be seen to be wrong without opening the warehouse. */
-    public static LoadRequested read(String json, Config config, FileRoots roots) {
+    public static LoadRequested read(String json, Config config, RequestLimits limits) {
         Setting request = Setting.ofRequest(json)
                 .allowOnly(
-                        Stream.concat(KEYS.stream(), CopyOptions.KEYS.stream()).toList());
-        request.find("mode")
-                .filter(mode -> !mode.text().equalsIgnoreCase("copy"))
-                .ifPresent(mode -> {
-                    throw mode.mustBe("copy");
-                });
+                        Stream.concat(KEYS.stream(), LoadOptions.KEYS.stream()).toList());
+        Mode mode = request.find("mode").map(given -> given.choice(Mode.class)).orElse(Mode.COPY);
         TableReference table = TableReference.parseOne(request.required("table").text());
-        config.connection(table.connection());
-        Setting files = request.required("files");
-        if (files.texts().isEmpty() || files.texts().stream().anyMatch(String::isBlank)) {
+        boolean readsRemotely = config.connection(table.connection()).url().startsWith(Database.SNOWFLAKE_URL);
+        Map<String, @Nullable Object> options = request.plainMembers(LoadOptions.KEYS);
+        if (mode == Mode.FULL_REFRESH) {
+            options.put("full-refresh", true);
+        }
+        boolean hasRecords = mode == Mode.INSERT || request.find("records").isPresent();
+        if (hasRecords) {
+            // From the request itself: a setting would turn numbers into text.
+            if (!(Json.readObject(json).get("records") instanceof List<?> records)
+                    || records.isEmpty()
+                    || request.find("files").isPresent()) {
+                throw request.error("\"records\" must be a list of JSON objects, given in place of \"files\".");
+            }
+            options.put("records", records.stream().map(Json::write).collect(joining("\n")));
+        }
+        LoadOptions checked = LoadOptions.in(Setting.of("The request", "the body", options), mode == Mode.MERGE);
+        if (limits.guardsSql()) {
+            checked.expressions().values().forEach(sql -> SqlGuard.checkExpression("column", sql));
+        }
+        request.find("rejects").ifPresent(file -> checkRejects(file.text(), limits));
+        return new LoadRequested(
+                idOrNew(request.textOrNull("load-id")),
+                table.toString(),
+                mode == Mode.MERGE ? "MERGE" : "COPY",
+                hasRecords
+                        ? List.of(FileSet.RECORDS)
+                        : filesIn(request.required("files"), limits.roots(), readsRemotely),
+                request.find("batch-id")
+                        .or(() -> request.find("batch"))
+                        .map(Setting::text)
+                        .orElse(null),
+                Json.write(options));
+    }
+
+    public static boolean isDryRun(String json) {
+        return Setting.ofRequest(json).find("dry-run").map(Setting::flag).orElse(false);
+    }
+    /** A request must not be able to overwrite a file. */
+    private static void checkRejects(String file, RequestLimits limits) {
+        limits.roots().check(FileRoots.pathOf(file));
+        if (limits.guardsSql() && Files.exists(FileRoots.pathOf(file), LinkOption.NOFOLLOW_LINKS)) {
+            throw LoadproofException.invalid(file + " exists, and the rejects would replace it. Name a new file.");
+        }
+    }
+
+    private static List<String> filesIn(Setting files, FileRoots roots, boolean readsRemotely) {
+        List<String> places = files.texts();
+        if (places.isEmpty() || places.stream().anyMatch(String::isBlank)) {
             throw files.mustBe("a list of at least one path");
         }
-        CopyOptions.in(request);
-        List<String> paths;
+        places.forEach(roots::check);
+        if (readsRemotely && places.stream().allMatch(FileRoots::isRemote)) {
+            return places;
+        }
         try {
-            paths = FileSet.resolve(new FileReference(files.texts()), roots).paths();
+            return FileSet.resolve(new FileReference(places), roots).paths();
         } catch (LoadproofException e) {
             // A missing file is a fault in the request, not a missing resource.
             throw e.category() == LoadproofException.Category.NOT_FOUND
                     ? LoadproofException.invalid(e.message(), e)
                     : e;
         }
-        return new LoadRequested(
-                idOrNew(request.textOrNull("load-id")),
-                table.toString(),
-                "COPY",
-                paths,
-                request.textOrNull("batch-id"),
-                Json.write(request.plainMembers(CopyOptions.KEYS)));
     }
 
     static String idOrNew(@Nullable String loadId) {

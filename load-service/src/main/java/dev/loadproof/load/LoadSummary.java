@@ -2,9 +2,11 @@ package dev.loadproof.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.config.Json;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +27,23 @@ public record LoadSummary(
         long rowsDeleted,
         List<String> skippedFiles,
         @Nullable String runId,
-        @Nullable String error) {
+        @Nullable String error,
+        List<LedgerEntry.LoadedFile> files,
+        List<String> warnings,
+        @Nullable String rejects) {
+    static final int LISTED_FILES = 1000;
+    /** What a status event carries as JSON. */
+    record Details(
+            List<LedgerEntry.LoadedFile> files,
+            List<String> warnings,
+            @Nullable String rejects) {}
 
     public static LoadSummary of(LoadStatusChanged status) {
         TableLoaded loaded = requireNonNullElse(status.getLoaded(), new TableLoaded());
         LoadState state = LoadState.valueOf(status.getState());
+        Details details = status.getDetails() == null
+                ? new Details(List.of(), List.of(), null)
+                : Json.read(status.getDetails(), Details.class);
         return new LoadSummary(
                 status.getLoadId(),
                 status.getTable(),
@@ -42,10 +56,33 @@ public record LoadSummary(
                 count(loaded.getRowsDeleted()),
                 status.getSkippedFiles(),
                 state == LoadState.COMPLETED ? Ids.runOfLoad(status.getLoadId(), status.getTable()) : null,
-                status.getError());
+                status.getError(),
+                details.files,
+                details.warnings,
+                details.rejects);
     }
 
     private static long count(@Nullable Long rows) {
         return rows == null ? 0 : rows;
+    }
+
+    /** An error may quote the value that failed the load. */
+    LoadSummary withoutValues() {
+        return new LoadSummary(
+                loadId,
+                table,
+                state,
+                rowsParsed,
+                rowsInserted,
+                rowsUpdated,
+                rowsSkipped,
+                rowsRejected,
+                rowsDeleted,
+                skippedFiles,
+                runId,
+                error == null ? null : "The load failed. Its result says why.",
+                files,
+                warnings,
+                rejects);
     }
 }

@@ -1,9 +1,12 @@
 package dev.loadproof.load;
 
+import dev.loadproof.config.Config;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.FileRoots;
+import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.load.copy.Copy;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.load.change.Load;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;
@@ -15,36 +18,62 @@ import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The stage that carries out loads, in the order of their requests, and announces each after its commit. */
 public final class Loader {
+    private final Config config;
     private final Warehouses warehouses;
     private final FileRoots roots;
+    private final Proofs proofs;
 
-    public Loader(Warehouses warehouses, FileRoots roots) {
+    public Loader(Config config, Warehouses warehouses, FileRoots roots, Proofs proofs) {
+        this.config = config;
         this.warehouses = warehouses;
         this.roots = roots;
+        this.proofs = proofs;
     }
-
-    public void load(LoadRequested request, EventSink sink) {
-        Copy.Done done;
+    /** An outage is thrown, since the ledger makes it safe to try again; any other failure is reported. */
+    public void load(LoadRequested request, Consumer<String> progress, EventSink sink) {
+        Load.Done done;
         try {
-            done = Copy.run(request, warehouses, roots);
+            TableReference table = TableReference.parseOne(request.getTable());
+            proofs.awaitLast(table, request.getLoadId());
+            synchronized (proofs.turnOf(table)) {
+                done = new Load(request, config, warehouses, roots, progress).run();
+            }
         } catch (RuntimeException e) {
-            reportFailure(
-                    request,
-                    LoadproofException.from(e).andThat("Nothing was loaded into " + request.getTable() + "."),
-                    sink);
+            LoadproofException thrown = LoadproofException.from(e);
+            LoadproofException failure = config.hidesValuesOf(TableReference.parse(request.getTable()))
+                    ? thrown.withDetail(thrown.message())
+                    : thrown;
+            if (failure.isOutage()) {
+                throw failure;
+            }
+            reportFailure(request, failure.andThat("Nothing was loaded into " + request.getTable() + "."), sink);
             return;
         }
-        List<String> skipped = paths(done.entry(), true);
         TableLoaded loaded = announcementOf(done);
         sink.send(loaded);
+        LedgerEntry entry = done.entry();
         sink.send(new LoadStatusChanged(
-                request.getLoadId(), loaded.getTable(), LoadState.COMPLETED.name(), loaded, skipped, null));
+                request.getLoadId(),
+                loaded.getTable(),
+                LoadState.COMPLETED.name(),
+                loaded,
+                paths(entry, true),
+                null,
+                Json.write(new LoadSummary.Details(
+                        entry.files().stream().limit(LoadSummary.LISTED_FILES).toList(),
+                        entry.details().warnings(),
+                        entry.details().rejects()))));
     }
 
-    private static TableLoaded announcementOf(Copy.Done done) {
+    public List<String> plan(LoadRequested request) {
+        return new Load(request, config, warehouses, roots, step -> {}).plan();
+    }
+
+    private static TableLoaded announcementOf(Load.Done done) {
         LedgerEntry entry = done.entry();
         List<String> fresh = paths(entry, false);
         return TableLoaded.newBuilder()
@@ -52,15 +81,16 @@ public final class Loader {
                 .setLoadId(entry.loadId())
                 .setBatchId(entry.batchId())
                 .setMode(entry.mode().name())
-                // When every file was skipped, what is left to prove is that their rows are still there.
                 .setFiles(fresh.isEmpty() ? paths(entry, true) : fresh)
+                .setPartitions(entry.details().partitions())
+                .setQueryId(entry.queryId())
                 .setCommittedAt(entry.committedAt())
-                .setRowsParsed(entry.rowsInserted())
-                .setRowsInserted(entry.rowsInserted())
-                .setRowsUpdated(0L)
-                .setRowsSkipped(0L)
-                .setRowsRejected(0L)
-                .setRowsDeleted(entry.rowsDeleted())
+                .setRowsParsed(entry.total(LedgerEntry.LoadedFile::rowsParsed))
+                .setRowsInserted(entry.total(LedgerEntry.LoadedFile::rowsInserted))
+                .setRowsUpdated(entry.total(LedgerEntry.LoadedFile::rowsUpdated))
+                .setRowsSkipped(entry.total(LedgerEntry.LoadedFile::rowsSkipped))
+                .setRowsRejected(entry.total(LedgerEntry.LoadedFile::rowsRejected))
+                .setRowsDeleted(entry.details().rowsDeleted())
                 .build();
     }
 
@@ -70,9 +100,8 @@ public final class Loader {
                 .map(LedgerEntry.LoadedFile::path)
                 .toList();
     }
-
     /** A failure has a run of its own, so that the same load id can be tried again and still get its proof. */
-    private static void reportFailure(LoadRequested request, LoadproofException failure, EventSink sink) {
+    public static void reportFailure(LoadRequested request, LoadproofException failure, EventSink sink) {
         String runId = Ids.derivedFrom("failed load", request.getLoadId(), request.getTable());
         Subject subject = new Subject(
                 Ids.derivedFrom(runId),
@@ -86,6 +115,12 @@ public final class Loader {
         sink.send(subject.failed(Verdict.ERROR, failure.message()));
         sink.send(Plans.of(runId, "load of " + request.getTable(), List.of(subject.comparisonId())));
         sink.send(new LoadStatusChanged(
-                request.getLoadId(), request.getTable(), LoadState.FAILED.name(), null, List.of(), failure.detail()));
+                request.getLoadId(),
+                request.getTable(),
+                LoadState.FAILED.name(),
+                null,
+                List.of(),
+                failure.detail(),
+                null));
     }
 }

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +52,7 @@ public record Subject(
                 event.put(field.pos(), event.getSpecificData().getDefaultValue(field));
             }
         }
-        event.put("comparisonId", comparisonId);
-        event.put("runId", runId);
-        event.put("pair", pair);
-        event.put("source", source);
-        event.put("target", target);
-        event.put("loadId", loadId);
-        event.put("batchId", batchId);
-        event.put("attempt", attempt);
+        stamp(event);
         return event;
     }
 
@@ -76,5 +70,35 @@ public record Subject(
         failed.setVerdict(verdict.name());
         failed.setReason(reason);
         return failed;
+    }
+
+    /** The outcome of work that broke off. */
+    public ValidationFailed brokenOff(boolean wasCancelled, String reason, boolean isOutage) {
+        ValidationFailed failed = wasCancelled
+                ? failed(Verdict.CANCELLED, "The comparison was cancelled.")
+                : failed(Verdict.ERROR, reason);
+        failed.setOutage(isOutage && !wasCancelled);
+        return failed;
+    }
+    /** The same event, about this subject. */
+    public <T extends SpecificRecord> T adopt(T event) {
+        T copy = SpecificData.getForSchema(event.getSchema()).deepCopy(event.getSchema(), event);
+        if (isCarriedBy(event)) {
+            stamp((GenericRecord) copy);
+        } else {
+            ((GenericRecord) copy).put("comparisonId", comparisonId);
+        }
+        return copy;
+    }
+
+    private void stamp(GenericRecord event) {
+        event.put("comparisonId", comparisonId);
+        event.put("runId", runId);
+        event.put("pair", pair);
+        event.put("source", source);
+        event.put("target", target);
+        event.put("loadId", loadId);
+        event.put("batchId", batchId);
+        event.put("attempt", attempt);
     }
 }

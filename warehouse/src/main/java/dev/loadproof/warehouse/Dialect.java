@@ -60,4 +60,9 @@ public interface Dialect extends AutoCloseable {
 
     @Override
     void close();
+
+    /** The name that the engine gives to an object which is named so without quotes, if it changes the case at all. */
+    default String folded(String name) {
+        return name;
+    }
 }

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +13,7 @@ import java.util.function.BooleanSupplier;
 public final class Errand {
     private static final Duration LONGEST = Duration.ofDays(7);
 
+    private static final int LISTED_CHARACTERS = 150_000;
     private final String runId;
     private final Duration timeLimit;
     private final BooleanSupplier stopped;
@@ -82,9 +84,19 @@ public final class Errand {
         queryIds.add(id);
     }
 
-    /** The statements so far that had no bound values, each as it can be run again. */
+    /** The statements so far that had no bound values, each as it can be run again; as many as fit into an event. */
     public List<String> statements() {
-        return List.copyOf(statements);
+        List<String> fitting = new ArrayList<>();
+        long room = LISTED_CHARACTERS;
+        for (String statement : statements) {
+            room -= statement.length();
+            if (room < 0) {
+                fitting.add("-- The remaining statements are too long to list.");
+                break;
+            }
+            fitting.add(statement);
+        }
+        return fitting;
     }
 
     /** What the warehouse calls the statements so far, if it names them. */

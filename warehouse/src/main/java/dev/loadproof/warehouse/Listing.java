@@ -101,4 +101,15 @@ public final class Listing {
     private Names<Entry> namesIn(String schema) {
         return indexes.computeIfAbsent(schema, name -> new Names<>(tablesIn(name), entry -> entry.table.table()));
     }
+
+    /** The names of the tables in {@link #OWN_SCHEMA}. */
+    public List<String> ownTables() {
+        return tablesIn(schemas.find(OWN_SCHEMA).orElse(OWN_SCHEMA)).stream()
+                .map(entry -> entry.table.table())
+                .toList();
+    }
+
+    public boolean hasSchemaOf(TableReference reference) {
+        return schemas.find(schemaOf(reference)).isPresent();
+    }
 }

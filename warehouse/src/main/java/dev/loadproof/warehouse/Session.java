@@ -161,7 +161,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Under the lock, so that it cannot hit the connection's next user. */
-    synchronized void cancelStatement() {
+    public synchronized void cancelStatement() {
         Statement statement = running;
         try {
             if (statement != null && !closed) {

@@ -2,8 +2,8 @@ package dev.loadproof.warehouse;
 
 import dev.loadproof.config.Config;
 import dev.loadproof.config.Database;
-import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.duckdb.DuckDb;
+import dev.loadproof.warehouse.jdbc.Jdbc;
 import dev.loadproof.warehouse.postgres.Postgres;
 import java.nio.file.Files;
 import java.util.Map;
@@ -40,7 +40,8 @@ public final class Warehouses implements AutoCloseable {
     /** The connection under another role, on an engine that has roles for sessions. */
     public Warehouse get(String connection, @Nullable String role) {
         Database database = config.connection(connection);
-        Database inRole = role == null ? database : database.withRole(role);
+        Database inRole =
+                role == null || !database.url().startsWith(Database.SNOWFLAKE_URL) ? database : database.withRole(role);
         return opened.computeIfAbsent(
                 new Login(database.name(), inRole.role()),
                 login -> new Warehouse(login.connection, dialectFor(inRole)));
@@ -69,8 +70,7 @@ public final class Warehouses implements AutoCloseable {
         if (Postgres.accepts(database)) {
             return new Postgres(database);
         }
-        throw LoadproofException.invalid("The connection " + database.name()
-                + " is not to an engine that Loadproof supports. Use a URL that starts with jdbc:duckdb:.");
+        return new Jdbc(database);
     }
 
     @Override

@@ -1,7 +1,11 @@
 package dev.loadproof.cli.client;
 
 import dev.loadproof.load.LoadSummary;
+import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.warehouse.ledger.States;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Carries out requests, which are written as the HTTP API takes them. */
 public interface Client {
@@ -11,10 +15,12 @@ public interface Client {
 
     Run compare(String request, Progress progress);
 
-    ProvedLoad load(String request);
+    /** Only a load in this process can tell its steps. */
+    ProvedLoad load(String request, Consumer<String> steps);
+    /** The statements that a load would run. */
+    List<String> plan(String request);
 
-    /** As above. Only a load in this process can tell how far it has come. */
-    default ProvedLoad load(String request, Progress progress) {
-        return load(request);
-    }
+    TableOperation.Answer operate(String request);
+
+    List<States.State> snapshots(String table);
 }

@@ -1,32 +1,42 @@
 package dev.loadproof.cli.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.loadproof.config.Config;
 import dev.loadproof.config.FileRoots;
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.RequestLimits;
-import dev.loadproof.diff.Explainer;
-import dev.loadproof.fingerprint.hash.Fingerprinter;
-import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableReference;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.Loader;
+import dev.loadproof.load.Proofs;
+import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.report.result.RunCollector;
-import dev.loadproof.schemas.EventSink;
+import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.TableLoaded;
-import dev.loadproof.schemas.events.TableMismatched;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.Cell;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.files.RowsFile;
+import dev.loadproof.warehouse.ledger.States;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 
-/** Chains the services' own stages in this process, with no broker and no store. */
+/** Carries out requests in this process, with no broker and no store. */
 public final class DirectClient implements Client {
     private final Config config;
 
@@ -37,47 +47,85 @@ public final class DirectClient implements Client {
     @Override
     public Run compare(String request, Progress progress) {
         RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
-        try (Warehouses warehouses = Warehouses.forReading(config)) {
-            return check(warehouses, progress, (planner, sink) -> planner.planRun(run, sink));
+        try (Stages stages = new Stages(config, Warehouses.forReading(config))) {
+            return stages.check((planner, sink) -> planner.planRun(run, sink), progress, null);
+        }
+    }
+    /** As above, and writes every differing row to a file. */
+    public Run compare(String request, Progress progress, Path differences) {
+        RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
+        try (RowsFile file = new RowsFile(differences, List.of("table", "change", "duplicate"));
+                Stages stages = new Stages(config, Warehouses.forReading(config))) {
+            Run result = stages.check(
+                    (planner, sink) -> planner.planRun(run, sink),
+                    progress,
+                    (subject, row) -> file.add(lineOf(subject, row)));
+            file.write(stages.warehouses().scratch());
+            return result;
+        }
+    }
+
+    private static Map<String, @Nullable String> lineOf(Subject subject, RowDifference row) {
+        Map<String, @Nullable String> line = new LinkedHashMap<>();
+        line.put("table", subject.target());
+        line.put("change", row.getChange());
+        line.put("duplicate", row.getDuplicate());
+        BiConsumer<String, @Nullable List<Cell>> add = (prefix, cells) -> requireNonNullElse(cells, List.<Cell>of())
+                .forEach(cell -> line.put(prefix + cell.getColumn(), cell.getValue()));
+        add.accept("key.", row.getKey());
+        add.accept("source.", row.getSource());
+        add.accept("target.", row.getTarget());
+        return line;
+    }
+
+    @Override
+    public ProvedLoad load(String request, Consumer<String> steps) {
+        LoadRequested load = LoadRequests.read(request, config, RequestLimits.NONE);
+        try (Stages stages = new Stages(config, Warehouses.forLoading(config))) {
+            List<SpecificRecord> events = new ArrayList<>();
+            Proofs proofs = new Proofs(stages.warehouses(), config.waitForProof());
+            try {
+                new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs).load(load, steps, events::addAll);
+            } catch (LoadproofException outage) {
+                Loader.reportFailure(
+                        load,
+                        outage.andThat("Running the load again with --load-id " + load.getLoadId() + " is safe."),
+                        events::addAll);
+            }
+            steps.accept("proving");
+            Run proof = stages.check(
+                    (planner, sink) -> {
+                        sink.send(events);
+                        Stages.only(TableLoaded.class, events).forEach(loaded -> planner.planProof(loaded, sink));
+                    },
+                    Progress.NONE,
+                    null);
+            stages.outcomes().forEach(proofs::note);
+            return new ProvedLoad(
+                    LoadSummary.of(Stages.only(LoadStatusChanged.class, events).get(0)), proof);
         }
     }
 
     @Override
-    public ProvedLoad load(String request) {
-        LoadRequested load = LoadRequests.read(request, config, FileRoots.ANYWHERE);
+    public List<String> plan(String request) {
         try (Warehouses warehouses = Warehouses.forLoading(config)) {
-            List<SpecificRecord> events = new ArrayList<>();
-            new Loader(warehouses, FileRoots.ANYWHERE).load(load, events::addAll);
-            LoadStatusChanged status = only(LoadStatusChanged.class, events).get(0);
-            Run proof = check(warehouses, Progress.NONE, (planner, sink) -> {
-                sink.send(events);
-                only(TableLoaded.class, events).forEach(loaded -> planner.planProof(loaded, sink));
-            });
-            return new ProvedLoad(LoadSummary.of(status), proof);
+            return new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
+                    .plan(LoadRequests.read(request, config, RequestLimits.NONE));
         }
     }
 
-    private Run check(Warehouses warehouses, Progress progress, BiConsumer<Planner, EventSink> planning) {
-        RunCollector collector = new RunCollector();
-        List<SpecificRecord> unfinished = Collections.synchronizedList(new ArrayList<>());
-        EventSink sink = events -> {
-            for (SpecificRecord event : events) {
-                if (event instanceof ComparisonRequested || event instanceof TableMismatched) {
-                    unfinished.add(event);
-                }
-                collector.accept(event);
-            }
-            progress.update(collector.finished(), collector.planned());
-        };
-        planning.accept(new Planner(config, warehouses, RequestLimits.NONE), sink);
-        new Fingerprinter(warehouses, config.fingerprint())
-                .fingerprint(only(ComparisonRequested.class, unfinished), sink);
-        new Explainer(warehouses, config.fingerprint().concurrentStatements())
-                .explain(only(TableMismatched.class, unfinished), sink);
-        return collector.run();
+    @Override
+    public TableOperation.Answer operate(String request) {
+        Setting asked = Setting.ofRequest(request);
+        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+            return TableOperation.in(asked).run(asked, warehouses);
+        }
     }
 
-    private static <T> List<T> only(Class<T> type, List<SpecificRecord> events) {
-        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    @Override
+    public List<States.State> snapshots(String table) {
+        try (Warehouses warehouses = Warehouses.forReading(config)) {
+            return States.listOf(TableReference.parseOne(table), warehouses);
+        }
     }
 }

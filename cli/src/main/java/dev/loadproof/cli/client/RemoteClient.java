@@ -3,18 +3,22 @@ package dev.loadproof.cli.client;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
+import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Ids;
+import dev.loadproof.warehouse.ledger.States;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Sends requests to running services and waits for their answers. */
 public final class RemoteClient implements Client {
@@ -45,7 +49,8 @@ public final class RemoteClient implements Client {
 
     /** Waits for the proof against the files only: a twin may not be loaded until much later. */
     @Override
-    public ProvedLoad load(String request) {
+    public ProvedLoad load(String request, Consumer<String> steps) {
+        steps.accept("waiting for the services");
         Instant requestedAt = Instant.now();
         String loadId = loads.post("/loads", request).path("loadId").asString();
         LoadSummary load = poll(
@@ -64,6 +69,26 @@ public final class RemoteClient implements Client {
                                 || result.comparisonId().equals(proofId))
                         .findFirst());
         return new ProvedLoad(load, Run.of(proof.runId(), "load of " + load.table(), requestedAt, List.of(proof)));
+    }
+
+    @Override
+    public List<String> plan(String request) {
+        return loads.post("/loads", request)
+                .path("statements")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
+    }
+
+    @Override
+    public TableOperation.Answer operate(String request) {
+        return Documents.JSON.treeToValue(loads.post("/loads/operations", request), TableOperation.Answer.class);
+    }
+
+    @Override
+    public List<States.State> snapshots(String table) {
+        return List.of(Documents.JSON.treeToValue(
+                loads.get("/loads/snapshots?table=" + Api.escaped(table)).path("snapshots"), States.State[].class));
     }
 
     Api reports() {

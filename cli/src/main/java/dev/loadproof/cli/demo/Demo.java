@@ -93,8 +93,15 @@ public final class Demo implements AutoCloseable {
     }
 
     private static Client.ProvedLoad load(Client client, String table, List<Path> files) {
-        return client.load(Json.write(Map.of(
-                "table", table, "files", files.stream().map(Path::toString).toList(), "batchId", "1")));
+        return client.load(
+                Json.write(Map.of(
+                        "table",
+                        table,
+                        "files",
+                        files.stream().map(Path::toString).toList(),
+                        "batchId",
+                        "1")),
+                step -> {});
     }
 
     private void tell(Result result) {

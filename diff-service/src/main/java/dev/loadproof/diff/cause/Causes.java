@@ -110,7 +110,6 @@ public final class Causes {
     }
 
     private boolean mayShow(ColumnPair column) {
-        return comparison.task().options().get(TableOption.MASK).stream().noneMatch(column.name()::equalsIgnoreCase)
-                && comparison.task().options().get(TableOption.MAX_DIFFERENCES) > 0;
+        return !column.masked() && comparison.option(TableOption.MAX_DIFFERENCES) > 0;
     }
 }

@@ -81,7 +81,8 @@ final class RowQueries {
     /** A union would convert unlike types, and might lose the very difference. */
     private static boolean isPlain(ColumnPair column) {
         ColumnType type = column.source().type();
-        return column.name().equals(column.target().name())
+        return column.normalize() == null
+                && column.name().equals(column.target().name())
                 && type.equals(column.target().type())
                 && (type.kind() == Kind.FLOAT || Trait.canTest(column, Role.SOURCE));
     }

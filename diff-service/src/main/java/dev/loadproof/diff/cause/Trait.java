@@ -78,7 +78,12 @@ sealed interface Trait {
     /** Floats, structures and the like have no literal that is sure to find them again. */
     static boolean canTest(ColumnPair column, Role side) {
         Kind kind = column.on(side).type().kind();
-        return kind.isExactNumber() || kind.isText() || kind.hasDate() || kind == Kind.BOOLEAN || kind == Kind.UUID;
+        return column.normalize() == null
+                && (kind.isExactNumber()
+                        || kind.isText()
+                        || kind.hasDate()
+                        || kind == Kind.BOOLEAN
+                        || kind == Kind.UUID);
     }
 
     static Optional<Trait> ofValue(ColumnPair column, Role side, @Nullable String canonical, boolean isDay) {

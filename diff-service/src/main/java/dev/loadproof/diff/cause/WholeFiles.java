@@ -1,24 +1,22 @@
 package dev.loadproof.diff.cause;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.RowReader;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.config.FileReference;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.rules.PerSide;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.files.FileTable;
-import dev.loadproof.warehouse.types.Domain;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** Recognises missing or repeated rows as the whole of the source, or of one of its files. */
 final class WholeFiles {
@@ -46,7 +44,8 @@ final class WholeFiles {
         if (isAll) {
             return List.of(sentence(comparison.task().source().toString(), surplus, sourceRows));
         }
-        if (comparison.task().source() instanceof FileReference files
+        if (comparison.task().load() == null
+                && comparison.task().source() instanceof FileReference files
                 && files.paths().size() > 1
                 && files.paths().size() <= MOST_FILES_READ) {
             return files.paths().stream()
@@ -61,33 +60,25 @@ final class WholeFiles {
 
     private Optional<String> behind(Surplus surplus, Path file) {
         Session session = snapshot.of(source);
-        if (!(session.dialect() instanceof DuckDb)) {
+        if (!(session.dialect() instanceof DuckDb)
+                || !comparison.option(TableOption.SELECT).equals(PerSide.NEITHER)) {
             return Optional.empty();
         }
-        Side alone = new Side(
-                Role.SOURCE,
-                FileTable.open(session, List.of(file)).facing(source.relation().columns()),
-                source.filter());
-        long rows = session.count(alone.rows());
-        if (rows == 0 || surplus.rows() % rows != 0 || digestOf(alone) * (surplus.rows() / rows) != surplus.digest()) {
-            return Optional.empty();
+        try (FileTable table = FileTable.open(session, List.of(file), comparison.option(TableOption.CSV))) {
+            Side alone =
+                    new Side(Role.SOURCE, table.facing(source.relation().columns()), source.filter(), source.zone());
+            long rows = session.count(alone.rows());
+            boolean fits = rows > 0
+                    && surplus.rows() % rows == 0
+                    && digestOf(alone) * (surplus.rows() / rows) == surplus.digest();
+            return fits ? Optional.of(sentence(file.getFileName().toString(), surplus, rows)) : Optional.empty();
         }
-        return Optional.of(sentence(file.getFileName().toString(), surplus, rows));
     }
 
     private long digestOf(Side file) {
-        List<ColumnPair> columns = comparison.columns();
-        List<Domain> domains = columns.stream().map(ColumnPair::domain).toList();
         AtomicLong digest = new AtomicLong();
-        snapshot.of(file).stream(
-                columns.stream().map(file::spell).collect(joining(", ", "SELECT ", " FROM " + file.rows())), row -> {
-                    List<@Nullable String> values = new ArrayList<>();
-                    for (int i = 0; i < domains.size(); i++) {
-                        String spelled = row.getString(i + 1);
-                        values.add(spelled == null ? null : domains.get(i).canonical(spelled));
-                    }
-                    digest.addAndGet(Surplus.digestOf(values));
-                });
+        new RowReader(file, comparison.columns())
+                .forEach(snapshot.of(file), file.rows(), row -> digest.addAndGet(Surplus.digestOf(Arrays.asList(row))));
         return digest.get();
     }
 

@@ -1,5 +1,7 @@
 package dev.loadproof.diff.rows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
@@ -9,30 +11,42 @@ import dev.loadproof.schemas.events.internal.Cell;
 import dev.loadproof.schemas.events.internal.RowDifference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The first so many differing rows, with values as a user would see them. */
-public final class DifferenceList {
+final class DifferenceList {
     private static final int LONGEST_CELL = 1000;
     /** Keeps a row of any width within one Kafka record. */
     private static final int CHARACTERS_PER_ROW = 40_000;
+    /** Keeps a list of wide rows within a small heap. */
+    private static final long MOST_BYTES = 48 << 20;
 
+    private static final int BYTES_PER_CELL = 64;
     private final List<ColumnPair> columns;
     private final List<Integer> everyColumn;
     private final List<Integer> keyColumns;
     private final int capacity;
+    private final @Nullable Consumer<RowDifference> everyDifference;
     private final List<RowDifference> rows = new ArrayList<>();
+    private long bytes;
 
-    DifferenceList(Comparison comparison, Key key) {
+    DifferenceList(Comparison comparison, Key key, @Nullable Consumer<RowDifference> everyDifference) {
+        this.everyDifference = everyDifference;
         columns = comparison.columns();
         everyColumn = IntStream.range(0, columns.size()).boxed().toList();
         keyColumns = key.columns().stream().map(columns::indexOf).toList();
-        capacity = comparison.task().options().get(TableOption.MAX_DIFFERENCES);
+        capacity = comparison.option(TableOption.MAX_DIFFERENCES);
+    }
+
+    private boolean hasRoom() {
+        return rows.size() < capacity && bytes < MOST_BYTES;
     }
 
     void addChanged(Leftover source, Leftover target, List<Integer> changedColumns) {
-        if (rows.size() < capacity) {
-            rows.add(new RowDifference(
+        if (hasRoom() || everyDifference != null) {
+            add(new RowDifference(
                     "CHANGED",
                     null,
                     cells(source, Role.SOURCE, keyColumns),
@@ -40,13 +54,12 @@ public final class DifferenceList {
                     cells(target, Role.TARGET, changedColumns)));
         }
     }
-
     /** Lists a row once for every copy that the given side has too many. */
     void addSurplus(Leftover row, Role side, long copies) {
-        for (long copy = 0; copy < copies && rows.size() < capacity; copy++) {
+        for (long copy = 0; copy < copies && (hasRoom() || everyDifference != null); copy++) {
             List<Cell> values = cells(row, side, everyColumn);
             boolean removed = side == Role.SOURCE;
-            rows.add(new RowDifference(
+            add(new RowDifference(
                     removed ? "REMOVED" : "ADDED",
                     row.duplicate(),
                     cells(row, side, keyColumns),
@@ -55,38 +68,51 @@ public final class DifferenceList {
         }
     }
 
+    private void add(RowDifference row) {
+        if (everyDifference != null) {
+            everyDifference.accept(row);
+        }
+        if (hasRoom()) {
+            rows.add(new RowDifference(
+                    row.getChange(),
+                    row.getDuplicate(),
+                    cut(row.getKey()),
+                    row.getSource() == null ? null : cut(row.getSource()),
+                    row.getTarget() == null ? null : cut(row.getTarget())));
+        }
+    }
+
     int capacity() {
         return capacity;
     }
 
-    public List<RowDifference> rows() {
+    List<RowDifference> rows() {
         return rows;
     }
 
     private List<Cell> cells(Leftover row, Role side, List<Integer> positions) {
-        int longest = Math.min(LONGEST_CELL, Math.max(16, CHARACTERS_PER_ROW / Math.max(1, positions.size())));
         return positions.stream()
-                .map(position -> {
-                    ColumnPair column = columns.get(position);
-                    String value = row.values().get(position);
-                    return new Cell(
-                            column.name(),
-                            value == null
-                                    ? null
-                                    : cut(
-                                            column.domain()
-                                                    .display(
-                                                            value,
-                                                            column.on(side).type()),
-                                            longest));
-                })
+                .map(position -> new Cell(
+                        columns.get(position).name(),
+                        columns.get(position).shown(row.values().get(position), side)))
                 .toList();
     }
 
-    private static String cut(String text, int longest) {
-        int length = text.codePointCount(0, text.length());
-        return length <= longest
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, longest)) + "… [cut; " + length + " characters]";
+    private List<Cell> cut(List<Cell> cells) {
+        int longest = Math.min(LONGEST_CELL, Math.max(16, CHARACTERS_PER_ROW / Math.max(1, cells.size())));
+        List<Cell> kept = new ArrayList<>(cells.size());
+        for (Cell cell : cells) {
+            String text = requireNonNullElse(cell.getValue(), "");
+            int length = text.codePointCount(0, text.length());
+            bytes += BYTES_PER_CELL + Math.min(length, longest);
+            kept.add(
+                    length <= longest
+                            ? cell
+                            : new Cell(
+                                    cell.getColumn(),
+                                    text.substring(0, text.offsetByCodePoints(0, longest)) + "… [cut; " + length
+                                            + " characters]"));
+        }
+        return kept;
     }
 }

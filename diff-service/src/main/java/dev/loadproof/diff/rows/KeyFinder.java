@@ -7,6 +7,7 @@ import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.rules.Excuses;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -27,14 +29,14 @@ final class KeyFinder {
     private KeyFinder() {}
 
     /** A key passes when its values are distinct on one side; the other may be the one with duplicates. */
-    static Key infer(Comparison comparison, Snapshot snapshot) {
-        List<List<ColumnPair>> candidates = candidates(comparison.columns());
+    static Key infer(Comparison comparison, Snapshot snapshot, Excuses excuses) {
+        List<List<ColumnPair>> candidates = candidates(comparison.columns(), excuses);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
             Session session = snapshot.of(side);
-            Uniqueness sample = Uniqueness.of(session, side, candidates, " LIMIT " + SAMPLE_ROWS);
+            Uniqueness sample = Uniqueness.of(session, side, candidates, true);
             for (List<ColumnPair> candidate : sample.unique) {
                 if (sample.rows < SAMPLE_ROWS
-                        || !Uniqueness.of(session, side, List.of(candidate), "")
+                        || !Uniqueness.of(session, side, List.of(candidate), false)
                                 .unique
                                 .isEmpty()) {
                     return new Key(candidate, Key.Origin.INFERRED);
@@ -44,9 +46,12 @@ final class KeyFinder {
         return Key.NONE;
     }
 
-    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns) {
-        List<ColumnPair> usable =
-                columns.stream().filter(KeyFinder::canIdentify).toList();
+    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, Excuses excuses) {
+        List<ColumnPair> usable = IntStream.range(0, columns.size())
+                .filter(i -> !excuses.mayAccept(i))
+                .mapToObj(columns::get)
+                .filter(KeyFinder::canIdentify)
+                .toList();
         Set<List<ColumnPair>> candidates = new LinkedHashSet<>();
         usable.stream()
                 .filter(column -> column.name().equalsIgnoreCase("id"))
@@ -84,26 +89,48 @@ final class KeyFinder {
     /** Which candidates have a different hash in every row that was read. */
     private record Uniqueness(long rows, List<List<ColumnPair>> unique) {
 
-        static Uniqueness of(Session session, Side side, List<List<ColumnPair>> candidates, String limit) {
+        static Uniqueness of(Session session, Side side, List<List<ColumnPair>> candidates, boolean ofSample) {
+            UnaryOperator<String> from = values -> {
+                String select = "SELECT " + values + " FROM " + side.rows();
+                return "(" + (ofSample ? side.dialect().limited(select, SAMPLE_ROWS) : select) + ") lp_rows";
+            };
+            if (side.hashes().isEmpty()) {
+                return byGrouping(session, side, candidates, from);
+            }
             String hashes = IntStream.range(0, candidates.size())
-                    .mapToObj(i -> side.hash(candidates.get(i)) + " AS h" + i)
+                    .mapToObj(
+                            i -> side.hashes().orElseThrow().nativeHash(side.operands(candidates.get(i))) + " AS h" + i)
                     .collect(joining(", "));
             String counts = IntStream.range(0, candidates.size())
                     .mapToObj(i -> ", count(DISTINCT h" + i + ")")
                     .collect(joining());
-            return session.one(
-                    "SELECT count(*)" + counts + " FROM (SELECT " + hashes + " FROM " + side.rows() + limit
-                            + ") AS hashes",
-                    row -> {
-                        long rows = row.getLong(1);
-                        List<List<ColumnPair>> unique = new ArrayList<>();
-                        for (int i = 0; i < candidates.size() && rows > 0; i++) {
-                            if (row.getLong(i + 2) == rows) {
-                                unique.add(candidates.get(i));
-                            }
-                        }
-                        return new Uniqueness(rows, unique);
-                    });
+            return session.one("SELECT count(*)" + counts + " FROM " + from.apply(hashes), row -> {
+                long rows = row.getLong(1);
+                List<List<ColumnPair>> unique = new ArrayList<>();
+                for (int i = 0; i < candidates.size() && rows > 0; i++) {
+                    if (row.getLong(i + 2) == rows) {
+                        unique.add(candidates.get(i));
+                    }
+                }
+                return new Uniqueness(rows, unique);
+            });
+        }
+        /** For an engine that cannot hash. Stops at the first candidate that passes. */
+        private static Uniqueness byGrouping(
+                Session session, Side side, List<List<ColumnPair>> candidates, UnaryOperator<String> from) {
+            long rows = session.count(from.apply("1 AS one"));
+            return new Uniqueness(
+                    rows,
+                    candidates.stream()
+                            .filter(candidate -> rows > 0
+                                    && rows
+                                            == session.count("(SELECT DISTINCT * FROM "
+                                                    + from.apply(IntStream.range(0, candidate.size())
+                                                            .mapToObj(i -> side.spell(candidate.get(i)) + " AS k" + i)
+                                                            .collect(joining(", ")))
+                                                    + ") lp_keys"))
+                            .limit(1)
+                            .toList());
         }
     }
 }

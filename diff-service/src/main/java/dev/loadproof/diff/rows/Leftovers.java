@@ -1,130 +1,171 @@
 package dev.loadproof.diff.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.comparison.Buckets;
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.duckdb.SpillTable;
 import dev.loadproof.warehouse.types.Domain;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Cancels identical rows one for one and streams what is left, in key order. It counts copies, since EXCEPT cannot see
- * duplicates.
- */
+/** Cancels identical rows one for one and streams what is left, in key order. It counts copies, since EXCEPT cannot see duplicates. */
 final class Leftovers {
+    /** PostgreSQL allows 1,664 entries in a select list, those that only sort included. */
+    private static final int MOST_COLUMNS_IN_WAREHOUSE = 1200;
+    /** So few rows are quicker to fetch than to group and sort in SQL. */
+    private static final long FEW_ROWS = 10_000;
+
     private final Comparison comparison;
     private final List<ColumnPair> columns;
-    private final List<Domain> domains;
-    private final Key key;
+    private final List<Integer> key;
     private final boolean ignoresOtherRows;
-
     /** With {@code ignoresOtherRows}, target rows that have nothing to do with the source are not streamed. */
     Leftovers(Comparison comparison, Key key, boolean ignoresOtherRows) {
         this.comparison = comparison;
-        this.columns = comparison.columns();
-        this.domains = columns.stream().map(ColumnPair::domain).toList();
-        this.key = key;
+        this.columns = comparison.hashed();
+        this.key = key.columns().stream().map(columns::indexOf).toList();
         this.ignoresOtherRows = ignoresOtherRows;
     }
 
-    /** {@code rowsOf} gives what stands after FROM for each side. */
-    void forEach(Snapshot snapshot, Function<Side, String> rowsOf, Warehouse scratch, Consumer<Leftover> handler) {
-        if (comparison.isInOneWarehouse() && domains.stream().allMatch(Domain::hasOneSpelling)) {
-            String both = comparison.sides().stream()
-                    .map(side -> select(side, rowsOf))
-                    .collect(joining(" UNION ALL ", "(", ")"));
-            cancel(snapshot.of(comparison.source()), both, handler);
+    void forEach(
+            Snapshot snapshot,
+            Buckets buckets,
+            List<Integer> differing,
+            Warehouse scratch,
+            Consumer<Leftover> handler) {
+        if (comparison.isInOneWarehouse()
+                && comparison.hashing().isInSql()
+                && buckets.rowsIn(differing) > FEW_ROWS
+                && columns.size() <= MOST_COLUMNS_IN_WAREHOUSE
+                && columns.stream().allMatch(column -> column.domain().hasOneSpelling())) {
+            cancel(
+                    snapshot.of(comparison.source()),
+                    comparison.sides().stream()
+                            .map(side -> select(side, buckets.from(side, differing)))
+                            .collect(joining(" UNION ALL ", "(", ")")),
+                    handler);
             return;
         }
-        try (Session session = scratch.write()) {
-            try (SpillTable spill = new SpillTable(session, columns.size())) {
-                for (Side side : comparison.sides()) {
-                    snapshot.of(side).stream(select(side, rowsOf), row -> spill.add(row.getInt(1), valuesIn(row, 2)));
-                }
-            }
-            cancel(session, SpillTable.NAME, handler);
+        try (FetchedRows rows = new FetchedRows(columns.size(), () -> scratch.write(snapshot.errand()))) {
+            snapshot.onEach(
+                    comparison.sides(),
+                    side -> buckets.read(snapshot.of(side), side, differing, row -> rows.add(side.role(), row)));
+            rows.spilled()
+                    .ifPresentOrElse(
+                            session -> cancel(session, SpillTable.NAME, handler), () -> cancel(rows.copies(), handler));
         }
     }
 
-    private String select(Side side, Function<Side, String> rowsOf) {
+    private String select(Side side, String from) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> ", " + side.spell(columns.get(i)) + " AS c" + i)
-                .collect(joining(
-                        "",
-                        "SELECT " + (side.role() == Role.SOURCE ? 0 : 1) + " AS side",
-                        " FROM " + rowsOf.apply(side)));
+                .collect(joining("", "SELECT " + side.role().index() + " AS side", " FROM " + from));
     }
 
     private void cancel(Session session, String bothSides, Consumer<Leftover> handler) {
         List<String> all =
                 IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
         String listed = all.stream().map(name -> ", " + name).collect(joining());
-        String perKey = key.columns().isEmpty()
+        String perKey = key.isEmpty()
                 ? "%s"
-                : key.columns().stream().map(this::nameOf).collect(joining(", ", "sum(%s) OVER (PARTITION BY ", ")"));
+                : key.stream().map(all::get).collect(joining(", ", "sum(%s) OVER (PARTITION BY ", ")"));
+        // Shorter digits first puts 9 before 10.
+        String order = Stream.concat(
+                        sortedBy().stream().map(i -> (isNumberInKey(i) ? "length(c" + i + "), c" : "c") + i),
+                        Stream.of("in_target"))
+                .collect(joining(", "));
         String sql = """
-                SELECT * FROM (
-                  SELECT in_source, in_target, %s AS key_in_source, %s AS key_in_target%s
-                  FROM (SELECT sum(1 - side) AS in_source, sum(side) AS in_target%3$s FROM %s AS sides%s) AS copies
-                ) AS keyed
-                WHERE in_source <> in_target%s
-                ORDER BY %s""".formatted(
+  SELECT * FROM (
+    SELECT in_source, in_target, %s AS key_in_source, %s AS key_in_target%s
+    FROM (SELECT sum(1 - side) AS in_source, sum(side) AS in_target%3$s FROM %s AS sides%s) AS copies
+  ) AS keyed
+  WHERE in_source <> in_target%s
+  ORDER BY %s""".formatted(
                         perKey.formatted("in_source"),
                         perKey.formatted("in_target"),
                         listed,
                         bothSides,
                         all.isEmpty() ? "" : " GROUP BY " + String.join(", ", all),
                         ignoresOtherRows ? " AND (in_source > 0 OR (key_in_source = 1 AND key_in_target = 1))" : "",
-                        order());
-        session.stream(
-                sql,
-                row -> handler.accept(new Leftover(
-                        Arrays.asList(valuesIn(row, 5)),
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getLong(3),
-                        row.getLong(4))));
+                        order);
+        List<Domain> domains = columns.stream().map(ColumnPair::domain).toList();
+        session.stream(sql, row -> {
+            @Nullable String[] values = new String[domains.size()];
+            for (int i = 0; i < values.length; i++) {
+                String spelled = row.getString(5 + i);
+                values[i] = spelled == null ? null : domains.get(i).canonical(spelled);
+            }
+            handler.accept(new Leftover(
+                    Arrays.asList(values), row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)));
+        });
+    }
+    /** The same as the statement above, for rows that fit in memory. */
+    private void cancel(Map<List<@Nullable String>, long[]> copies, Consumer<Leftover> handler) {
+        Map<List<@Nullable String>, long[]> perKey = new HashMap<>();
+        UnaryOperator<List<@Nullable String>> keyOf =
+                row -> key.isEmpty() ? row : key.stream().map(row::get).toList();
+        copies.forEach((row, count) -> {
+            if (count[0] != count[1]) {
+                perKey.put(keyOf.apply(row), new long[2]);
+            }
+        });
+        copies.forEach((row, count) -> {
+            long[] total = perKey.get(keyOf.apply(row));
+            if (total != null) {
+                total[0] += count[0];
+                total[1] += count[1];
+            }
+        });
+        List<Integer> sortedBy = sortedBy();
+        copies.entrySet().stream()
+                .filter(row -> row.getValue()[0] != row.getValue()[1])
+                .map(row -> {
+                    long[] total = requireNonNull(perKey.get(keyOf.apply(row.getKey())));
+                    return new Leftover(row.getKey(), row.getValue()[0], row.getValue()[1], total[0], total[1]);
+                })
+                .filter(row -> !ignoresOtherRows || row.inSource() > 0 || row.isHalfOfAChange())
+                .sorted((one, other) -> compare(one, other, sortedBy))
+                .forEachOrdered(handler);
     }
 
-    /** A key's rows are adjacent, its source row first, and the same tables always give the same list. */
-    private String order() {
-        List<String> order = new ArrayList<>();
-        for (ColumnPair column : key.columns()) {
-            // Shorter digits first puts 9 before 10.
-            order.add((column.domain() == Domain.NUMBER ? "length(" + nameOf(column) + "), " : "") + nameOf(column));
+    private int compare(Leftover one, Leftover other, List<Integer> sortedBy) {
+        for (int i : sortedBy) {
+            String left = one.values().get(i);
+            String right = other.values().get(i);
+            int order = left == null || right == null
+                    ? Boolean.compare(left == null, right == null)
+                    : isNumberInKey(i) && left.length() != right.length()
+                            ? left.length() - right.length()
+                            : left.compareTo(right);
+            if (order != 0) {
+                return order;
+            }
         }
-        order.add("in_target");
-        IntStream.range(0, columns.size())
-                .filter(i -> !key.columns().contains(columns.get(i)))
-                .forEach(i -> order.add("c" + i));
-        return String.join(", ", order);
+        return 0;
+    }
+    /** A key's rows are adjacent, as are rows that differ only before they are normalized. */
+    private List<Integer> sortedBy() {
+        return Stream.concat(key.stream(), IntStream.range(0, columns.size()).boxed())
+                .distinct()
+                .toList();
     }
 
-    private String nameOf(ColumnPair column) {
-        return "c" + columns.indexOf(column);
-    }
-
-    private @Nullable String[] valuesIn(ResultSet row, int firstColumn) throws SQLException {
-        @Nullable String[] values = new String[domains.size()];
-        for (int i = 0; i < values.length; i++) {
-            String spelled = row.getString(firstColumn + i);
-            values[i] = spelled == null ? null : domains.get(i).canonical(spelled);
-        }
-        return values;
+    private boolean isNumberInKey(int position) {
+        return key.contains(position) && columns.get(position).domain() == Domain.NUMBER;
     }
 }

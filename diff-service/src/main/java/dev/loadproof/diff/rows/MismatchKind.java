@@ -6,6 +6,7 @@ public enum MismatchKind {
     DUPLICATES,
     EXTRA_ROWS,
     EXTRA_TABLE,
+    METRICS,
     MISSING_ROWS,
     MISSING_TABLE,
     SCHEMA

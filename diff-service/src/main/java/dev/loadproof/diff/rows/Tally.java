@@ -1,103 +1,204 @@
 package dev.loadproof.diff.rows;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.RowHasher;
+import dev.loadproof.comparison.rules.Excuses;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.diff.cause.Causes;
+import dev.loadproof.diff.cause.Diagnosis;
 import dev.loadproof.schemas.events.ColumnChanges;
 import dev.loadproof.schemas.events.RowCounts;
+import dev.loadproof.schemas.events.RuleEffect;
 import dev.loadproof.schemas.events.internal.RowDifference;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts leftovers as changed, added and removed rows. It holds one row at a time, and a list of bounded length. */
+/** Counts leftovers as accepted, changed, added and removed rows. It holds one row at a time, and a list of bounded length. */
 public final class Tally {
+    /** Thrown through the reader once there are more differences than stop-after asks for. */
+    static final class Enough extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Enough() {
+            super(null, null, false, false);
+        }
+    }
+
     private final List<ColumnPair> columns;
     private final Key key;
     private final Coverage coverage;
+    private final Excuses excuses;
+    private final Suspects suspects;
+    private final RowHasher keyHasher;
+    private final Causes causes;
     private final DifferenceList differences;
+    private final long stopAfter;
     private final Set<MismatchKind> kinds = EnumSet.noneOf(MismatchKind.class);
     private final List<String> warnings = new ArrayList<>();
     private final long[] changesByColumn;
     private final List<Leftover> repeatedLoadedRows = new ArrayList<>();
-    private @Nullable Leftover sourceHalf;
+    private @Nullable Leftover firstHalf;
+    private @Nullable Alike alike;
+    private boolean exact = true;
     private long sourceRows;
+    private long accepted;
     private long changed;
     private long added;
     private long removed;
     private long surplusCopiesOfLoadedRows;
 
-    Tally(Comparison comparison, Key key, Coverage coverage) {
+    Tally(
+            Comparison comparison,
+            Key key,
+            Coverage coverage,
+            Suspects suspects,
+            @Nullable Consumer<RowDifference> everyDifference) {
         this.columns = comparison.columns();
         this.key = key;
         this.coverage = coverage;
-        this.differences = new DifferenceList(comparison, key);
-        this.changesByColumn = new long[columns.size()];
+        this.suspects = suspects;
+        excuses = new Excuses(comparison);
+        keyHasher = new RowHasher(columns, key.columns().isEmpty() ? columns : key.columns());
+        causes = new Causes(comparison, key);
+        differences = new DifferenceList(comparison, key, everyDifference);
+        changesByColumn = new long[columns.size()];
+        stopAfter = suspects.areTracked()
+                ? Long.MAX_VALUE
+                : comparison
+                        .option(TableOption.STOP_AFTER)
+                        .map(Integer::longValue)
+                        .orElse(Long.MAX_VALUE);
         if (comparison.pairing().fails()) {
             kinds.add(MismatchKind.SCHEMA);
         }
     }
 
+    public static Tally withoutRows(Comparison comparison) {
+        return new Tally(comparison, Key.NONE, new Coverage.WholeTable(), Suspects.everyone(), null);
+    }
+
     void count(Leftover row) {
-        if (row.isHalfOfAChange()) {
-            countHalf(row);
-        } else if (row.inSource() > row.inTarget()) {
-            removed += row.inSource() - row.inTarget();
-            kinds.add(row.isOnBothSides() ? MismatchKind.DUPLICATES : MismatchKind.MISSING_ROWS);
-            differences.addSurplus(row, Role.SOURCE, row.inSource() - row.inTarget());
-        } else if (coverage instanceof Coverage.LoadedRows) {
+        if (alike != null && !row.isHalfOfAChange() && alike.takes(row)) {
+            alike.add(row);
+            return;
+        }
+        settleAlike();
+        if (firstHalf == null && differingRows() >= stopAfter) {
+            exact = false;
+            throw new Enough();
+        }
+        if (!row.isHalfOfAChange()) {
+            alike = new Alike(row, columns.size());
+        } else if (firstHalf == null) {
+            firstHalf = row;
+        } else {
+            countChange(row.inSource() == 1 ? row : firstHalf, row.inSource() == 1 ? firstHalf : row);
+            firstHalf = null;
+        }
+    }
+
+    private void settleAlike() {
+        if (alike != null) {
+            accepted += alike.accept(excuses);
+            alike.rest().filter(this::persists).ifPresent(this::countSurplus);
+            alike = null;
+        }
+    }
+
+    private boolean persists(Leftover row) {
+        return !suspects.areTracked()
+                || suspects.persists(keyHasher.hash(row.values().toArray(String[]::new)));
+    }
+
+    private void countSurplus(Leftover row) {
+        long copies = Math.abs(row.inSource() - row.inTarget());
+        Role side = row.inSource() > row.inTarget() ? Role.SOURCE : Role.TARGET;
+        if (side == Role.TARGET && coverage instanceof Coverage.LoadedRows) {
             // Other loads may have brought these copies; only the table's growth can tell.
-            surplusCopiesOfLoadedRows += row.inTarget() - row.inSource();
+            surplusCopiesOfLoadedRows += copies;
             if (repeatedLoadedRows.size() < differences.capacity()) {
                 repeatedLoadedRows.add(row);
             }
-        } else {
-            added += row.inTarget() - row.inSource();
-            kinds.add(row.isOnBothSides() ? MismatchKind.DUPLICATES : MismatchKind.EXTRA_ROWS);
-            differences.addSurplus(row, Role.TARGET, row.inTarget() - row.inSource());
-        }
-    }
-
-    private void countHalf(Leftover row) {
-        if (row.inSource() == 1) {
-            sourceHalf = row;
             return;
         }
-        Leftover source = requireNonNull(sourceHalf, "a key's source row comes first");
-        sourceHalf = null;
-        List<Integer> changedColumns = new ArrayList<>();
-        for (int i = 0; i < changesByColumn.length; i++) {
-            if (!Objects.equals(source.values().get(i), row.values().get(i))) {
-                changedColumns.add(i);
-                changesByColumn[i]++;
-            }
+        if (side == Role.SOURCE) {
+            removed += copies;
+        } else {
+            added += copies;
         }
-        changed++;
-        kinds.add(MismatchKind.CHANGED_VALUES);
-        differences.addChanged(source, row, changedColumns);
+        kinds.add(
+                row.isOnBothSides()
+                        ? MismatchKind.DUPLICATES
+                        : side == Role.SOURCE ? MismatchKind.MISSING_ROWS : MismatchKind.EXTRA_ROWS);
+        differences.addSurplus(row, side, copies);
+        causes.surplus(side, row.values().subList(0, columns.size()), copies, row.isOnBothSides());
     }
 
+    private void countChange(Leftover source, Leftover target) {
+        List<Integer> changedColumns = excuses.unexcused(source.values(), target.values(), 1);
+        if (changedColumns.isEmpty()) {
+            accepted++;
+        } else if (persists(source)) {
+            for (int column : changedColumns) {
+                changesByColumn[column]++;
+                causes.changed(
+                        column, source.values().get(column), target.values().get(column));
+            }
+            changed++;
+            kinds.add(MismatchKind.CHANGED_VALUES);
+            differences.addChanged(source, target, changedColumns);
+        }
+    }
     /** Takes the row counts of the snapshot that the leftovers came from. */
-    Tally finish(long inSource, long inTarget) {
+    Tally finish(long inSource, long inTarget, boolean sawEveryBucket) {
+        settleAlike();
         sourceRows = inSource;
-        warnings.addAll(Comparison.warningsFor(inSource, inTarget));
-        if (coverage instanceof Coverage.LoadedRows loaded) {
+        exact &= sawEveryBucket;
+        if (!exact) {
+            topUp(inSource, inTarget);
+            warnings.add("The work ended at stop-after, so at least this many rows differ.");
+        } else if (coverage instanceof Coverage.LoadedRows loaded) {
             loaded.otherRows().ifPresent(others -> countGrowth(inTarget - others - (inSource - removed)));
+        } else if (suspects.hasForgiven()) {
+            warnings.add(
+                    "Some rows were equal in an earlier read and have changed since. They count as unchanged, as recheck asks.");
         } else if (inSource - removed != inTarget - added) {
             throw LoadproofException.invalid(
-                    "The rows changed while they were being read, so the counts do not add up."
-                            + " Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
+                    "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
+        }
+        if (key.columns().isEmpty()
+                && added > 0
+                && removed > 0
+                && IntStream.range(0, columns.size()).anyMatch(excuses::mayAccept)) {
+            warnings.add("Without a key no row has a partner, so the accept rules excuse nothing. Name a key.");
         }
         return this;
+    }
+    /** Takes what the metrics say of the whole table, where not all of its rows were compared. */
+    public void extendTo(long inSource, long inTarget, boolean metricsDiffer) {
+        if (inSource - removed != inTarget - added || (metricsDiffer && differingRows() == 0)) {
+            kinds.add(MismatchKind.METRICS);
+        }
+        exact = false;
+        sourceRows = inSource;
+        topUp(inSource, inTarget);
+    }
+    /** The row counts alone show that at least so many more rows are on one side only. */
+    private void topUp(long inSource, long inTarget) {
+        long gap = (inSource - removed) - (inTarget - added);
+        removed += Math.max(0, gap);
+        added += Math.max(0, -gap);
     }
 
     private void countGrowth(long unexplainedRows) {
@@ -132,22 +233,54 @@ public final class Tally {
         return kinds;
     }
 
+    public Suspects suspects() {
+        return suspects;
+    }
+
+    public Causes causes() {
+        return causes;
+    }
+
+    public long differingRows() {
+        return changed + added + removed;
+    }
+
     public RowCounts counts() {
         return new RowCounts(
                 sourceRows,
                 sourceRows - removed + added,
-                sourceRows - removed - changed,
-                0L,
+                sourceRows - removed - changed - accepted,
+                accepted,
                 changed,
                 added,
                 removed,
-                true);
+                exact);
+    }
+
+    public List<RuleEffect> rules() {
+        return excuses.effects().entrySet().stream()
+                .map(rule -> new RuleEffect(rule.getKey(), rule.getValue()))
+                .toList();
     }
 
     public List<ColumnChanges> changedColumns() {
         return IntStream.range(0, columns.size())
                 .filter(i -> changesByColumn[i] > 0)
-                .mapToObj(i -> new ColumnChanges(columns.get(i).name(), changesByColumn[i], null, null))
+                .mapToObj(i -> {
+                    Optional<Diagnosis> found = causes.diagnosis(i);
+                    return new ColumnChanges(
+                            columns.get(i).name(),
+                            changesByColumn[i],
+                            found.map(diagnosis -> diagnosis.cause().name()).orElse(null),
+                            found.map(Diagnosis::detail).orElse(null));
+                })
+                .toList();
+    }
+    /** The columns whose metrics can differ. */
+    public List<ColumnPair> affectedColumns() {
+        return IntStream.range(0, columns.size())
+                .filter(i -> added + removed > 0 || changesByColumn[i] > 0)
+                .mapToObj(columns::get)
                 .toList();
     }
 
@@ -156,7 +289,7 @@ public final class Tally {
     }
 
     public boolean isListCut() {
-        return differences.rows().size() < changed + added + removed;
+        return differences.rows().size() < differingRows() || !exact;
     }
 
     public List<String> warnings() {

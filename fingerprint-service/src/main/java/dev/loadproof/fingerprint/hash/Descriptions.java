@@ -2,39 +2,52 @@ package dev.loadproof.fingerprint.hash;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.comparison.Task;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The columns of many tables, read together. A table that cannot be described fails alone, when it is asked for. */
 final class Descriptions {
-    private final Map<TableReference, Relation> described = new HashMap<>();
-    private final Map<TableReference, LoadproofException> failures = new HashMap<>();
+    private record Place(Warehouse warehouse, TableReference table) {}
 
-    Descriptions(List<TableReference> tables, Warehouses warehouses) {
-        tables.stream()
-                .distinct()
-                .collect(Collectors.groupingBy(TableReference::connection))
-                .forEach((connection, ofConnection) -> Batches.isolating(
-                        ofConnection,
-                        some -> {
-                            List<Relation> relations =
-                                    warehouses.get(connection).describe(some);
-                            IntStream.range(0, some.size()).forEach(i -> described.put(some.get(i), relations.get(i)));
-                        },
-                        failures::put));
+    private final Map<Place, Relation> described = new HashMap<>();
+    private final Map<Place, LoadproofException> failures = new HashMap<>();
+
+    Descriptions(List<Task> tasks, Warehouses warehouses) {
+        Map<Warehouse, Set<TableReference>> wanted = new HashMap<>();
+        for (Task task : tasks) {
+            try {
+                task.tables()
+                        .forEach(table -> wanted.computeIfAbsent(
+                                        task.warehouseOf(table, warehouses), first -> new LinkedHashSet<>())
+                                .add(table));
+            } catch (LoadproofException unknownConnection) {
+                // Preparing the task meets it again, and reports it.
+            }
+        }
+        wanted.forEach((warehouse, tables) -> Batches.isolating(
+                List.copyOf(tables),
+                some -> {
+                    List<Relation> relations = warehouse.describe(some);
+                    IntStream.range(0, some.size())
+                            .forEach(i -> described.put(new Place(warehouse, some.get(i)), relations.get(i)));
+                },
+                (table, failure) -> failures.put(new Place(warehouse, table), failure)));
     }
 
-    Relation of(TableReference table) {
-        Relation relation = described.get(table);
+    Relation of(Warehouse warehouse, TableReference table) {
+        Relation relation = described.get(new Place(warehouse, table));
         if (relation == null) {
-            throw requireNonNull(failures.get(table));
+            throw requireNonNull(failures.get(new Place(warehouse, table)));
         }
         return relation;
     }

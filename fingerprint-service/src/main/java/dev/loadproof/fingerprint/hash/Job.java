@@ -2,70 +2,108 @@ package dev.loadproof.fingerprint.hash;
 
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
-import dev.loadproof.comparison.Fingerprint;
+import dev.loadproof.comparison.Depth;
+import dev.loadproof.comparison.Extent;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.RowCounts;
+import dev.loadproof.schemas.events.RuleEffect;
 import dev.loadproof.schemas.events.SchemaFinding;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.TableMismatched;
-import java.time.Instant;
+import dev.loadproof.schemas.events.ValidationFailed;
 import java.util.List;
-import java.util.Map;
-import org.apache.avro.specific.SpecificRecord;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.avro.specific.SpecificRecordBase;
 
 /** A requested comparison that is ready to be hashed, and the events that can end it. */
-record Job(Subject subject, Comparison comparison) {
-    private static final int LISTED_FILES = 100;
-
-    /** Judges the two fingerprints of a whole-table comparison. */
-    SpecificRecord outcome(Instant readAt, Fingerprint source, Fingerprint target) {
-        Coverage coverage = new Coverage.WholeTable();
-        return source.equals(target) && !comparison.pairing().fails()
-                ? matched(readAt, coverage, source.rows(), Comparison.warningsFor(source.rows(), target.rows()))
-                : mismatched(readAt, coverage, source.rows(), target.rows(), source.rows() != target.rows());
+record Job(Request request, Comparison comparison) {
+    /** Whether one fingerprint of each side, in SQL, is all that it takes. */
+    boolean isPlain() {
+        Depth depth = comparison.depth();
+        return comparison.task().load() == null
+                && comparison.partitions() == null
+                && comparison.hashing().isInSql()
+                && depth.readsEveryRow()
+                && !depth.alwaysMeasures()
+                && !comparison.option(TableOption.STRICT_KEY)
+                && !comparison.option(TableOption.SHOW_SQL)
+                && comparison.option(TableOption.ACCEPT).isEmpty();
     }
-
-    TableMatched matched(Instant readAt, Coverage coverage, long rows, List<String> warnings) {
-        Key key = comparison.givenKey().orElse(Key.NONE);
-        TableMatched matched = subject.newOutcome(TableMatched::new, readAt);
-        matched.setScope(scope(coverage));
-        matched.setRows(new RowCounts(rows, rows, rows, 0L, 0L, 0L, 0L, true));
-        matched.setKey(key.names());
-        matched.setKeyOrigin(key.origin().name());
-        matched.setSchemaFindings(findings());
-        matched.setWarnings(warnings);
-        return matched;
+    /** Judges two sides that should hold the same rows. */
+    SpecificRecordBase judged(Snapshot snapshot, long sourceRows, long targetRows, boolean equal) {
+        Coverage coverage = new Coverage.WholeTable();
+        return equal && !comparison.pairing().fails()
+                ? passed(snapshot, coverage, sourceRows, comparison.warnings(sourceRows, targetRows))
+                : mismatched(snapshot, coverage, sourceRows, targetRows, sourceRows != targetRows);
+    }
+    /** A match, unless something went uncompared. */
+    SpecificRecordBase passed(Snapshot snapshot, Coverage coverage, long rows, List<String> warnings) {
+        Optional<String> doubt = comparison.whyUnproven();
+        SpecificRecordBase outcome =
+                outcome(doubt.isPresent() ? ValidationFailed::new : TableMatched::new, snapshot, coverage);
+        if (outcome instanceof ValidationFailed unproven) {
+            unproven.setVerdict(Verdict.UNPROVEN.name());
+            unproven.setReason(doubt.orElseThrow());
+        } else {
+            Key key = comparison.givenKey().orElse(Key.NONE);
+            outcome.put("key", key.names());
+            outcome.put("keyOrigin", key.origin().name());
+        }
+        outcome.put("rows", new RowCounts(rows, rows, rows, 0L, 0L, 0L, 0L, doubt.isEmpty()));
+        outcome.put("warnings", warnings);
+        outcome.put(
+                "strategy",
+                comparison.depth().rows() ? comparison.hashing().strategy().name() : null);
+        outcome.put(
+                "rules",
+                new Excuses(comparison)
+                        .effects().keySet().stream()
+                                .map(rule -> new RuleEffect(rule, 0L))
+                                .toList());
+        return outcome;
     }
 
     TableMismatched mismatched(
-            Instant readAt, Coverage coverage, long sourceRows, long targetRows, boolean countsDiffer) {
-        TableMismatched mismatched = subject.newOutcome(TableMismatched::new, readAt);
-        mismatched.setScope(scope(coverage));
-        mismatched.setProvisional(!countsDiffer && !comparison.pairing().fails());
+            Snapshot snapshot, Coverage coverage, long sourceRows, long targetRows, boolean countsDiffer) {
+        TableMismatched mismatched = outcome(TableMismatched::new, snapshot, coverage);
+        mismatched.setProvisional(
+                (!countsDiffer || comparison.option(TableOption.RECHECK).isPresent())
+                        && !comparison.pairing().fails());
         mismatched.setSourceRows(sourceRows);
         mismatched.setTargetRows(targetRows);
-        mismatched.setSchemaFindings(findings());
         mismatched.setTask(comparison.task().toJson());
         return mismatched;
     }
 
-    private Scope scope(Coverage coverage) {
-        return new Scope(
-                coverage.label(),
-                comparison.source().filter(),
-                comparison.pairing().excluded(),
-                comparison.task().files().stream().limit(LISTED_FILES).toList(),
-                List.of(),
-                false,
-                Map.of());
-    }
-
-    private List<SchemaFinding> findings() {
-        return comparison.pairing().findings().stream()
-                .map(finding ->
-                        new SchemaFinding(finding.column(), finding.level().name(), finding.message()))
-                .toList();
+    private <T extends SpecificRecordBase> T outcome(Supplier<T> constructor, Snapshot snapshot, Coverage coverage) {
+        T outcome = request.subject().newOutcome(constructor, snapshot.takenAt());
+        Extent extent = comparison.extent(coverage);
+        outcome.put(
+                "scope",
+                new Scope(
+                        extent.coverage(),
+                        extent.filter(),
+                        extent.excludedColumns(),
+                        extent.files(),
+                        extent.partitions(),
+                        extent.pinned(),
+                        extent.options()));
+        outcome.put(
+                "schemaFindings",
+                comparison.pairing().findings().stream()
+                        .map(finding -> new SchemaFinding(
+                                finding.column(), finding.level().name(), finding.message()))
+                        .toList());
+        outcome.put("queryIds", snapshot.errand().queryIds());
+        outcome.put(
+                "statements",
+                comparison.option(TableOption.SHOW_SQL) ? snapshot.errand().statements() : List.of());
+        return outcome;
     }
 }

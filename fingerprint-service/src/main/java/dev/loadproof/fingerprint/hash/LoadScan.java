@@ -1,56 +1,100 @@
 package dev.loadproof.fingerprint.hash;
 
+import dev.loadproof.comparison.Buckets;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
+import dev.loadproof.comparison.Hashing;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.duckdb.SpillTable;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
 
 /** The statements that prove a load. */
 final class LoadScan {
+    /** How the loaded rows stand in the table.
+     *
+     * @param copies how many of the table's rows are the same as a loaded one */
+    private record Presence(long loaded, long found, long copies, long inTable) {}
+
     private LoadScan() {}
 
-    static SpecificRecord of(Job job, Snapshot snapshot) {
-        Coverage coverage = Coverage.of(job.comparison(), snapshot);
+    static SpecificRecord of(Job job, Snapshot snapshot, Warehouse scratch) {
+        Comparison comparison = job.comparison();
+        Coverage coverage = Coverage.of(comparison, snapshot);
         if (coverage instanceof Coverage.Superseded superseded) {
-            return job.subject().failed(Verdict.SUPERSEDED, superseded.reason());
+            return job.request().subject().failed(Verdict.SUPERSEDED, superseded.reason());
         }
-        return coverage instanceof Coverage.LoadedRows loaded
-                ? ofAppend(job, loaded, snapshot)
-                : Scans.ofWholeTables(List.of(job), snapshot).get(0);
+        if (coverage instanceof Coverage.Proved proved) {
+            SpecificRecordBase again = job.passed(
+                    snapshot,
+                    coverage,
+                    proved.rows(),
+                    List.of("This load was proved at " + proved.readAt() + ". Nothing was read again."));
+            again.put("readAt", proved.readAt());
+            return again;
+        }
+        if (!(coverage instanceof Coverage.LoadedRows loaded)) {
+            Buckets whole = new Buckets(comparison, snapshot, Key.NONE, 0);
+            return job.judged(
+                    snapshot,
+                    whole.rows(Role.SOURCE),
+                    whole.rows(Role.TARGET),
+                    whole.differing().isEmpty());
+        }
+        Presence rows = presenceOf(comparison, snapshot, scratch);
+        boolean grewWrongly = loaded.otherRows().stream().anyMatch(others -> rows.inTable != others + rows.loaded);
+        if (rows.found != rows.loaded || grewWrongly || comparison.pairing().fails()) {
+            return job.mismatched(snapshot, coverage, rows.loaded, rows.inTable, grewWrongly);
+        }
+        List<String> warnings = new ArrayList<>(comparison.warnings(1, 1));
+        if (rows.loaded == 0) {
+            warnings.add("The load brought no rows.");
+        } else if (rows.copies > rows.loaded) {
+            warnings.add("The table holds " + (rows.copies - rows.loaded)
+                    + " more copies of the files' rows than the files do; other loads may have brought them.");
+        }
+        return job.passed(snapshot, coverage, rows.loaded, warnings);
     }
 
-    /** Looks for each row of the files among the table's, as many times as the files have it. */
-    private static SpecificRecord ofAppend(Job job, Coverage.LoadedRows coverage, Snapshot snapshot) {
-        Comparison comparison = job.comparison();
-        String sql = """
-                WITH loaded AS (SELECT %s AS row_hash, count(*) AS copies FROM %s GROUP BY 1),
-                found AS (SELECT row_hash, count(*) AS copies FROM (SELECT %s AS row_hash FROM %s) AS hashes
-                          WHERE row_hash IN (SELECT row_hash FROM loaded) GROUP BY 1)
-                SELECT sum(loaded.copies), sum(least(loaded.copies, coalesce(found.copies, 0))), sum(found.copies),
-                       (SELECT count(*) FROM %4$s)
-                FROM loaded LEFT JOIN found ON found.row_hash = loaded.row_hash""".formatted(
-                        comparison.source().hash(comparison.columns()),
-                        comparison.source().rows(),
-                        comparison.target().hash(comparison.columns()),
-                        comparison.target().rows());
-        return snapshot.of(comparison.target()).one(sql, row -> {
-            long inFiles = row.getLong(1);
-            long surplusCopies = row.getLong(3) - inFiles;
-            long inTable = row.getLong(4);
-            boolean grewWrongly = coverage.otherRows().stream().anyMatch(others -> inTable != others + inFiles);
-            if (row.getLong(2) != inFiles || grewWrongly || comparison.pairing().fails()) {
-                return job.mismatched(snapshot.takenAt(), coverage, inFiles, inTable, grewWrongly);
+    private static Presence presenceOf(Comparison comparison, Snapshot snapshot, Warehouse scratch) {
+        Hashing hashing = comparison.hashing();
+        if (comparison.isInOneWarehouse() && hashing.isInSql()) {
+            return lookUp(
+                    snapshot.of(comparison.target()),
+                    comparison.sides().stream()
+                            .map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
+                                    + side.rows())
+                            .toList(),
+                    comparison.target().rows());
+        }
+        try (Session session = scratch.write(snapshot.errand())) {
+            try (SpillTable spill = new SpillTable(session, 1)) {
+                comparison
+                        .sides()
+                        .forEach(side -> hashing.forEachHash(
+                                snapshot.of(side),
+                                side,
+                                comparison.columns(),
+                                hash -> spill.add(side.role().index(), new String[] {hash})));
             }
-            List<String> warnings = inFiles == 0
-                    ? List.of("The files hold no rows.")
-                    : surplusCopies > 0
-                            ? List.of(
-                                    "The table holds " + surplusCopies
-                                            + " more copies of the files' rows than the files do; other loads may have brought them.")
-                            : List.of();
-            return job.matched(snapshot.takenAt(), coverage, inFiles, warnings);
-        });
+            String hashes = "SELECT c0 AS row_hash FROM " + SpillTable.NAME + " WHERE side = ";
+            return lookUp(session, List.of(hashes + 0, hashes + 1), SpillTable.NAME + " WHERE side = 1");
+        }
+    }
+    /** Looks for each loaded row among the table's, as many times as it was loaded. */
+    private static Presence lookUp(Session session, List<String> hashes, String table) {
+        String sql = """
+  WITH loaded AS (SELECT row_hash, count(*) AS copies FROM (%s) s GROUP BY 1)
+  SELECT sum(copies), sum(least(copies, found)), sum(found), (SELECT count(*) FROM %3$s) FROM (
+    SELECT max(l.copies) AS copies, count(h.row_hash) AS found
+    FROM loaded l LEFT JOIN (%2$s) h ON h.row_hash = l.row_hash GROUP BY l.row_hash) j""".formatted(hashes.get(0), hashes.get(1), table);
+        return session.one(sql, row -> new Presence(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)));
     }
 }

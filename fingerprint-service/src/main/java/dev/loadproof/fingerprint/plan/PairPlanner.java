@@ -26,6 +26,9 @@ final class PairPlanner {
     /** A side as a task names it, with a rough count of its rows. */
     private record Resolved(Reference reference, long estimatedRows) {}
 
+    /** A list of what a load changed is of no use in part. */
+    private static final Map<String, ?> ALL_OR_NOTHING = Map.of("max-differences", 10_000, "on-too-many", "fail");
+
     private final Pair pair;
     private final Catalogs catalogs;
     private final FileRoots roots;
@@ -142,7 +145,8 @@ final class PairPlanner {
 
     private Resolved resolve(Reference side) {
         if (side instanceof TableReference table) {
-            return resolved(catalogs.of(table).require(table));
+            Listing.Entry entry = catalogs.of(table).require(table);
+            return new Resolved(entry.table().at(table.at()), entry.estimatedRows());
         }
         return new Resolved(FileSet.resolve((FileReference) side, roots), 0);
     }
@@ -155,9 +159,14 @@ final class PairPlanner {
         List<String> names = Stream.of(source.reference, target.reference)
                 .flatMap(side -> side instanceof TableReference table ? Stream.of(table.table()) : Stream.empty())
                 .toList();
+        boolean ofSnapshots = Stream.of(source.reference, target.reference)
+                .anyMatch(side -> side instanceof TableReference table && table.at() != null);
         plan.compare(
                 plan.subject(pair.name(), source.reference, target.reference),
-                Task.of(source.reference, target.reference, pair.optionsFor(names)),
+                Task.of(
+                        source.reference,
+                        target.reference,
+                        pair.optionsFor(names).over(ofSnapshots ? ALL_OR_NOTHING : Map.of())),
                 source.estimatedRows + target.estimatedRows);
     }
 }

@@ -67,7 +67,8 @@ final class Plan {
         try {
             step.run();
         } catch (RuntimeException e) {
-            end(subject, Verdict.ERROR, LoadproofException.from(e).message());
+            LoadproofException failure = LoadproofException.from(e);
+            events.put(subject.comparisonId(), subject.brokenOff(false, failure.message(), failure.isOutage()));
         }
     }
 

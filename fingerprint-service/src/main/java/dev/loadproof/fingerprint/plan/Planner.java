@@ -2,13 +2,12 @@ package dev.loadproof.fingerprint.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Task;
 import dev.loadproof.config.Config;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.Pair;
 import dev.loadproof.config.RequestLimits;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
@@ -17,6 +16,7 @@ import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Pin;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.ledger.Ledger;
@@ -25,8 +25,6 @@ import java.util.List;
 
 /** The stage that turns a request or a load into one comparison per pair of tables. */
 public final class Planner {
-    /** Of a pair's options, these also govern the proof of a load, which reads the same data. */
-    private static final List<TableOption<?>> PRIVACY = List.of(TableOption.MAX_DIFFERENCES, TableOption.MASK);
 
     private final Config config;
     private final Warehouses warehouses;
@@ -93,19 +91,12 @@ public final class Planner {
     private Task proofOf(TableLoaded load, TableReference table, Listing listing) {
         boolean replacedAll =
                 load.getMode() != null && load.getMode().replace('-', '_').equalsIgnoreCase("FULL_REFRESH");
-        Task.Load facts = new Task.Load(
-                load.getLoadId(),
-                replacedAll,
-                listing.find(Ledger.beside(table)).isPresent());
-        TableOptions options = config.pairs().stream()
-                .filter(pair -> pair.mayCover(table))
-                .findFirst()
-                .map(pair -> pair.optionsFor(List.of(table.table())))
-                .orElseGet(config::topLevelOptions);
-        return Task.of(
-                        FileSet.resolve(new FileReference(load.getFiles()), limits.roots()),
+        Task.Load facts = new Task.Load(load.getLoadId(), replacedAll, Ledger.isIn(listing, table));
+        Task proof = Task.of(
+                        FileSet.resolveLoaded(new FileReference(load.getFiles()), limits.roots()),
                         table,
-                        options.only(PRIVACY))
+                        config.privacyOf(table))
                 .proving(facts);
+        return load.getQueryId() == null ? proof : proof.pinned(Role.TARGET, new Pin(load.getQueryId(), null, false));
     }
 }

@@ -31,6 +31,7 @@ public final class TextReport {
     public void print(Run run) {
         List<Result> results = run.listedResults();
         results.forEach(this::printDetails);
+        CausesReport.print(run, out);
         List<List<String>> table = new ArrayList<>();
         table.add(List.of("VERDICT", "SOURCE", "TARGET", "ROWS", "DIFFERENCES"));
         results.forEach(result -> table.add(List.of(
@@ -67,12 +68,13 @@ public final class TextReport {
         if (rows != null) {
             BiConsumer<Long, String> mention = (count, what) -> {
                 if (count > 0) {
-                    counts.add(Terminal.number(count) + " " + what);
+                    counts.add((rows.exact() ? "" : "at least ") + Terminal.number(count) + " " + what);
                 }
             };
             mention.accept(rows.changed(), "changed");
             mention.accept(rows.added(), "added");
             mention.accept(rows.removed(), "removed");
+            mention.accept(rows.accepted(), "accepted");
         }
         String kinds = String.join(", ", result.kinds());
         return counts.isEmpty() ? kinds : String.join(", ", counts) + (kinds.isEmpty() ? "" : " (" + kinds + ")");
@@ -95,8 +97,26 @@ public final class TextReport {
                                     + (result.keyOrigin().equals("INFERRED") ? " (inferred)" : ""));
         }
         result.columns()
-                .forEach(column -> lines.add(
-                        "column " + column.name() + ": " + Terminal.counted(column.changed(), "row") + " changed"));
+                .forEach(column -> lines.add("column " + column.name() + ": "
+                        + Terminal.counted(column.changed(), "row") + " changed"
+                        + (column.cause() == null ? "" : ", " + column.detail() + " (" + column.cause() + ")")));
+        lines.addAll(result.patterns());
+        result.rules().stream()
+                .filter(rule -> rule.excused() > 0)
+                .forEach(rule -> lines.add(rule.rule() + " excused " + Terminal.counted(rule.excused(), "row")));
+        result.partitions().stream()
+                .limit(ROWS_SHOWN)
+                .forEach(partition -> lines.add("partition " + shown(partition.value()) + ": "
+                        + Names.fold(partition.status()).replace('_', ' ') + ", "
+                        + Terminal.number(partition.sourceRows()) + " -> "
+                        + Terminal.counted(partition.targetRows(), "row")));
+        result.metrics().stream()
+                .filter(metric -> !metric.equal() && result.kinds().contains("METRICS"))
+                .limit(ROWS_SHOWN)
+                .forEach(metric ->
+                        lines.add("metric " + metric.name() + (metric.column() == null ? "" : " of " + metric.column())
+                                + (metric.ofPartition() ? " in " + shown(metric.partition()) : "") + ": "
+                                + shown(metric.source()) + " -> " + shown(metric.target())));
         result.differences().stream().limit(ROWS_SHOWN).forEach(difference -> lines.add(line(difference)));
         long unshown = result.rows() == null
                 ? 0

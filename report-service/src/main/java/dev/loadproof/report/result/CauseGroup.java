@@ -86,7 +86,7 @@ public record CauseGroup(String cause, String title, long tables, long count, Li
         for (Result.ChangedColumn column : result.columns()) {
             add.accept(
                     requireNonNullElse(column.cause(), UNEXPLAINED),
-                    new Member(id, result.target(), column.name(), column.changed(), null));
+                    new Member(id, result.target(), column.name(), column.changed(), column.detail()));
         }
         for (String kind : result.kinds()) {
             if (!kind.equals("CHANGED_VALUES")) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 /** DuckDB's hash, kept away from its blind spots. */
 final class DuckDbValues implements ValueSql, HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
+    private static final int DIGITS_WITH_ROOM = 28;
 
     @Override
     public String spell(Operand operand) {
@@ -103,5 +104,15 @@ final class DuckDbValues implements ValueSql, HashSql {
         return largest.toString().length() + scale <= DIGITS_IN_64_BITS
                 ? Optional.of("DECIMAL(18," + scale + ")")
                 : Optional.empty();
+    }
+
+    /** A sum of the widest numbers could overflow. */
+    @Override
+    public Optional<String> exactSum(Operand operand) {
+        ColumnType type = operand.type();
+        return type.isBounded() && type.size() <= (type.kind() == Kind.INTEGER ? Long.SIZE : DIGITS_WITH_ROOM)
+                ? Optional.of("sum(" + operand.sql() + ")")
+                : Optional.of("sum(" + operand.sql() + ")")
+                        .filter(sum -> type.kind() == Kind.DECIMAL && type.scale() > 0);
     }
 }

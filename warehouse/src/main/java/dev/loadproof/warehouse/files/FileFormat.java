@@ -2,45 +2,59 @@ package dev.loadproof.warehouse.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadproof.config.CsvOptions;
+import dev.loadproof.config.CsvOptions.Format;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Names;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 
-enum FileFormat {
-    CSV,
-    PARQUET;
+/** Tells a file's format by its name, or else by how it starts. */
+final class FileFormat {
+    private static final Pattern CSV = Pattern.compile("(?is).*\\.(csv|tsv)(\\.gz)?");
+    private static final Pattern JSON = Pattern.compile("(?is).*\\.(json|jsonl|ndjson)(\\.gz)?");
+    private static final Pattern PARQUET = Pattern.compile("(?is).*\\.parquet");
+    private static final Pattern OTHER =
+            Pattern.compile("(?is).*\\.(xlsx?|ods|avro|orc|zip|zst|bz2|xz|tar|tar\\.gz|tgz|duckdb|db)");
 
-    private static final Pattern DATA_FILE = Pattern.compile("(?is).*\\.(csv|tsv|parquet)");
-    private static final Pattern OTHER_FORMAT =
-            Pattern.compile("(?is).*\\.(json|jsonl|ndjson|xlsx?|avro|orc|zip|gz|zst|duckdb|db)");
+    private FileFormat() {}
 
     /** Whether a file found in a folder holds data. Spark and others hide their bookkeeping behind a dot or an underscore. */
     static boolean isDataFile(Path inFolder) {
-        return DATA_FILE.matcher(inFolder.toString()).matches()
+        return byName(inFolder.toString()).isPresent()
                 && StreamSupport.stream(inFolder.spliterator(), false)
                         .noneMatch(part -> part.toString().matches("(?s)[._].*"));
     }
 
-    static FileFormat of(Path file) {
-        String name = file.getFileName().toString();
-        try (InputStream bytes = Files.newInputStream(file)) {
-            if (Names.fold(name).endsWith(".parquet")
-                    || (!DATA_FILE.matcher(name).matches()
-                            && Arrays.equals(bytes.readNBytes(4), "PAR1".getBytes(UTF_8)))) {
-                return PARQUET;
+    static Format of(Path file, CsvOptions options) {
+        String name = String.valueOf(file.getFileName());
+        return Optional.ofNullable(options.format()).or(() -> byName(name)).orElseGet(() -> {
+            if (OTHER.matcher(name).matches()) {
+                throw LoadproofException.invalid(name + " is not CSV, JSON or Parquet. Convert it to one of them.");
             }
+            return byStart(FileText.of(file, options.encoding()));
+        });
+    }
+
+    private static Optional<Format> byName(String name) {
+        return Map.of(CSV, Format.CSV, JSON, Format.JSON, PARQUET, Format.PARQUET).entrySet().stream()
+                .filter(format -> format.getKey().matcher(name).matches())
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    private static Format byStart(FileText text) {
+        try (InputStream bytes = text.open()) {
+            String start = new String(bytes.readNBytes(256), UTF_8);
+            return start.matches("(?s)PAR1[^\\p{Print}].*")
+                    ? Format.PARQUET
+                    : start.matches("(?s)\\s*(\\[\\s*)?\\{\\s*\".*") ? Format.JSON : Format.CSV;
         } catch (IOException e) {
-            throw FileSet.unreadable(file, e);
+            throw text.unreadable(e);
         }
-        if (OTHER_FORMAT.matcher(name).matches()) {
-            throw LoadproofException.invalid(name + " is neither CSV nor Parquet. Convert it to one of them.");
-        }
-        return CSV;
     }
 }

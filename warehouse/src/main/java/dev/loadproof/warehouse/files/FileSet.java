@@ -49,7 +49,7 @@ public final class FileSet {
         for (String text : reference.paths()) {
             try {
                 paths.addAll(
-                        text.equals(RECORDS)
+                        text.equals(RECORDS) || FileRoots.isRemote(text)
                                 ? List.of(text)
                                 : resolve(new FileReference(List.of(text)), roots)
                                         .paths());
@@ -73,7 +73,7 @@ public final class FileSet {
             if (found.isEmpty()) {
                 throw LoadproofException.notFound(text
                         + (Files.isDirectory(path)
-                                ? " holds no CSV or Parquet file."
+                                ? " holds no CSV, JSON or Parquet file."
                                 : GLOB.matcher(text).find() ? " matches no file." : " does not exist.")
                         + " Check the path; a table is written connection:schema.table.");
             }

@@ -1,10 +1,13 @@
 package dev.loadproof.warehouse.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.config.Json;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,18 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.stream.Stream;
 
-/**
- * The loads of one table. It is written in the transaction that changes the table, so the two always agree. Its tables
- * are a stored format: see docs/operations.md before changing them.
- */
+/** The loads of one table. It is written in the transaction that changes the table, so the two always agree. Its tables are a stored format: see docs/operations.md before changing them. */
 public final class Ledger {
     private static final String LOADS = "loads";
-
+    private static final int FILES_PER_STATEMENT = 200;
     private final Session session;
     private final TableReference table;
     private final String tableKey;
-
     /** The table must be spelled as the catalog does. */
     public Ledger(Session session, TableReference table) {
         this.session = session;
@@ -31,44 +33,97 @@ public final class Ledger {
         this.tableKey = session.dialect().quote(requireNonNull(table.schema())) + "."
                 + session.dialect().quote(table.table());
     }
-
-    /** Any table of the ledger that serves the given table. */
-    public static TableReference beside(TableReference table) {
-        return new TableReference(table.connection(), table.database(), Listing.OWN_SCHEMA, LOADS, false);
+    /** Whether a database has a ledger at all. */
+    public static boolean isIn(Listing listing, TableReference table) {
+        return listing.find(new TableReference(table.connection(), table.database(), Listing.OWN_SCHEMA, LOADS, false))
+                .isPresent();
+    }
+    /** The last of its tables is the one that {@link #isIn} looks for. */
+    public void create(Writer writer) {
+        writer.createSchemaOf(own(LOADS));
+        writer.run("CREATE TABLE IF NOT EXISTS " + name("tables")
+                + " (table_name VARCHAR PRIMARY KEY, attempts BIGINT NOT NULL)");
+        writer.run("CREATE TABLE IF NOT EXISTS " + name("load_files") + " " + """
+  (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, file_number INTEGER NOT NULL, path VARCHAR NOT NULL,
+  checksum VARCHAR NOT NULL, skipped BOOLEAN NOT NULL, rows_parsed BIGINT NOT NULL, rows_inserted BIGINT NOT NULL,
+  rows_updated BIGINT NOT NULL, rows_skipped BIGINT NOT NULL, rows_rejected BIGINT NOT NULL,
+  PRIMARY KEY (table_name, load_number, file_number))""");
+        writer.run("CREATE TABLE IF NOT EXISTS " + name(LOADS) + " " + """
+  (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, load_id VARCHAR NOT NULL, load_mode VARCHAR NOT NULL,
+  batch_id VARCHAR, committed_at_millis BIGINT NOT NULL, rows_before BIGINT NOT NULL, rows_after BIGINT NOT NULL,
+  details VARCHAR NOT NULL, query_id VARCHAR, verdict VARCHAR, proved_at_millis BIGINT,
+  PRIMARY KEY (table_name, load_number))""");
+    }
+    /** Keeps other loads off the table until this transaction ends. */
+    public void lock(Writer writer) {
+        writer.lock(name("tables"), tableKey);
+    }
+    /** The rows of a load that its proof looks for. */
+    public TableReference proofRows(long sequence) {
+        return derived("rows_", sequence);
     }
 
-    /** Creates the ledger's tables in its schema, which must exist. */
-    public void create() {
-        session.update("CREATE TABLE IF NOT EXISTS " + name("tables")
-                + " (table_name VARCHAR PRIMARY KEY, loads BIGINT NOT NULL)");
-        session.update("CREATE TABLE IF NOT EXISTS " + name(LOADS) + """
-                 (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, load_id VARCHAR NOT NULL, mode VARCHAR NOT NULL,
-                  batch_id VARCHAR, committed_at_millis BIGINT NOT NULL, rows_before BIGINT NOT NULL,
-                  rows_inserted BIGINT NOT NULL, rows_deleted BIGINT NOT NULL, PRIMARY KEY (table_name, load_number))""");
-        session.update("CREATE TABLE IF NOT EXISTS " + name("load_files") + """
-                 (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, file_number INTEGER NOT NULL, path VARCHAR NOT NULL,
-                  checksum VARCHAR NOT NULL, skipped BOOLEAN NOT NULL, PRIMARY KEY (table_name, load_number, file_number))""");
+    public TableReference stage(long sequence) {
+        return derived("stage_", sequence);
     }
 
-    /** Keeps other loads off the table until this transaction ends, and returns the sequence number of this one. */
-    public long lock() {
-        session.update(
-                "INSERT INTO " + name("tables")
-                        + " AS t VALUES (?, 1) ON CONFLICT (table_name) DO UPDATE SET loads = t.loads + 1",
-                tableKey);
-        return session.one(
-                "SELECT loads FROM " + name("tables") + " WHERE table_name = ?", row -> row.getLong(1), tableKey);
+    public TableReference state(long number) {
+        return derived("state_", number);
+    }
+    /** The numbers of this table's kept states, oldest first. */
+    public List<Long> states(Listing listing) {
+        return numbersOf("state_", listing);
+    }
+    /** Staged rows that earlier loads have left. */
+    public List<TableReference> leftovers(Listing listing) {
+        return Stream.concat(
+                        numbersOf("rows_", listing).stream().map(this::proofRows),
+                        numbersOf("stage_", listing).stream().map(this::stage))
+                .toList();
+    }
+
+    private List<Long> numbersOf(String kind, Listing listing) {
+        String prefix = derived(kind, 0).table().replaceFirst("0$", "");
+        return listing.ownTables().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> Long.valueOf(name.substring(prefix.length())))
+                .sorted()
+                .toList();
+    }
+
+    private TableReference derived(String kind, long number) {
+        return own(kind
+                + UUID.nameUUIDFromBytes(tableKey.getBytes(UTF_8)).toString().replace("-", "") + "_" + number);
     }
 
     public Optional<LedgerEntry> find(String loadId) {
         return entries("load_id = ?", loadId).stream().findFirst();
     }
 
-    /** The loads after the given one, oldest first. */
-    public List<LedgerEntry> after(LedgerEntry entry) {
-        return entries("load_number > ?", entry.sequence());
+    public Optional<LedgerEntry> latest() {
+        return entries(
+                        "load_number = (SELECT max(load_number) FROM " + name(LOADS) + " WHERE table_name = ?)",
+                        tableKey)
+                .stream()
+                .findFirst();
     }
-
+    /** The last load that was committed by then. */
+    public Optional<LedgerEntry> at(Instant time) {
+        return after(session.one(
+                                "SELECT coalesce(max(load_number), 0) FROM " + name(LOADS)
+                                        + " WHERE table_name = ? AND committed_at_millis <= ?",
+                                row -> row.getLong(1),
+                                tableKey,
+                                time.toEpochMilli())
+                        - 1)
+                .stream()
+                .findFirst()
+                .filter(entry -> !entry.committedAt().isAfter(time));
+    }
+    /** The loads after the one with that number, oldest first. */
+    public List<LedgerEntry> after(long sequence) {
+        return entries("load_number > ?", sequence);
+    }
     /** The checksums of the files loaded since the table was last empty. */
     public Set<String> loadedChecksums() {
         String sql =
@@ -79,7 +134,7 @@ public final class Ledger {
 
     public void record(LedgerEntry entry) {
         session.update(
-                "INSERT INTO " + name(LOADS) + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO " + name(LOADS) + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
                 tableKey,
                 entry.sequence(),
                 entry.loadId(),
@@ -87,35 +142,54 @@ public final class Ledger {
                 entry.batchId(),
                 entry.committedAt().toEpochMilli(),
                 entry.rowsBefore(),
-                entry.rowsInserted(),
-                entry.rowsDeleted());
-        for (int i = 0; i < entry.files().size(); i++) {
-            LedgerEntry.LoadedFile file = entry.files().get(i);
-            session.update(
-                    "INSERT INTO " + name("load_files") + " VALUES (?, ?, ?, ?, ?, ?)",
-                    tableKey,
-                    entry.sequence(),
-                    i,
-                    file.path(),
-                    file.checksum(),
-                    file.skipped());
+                entry.rowsAfter(),
+                Json.write(entry.details()));
+        for (int from = 0; from < entry.files().size(); from += FILES_PER_STATEMENT) {
+            List<Object> values = new ArrayList<>();
+            StringJoiner rows = new StringJoiner(", ");
+            for (int i = from; i < Math.min(entry.files().size(), from + FILES_PER_STATEMENT); i++) {
+                LedgerEntry.LoadedFile file = entry.files().get(i);
+                rows.add("(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                values.addAll(List.of(
+                        tableKey,
+                        entry.sequence(),
+                        i,
+                        file.path(),
+                        file.checksum(),
+                        file.skipped(),
+                        file.rowsParsed(),
+                        file.rowsInserted(),
+                        file.rowsUpdated(),
+                        file.rowsSkipped(),
+                        file.rowsRejected()));
+            }
+            session.update("INSERT INTO " + name("load_files") + " VALUES " + rows, values.toArray());
         }
+    }
+
+    public void noteCommit(long sequence, String queryId) {
+        session.update(
+                "UPDATE " + name(LOADS) + " SET query_id = ? WHERE table_name = ? AND load_number = ?",
+                queryId,
+                tableKey,
+                sequence);
+    }
+
+    public void noteProof(long sequence, LedgerEntry.Proof proof) {
+        session.update(
+                "UPDATE " + name(LOADS)
+                        + " SET verdict = ?, proved_at_millis = ? WHERE table_name = ? AND load_number = ?",
+                proof.verdict(),
+                proof.readAt().toEpochMilli(),
+                tableKey,
+                sequence);
     }
 
     private List<LedgerEntry> entries(String condition, Object value) {
         Map<Long, List<LedgerEntry.LoadedFile>> files = new HashMap<>();
         String loads = name(LOADS) + " WHERE table_name = ? AND " + condition;
-        session.forEach(
-                "SELECT load_number, path, checksum, skipped FROM " + name("load_files")
-                        + " WHERE table_name = ? AND load_number IN (SELECT load_number FROM " + loads
-                        + ") ORDER BY file_number",
-                row -> files.computeIfAbsent(row.getLong(1), number -> new ArrayList<>())
-                        .add(new LedgerEntry.LoadedFile(row.getString(2), row.getString(3), row.getBoolean(4))),
-                tableKey,
-                tableKey,
-                value);
-        return session.list(
-                "SELECT load_id, load_number, mode, batch_id, committed_at_millis, rows_before, rows_inserted, rows_deleted FROM "
+        List<LedgerEntry> entries = session.list(
+                "SELECT load_id, load_number, load_mode, batch_id, committed_at_millis, rows_before, rows_after, details, query_id, verdict, proved_at_millis FROM "
                         + loads + " ORDER BY load_number",
                 row -> new LedgerEntry(
                         row.getString(1),
@@ -125,13 +199,46 @@ public final class Ledger {
                         Instant.ofEpochMilli(row.getLong(5)),
                         row.getLong(6),
                         row.getLong(7),
-                        row.getLong(8),
-                        files.getOrDefault(row.getLong(2), List.of())),
+                        files.computeIfAbsent(row.getLong(2), number -> new ArrayList<>()),
+                        Json.read(row.getString(8), LedgerEntry.Details.class),
+                        row.getString(9),
+                        row.getString(10) == null
+                                ? null
+                                : new LedgerEntry.Proof(row.getString(10), Instant.ofEpochMilli(row.getLong(11)))),
                 tableKey,
                 value);
+        if (!entries.isEmpty()) {
+            session.forEach(
+                    "SELECT load_number, path, checksum, skipped, rows_parsed, rows_inserted, rows_updated, rows_skipped, rows_rejected FROM "
+                            + name("load_files")
+                            + " WHERE table_name = ? AND load_number BETWEEN ? AND ? ORDER BY file_number",
+                    row -> files.getOrDefault(row.getLong(1), new ArrayList<>())
+                            .add(new LedgerEntry.LoadedFile(
+                                    row.getString(2),
+                                    row.getString(3),
+                                    row.getBoolean(4),
+                                    row.getLong(5),
+                                    row.getLong(6),
+                                    row.getLong(7),
+                                    row.getLong(8),
+                                    row.getLong(9))),
+                    tableKey,
+                    entries.get(0).sequence(),
+                    entries.get(entries.size() - 1).sequence());
+        }
+        return entries;
+    }
+
+    private TableReference own(String name) {
+        return new TableReference(
+                table.connection(),
+                table.database(),
+                session.dialect().folded(Listing.OWN_SCHEMA),
+                session.dialect().folded(name),
+                false);
     }
 
     private String name(String ledgerTable) {
-        return session.dialect().nameOf(beside(table).sibling(ledgerTable));
+        return session.dialect().nameOf(own(ledgerTable));
     }
 }

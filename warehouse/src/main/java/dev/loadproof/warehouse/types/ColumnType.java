@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.types;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.math.BigInteger;
 
 /**
@@ -28,10 +29,12 @@ public record ColumnType(Kind kind, String declared, int size, int scale, boolea
         return sized(kind, declared, UNBOUNDED, fractionDigits);
     }
 
+    @JsonIgnore
     public boolean isBounded() {
         return size != UNBOUNDED;
     }
 
+    @JsonIgnore
     public boolean isFourByteFloat() {
         return kind == Kind.FLOAT && size == 32;
     }

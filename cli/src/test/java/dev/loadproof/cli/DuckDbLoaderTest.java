@@ -1,0 +1,112 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.load.table.TableOperation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbLoaderTest extends LoaderContract {
+    @Override
+    Engine engine() {
+        return Engine.DUCKDB;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "delta_binary_packed",
+                "delta_byte_array",
+                "delta_encoding_optional_column",
+                "delta_encoding_required_column"
+            })
+    void parquetGivesTheValuesOfItsExpectedCsv(String name) {
+        Path files = Needs.sharedData().resolve("parquet-testing");
+        counts(copy(files.resolve(name + ".parquet").toString()));
+        assertThat(query(
+                        "SELECT count(*) FROM (SELECT CAST(COLUMNS(*) AS VARCHAR) FROM raw.t EXCEPT ALL FROM read_csv('"
+                                + files.resolve(name + "_expect.csv") + "', all_varchar = true, header = true))"))
+                .containsExactly("0");
+    }
+
+    static Stream<Arguments> ordinaryFiles() {
+        return Stream.of(
+                Arguments.of(
+                        "UTF-8", "\uFEFFid;Name ;amount;day\r\n007;Zoë;1.234,5;31.01.2025\r\n8;b;NA;01.02.2025\r\n"),
+                Arguments.of("UTF-16", "id\tname\tamount\tday\r007\tZoë\t1,234.5\t01/31/2025\r8\tb\tNULL\t02/01/2025"),
+                Arguments.of(
+                        "windows-1252",
+                        "sep=|\nMonthly export\n\nID|NAME|AMOUNT|DAY\n007|Zoë|1234,50|31 Jan 2025\n|||\n8|b||1 Feb 2025\n\n"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("ordinaryFiles")
+    void anOrdinaryFileGivesTheSameTableAsACleanOne(String encoding, String text) throws IOException {
+        String clean = work.file("clean.csv", "id,name,amount,day\n007,Zoë,1234.5,2025-01-31\n8,b,,2025-02-01\n");
+        Path file = folder.resolve("saved.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write(text.getBytes(Charset.forName(encoding)));
+        }
+        Outcome loaded = copy(file.toString());
+        assertThat(counts(loaded)).isEqualTo("2 2 0 0 0 0");
+        assertThat(loaded.json().path("load").path("warnings")).isNotEmpty();
+        assertThat(run("compare", clean, "wh:raw.t").status()).isZero();
+        assertThat(run("compare", clean, file.toString()).status()).isZero();
+    }
+
+    @Test
+    void theJavaApiLoadsAndCompares() {
+        Loadproof loadproof =
+                Loadproof.configuredBy(Path.of(work.file("loadproof.yml", "connections: {wh: {url: '" + url + "'}}")));
+        String file = work.file("1.csv", "id\n1\n");
+        assertThat(loadproof.copy("wh:raw.t", List.of(file), Map.of()).isProved())
+                .isTrue();
+        assertThat(loadproof
+                        .insert("wh:raw.t", List.of(Map.of("id", 2)), Map.of())
+                        .load()
+                        .rowsInserted())
+                .isEqualTo(1);
+        assertThat(loadproof
+                        .merge("wh:raw.t", List.of(file), List.of("id"), Map.of())
+                        .load()
+                        .rowsSkipped())
+                .isEqualTo(1);
+        assertThat(loadproof
+                        .operate(TableOperation.EXISTS, "wh:raw.t", Map.of())
+                        .exists())
+                .isTrue();
+        assertThat(loadproof
+                        .compare(file, "wh:raw.t", Map.of())
+                        .results()
+                        .get(0)
+                        .rows()
+                        .added())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void writesEveryDifferenceToAFile() throws IOException {
+        sql(
+                "CREATE TABLE raw.a AS SELECT range AS id, '=1' AS v FROM range(1500)",
+                "CREATE TABLE raw.b AS SELECT range AS id, '-2' AS v FROM range(1500)");
+        Path file = folder.resolve("all.csv");
+        assertThat(run("compare", "wh:raw.a", "wh:raw.b", "--differences-file", file.toString())
+                        .status())
+                .isEqualTo(1);
+        assertThat(Files.readAllLines(file))
+                .hasSize(1501)
+                .startsWith("table,change,duplicate,key.id,source.v,target.v", "wh:raw.b,CHANGED,,0,'=1,-2");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.loadproof.cli;
+
+import java.nio.file.Path;
+
+/** A real database that tests can create tables in. */
+interface Engine {
+    Engine DUCKDB = new Engine() {
+        @Override
+        public String name() {
+            return "duckdb";
+        }
+
+        @Override
+        public String newDatabase(Path folder) {
+            return "jdbc:duckdb:" + folder.resolve("db" + System.nanoTime() + ".duckdb");
+        }
+    };
+    Engine POSTGRES = new Engine() {
+        @Override
+        public String name() {
+            return "postgresql";
+        }
+
+        @Override
+        public String newDatabase(Path folder) {
+            return TestPostgres.newDatabase();
+        }
+    };
+
+    String name();
+    /** The JDBC URL of a new and empty database. */
+    String newDatabase(Path folder);
+    /** Takes SQL that both PostgreSQL and DuckDB accept. */
+    default void execute(String url, String... statements) {
+        Workspace.execute(url, statements);
+    }
+    /** Whether the engine has the types that a list of columns names. */
+    default boolean hasTypes(String columns) {
+        return true;
+    }
+}

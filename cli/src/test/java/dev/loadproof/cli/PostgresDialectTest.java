@@ -1,0 +1,61 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.loadproof.report.result.Result;
+import dev.loadproof.schemas.events.TableMismatched;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class PostgresDialectTest extends DialectContract {
+    @Override
+    Engine engine() {
+        return Engine.POSTGRES;
+    }
+
+    @Test
+    void aTimeLimitStopsTheQueryInTheServer() {
+        sql("CREATE TABLE a AS SELECT 1 AS id", "CREATE OR REPLACE VIEW slow AS SELECT 1 AS id FROM pg_sleep(600)");
+        assertThat(rig.compare("wh:a", "wh:slow", "{time-limit: 300ms}").error())
+                .contains("time limit");
+        await().until(() -> Workspace.query(url, "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+                .isEmpty());
+    }
+
+    @Test
+    void readsInAReadOnlyTransactionUnderTheRunsName() {
+        sql(
+                "CREATE TABLE a AS SELECT 'on' AS read_only, true AS named",
+                "CREATE OR REPLACE VIEW self AS SELECT current_setting('transaction_read_only') AS read_only, current_setting('application_name') ~ '^loadproof [0-9a-f-]{36}$' AS named");
+        assertThat(rig.compare("wh:a", "wh:self", "").verdict()).isEqualTo("MATCH");
+    }
+
+    @Test
+    void nativeHashesAreRefusedAcrossEngines() {
+        String duck = Engine.DUCKDB.newDatabase(folder);
+        Workspace.execute(duck, "CREATE TABLE b (id int)");
+        sql("CREATE TABLE a (id int)");
+        assertThat(new Rig(Map.of("wh", url, "duck", duck))
+                        .compare("wh:a", "duck:b", "{strategy: native}")
+                        .error())
+                .contains("native strategy cannot");
+    }
+
+    @Test
+    void onlyKeysThatKeepDifferingAreReported() throws Exception {
+        tables("id int, v int", "(1,1),(2,2),(3,3)", "(1,0),(2,0),(3,3)");
+        rig.events.clear();
+        CompletableFuture<Result> result =
+                CompletableFuture.supplyAsync(() -> compare("{key: id, recheck: {after: 2s, times: 1}}"));
+        await().pollInterval(Duration.ofMillis(20))
+                .until(() -> !rig.all(TableMismatched.class).isEmpty());
+        Thread.sleep(700);
+        sql("UPDATE b SET v = 1 WHERE id = 1", "UPDATE a SET v = 9 WHERE id = 3");
+        assertThat(result.get().differences())
+                .extracting(difference -> difference.key().get("id"))
+                .containsExactly("2");
+    }
+}

@@ -1,0 +1,40 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableOption.Level;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.rules.Sample;
+import java.util.List;
+import java.util.Optional;
+
+/** Which levels a comparison looks at.
+ *
+ * @param alwaysMeasures whether metrics are part of the check, and not only of an explanation */
+public record Depth(
+        boolean schema, boolean rows, boolean alwaysMeasures, boolean measuresMismatches, Optional<Sample> sample) {
+    static Depth of(TableOptions options) {
+        Optional<List<Level>> given = options.get(TableOption.LEVELS);
+        List<Level> levels = given.orElse(List.of(Level.SCHEMA, Level.ROWS));
+        boolean rows = levels.contains(Level.ROWS);
+        Optional<Sample> sample = options.get(TableOption.SAMPLE_PARTITIONS).filter(any -> rows);
+        return new Depth(
+                levels.contains(Level.SCHEMA),
+                rows,
+                levels.contains(Level.METRICS) || sample.isPresent(),
+                given.isEmpty(),
+                sample);
+    }
+
+    public boolean readsEveryRow() {
+        return rows && sample.isEmpty();
+    }
+
+    Optional<String> shortfall() {
+        return readsEveryRow()
+                ? Optional.empty()
+                : Optional.of(
+                        rows
+                                ? "rows were compared in a sample of the partitions only"
+                                : "no rows were compared; add rows to levels for a proof");
+    }
+}

@@ -1,0 +1,118 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption.Strategy;
+import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Where and how the two sides' rows are hashed, so that equal rows hash alike on both. */
+public record Hashing(Strategy strategy) {
+    private static final int PARTS_PER_CONCAT = 90;
+    /** Their text may be empty or hold a comma, so its length goes before it. */
+    private static final Set<Domain> FREE_TEXT =
+            EnumSet.of(Domain.TEXT, Domain.PADDED_TEXT, Domain.UUID, Domain.BINARY, Domain.STRUCTURE, Domain.TEXT_FORM);
+    /** The cheapest strategy that applies, unless another is asked for. */
+    static Hashing choose(Strategy asked, Side source, Side target, List<ColumnPair> columns) {
+        List<Side> sides = List.of(source, target);
+        boolean inSql = sides.stream().allMatch(side -> side.hashes().isPresent());
+        boolean isNative = inSql && familyOf(source).equals(familyOf(target));
+        BooleanSupplier isPortable = () -> inSql
+                && sides.stream()
+                        .allMatch(side -> side.operands(columns).stream()
+                                .allMatch(operand -> side.hashes()
+                                        .orElseThrow()
+                                        .portableText(operand)
+                                        .isPresent()));
+        if (asked == Strategy.AUTO) {
+            // Each engine lays JSON out in its own way, so MD5 in SQL would raise an alarm every time.
+            boolean hasJson = columns.stream().anyMatch(column -> column.domain() == Domain.STRUCTURE);
+            return new Hashing(
+                    isNative
+                            ? Strategy.NATIVE
+                            : !hasJson && isPortable.getAsBoolean() ? Strategy.PORTABLE : Strategy.STREAMED);
+        }
+        if (asked == Strategy.NATIVE && !isNative) {
+            throw refusal("native", "needs one engine, in one version and encoding, on both sides", source, target);
+        }
+        if (asked == Strategy.PORTABLE && !isPortable.getAsBoolean()) {
+            throw refusal(
+                    "portable",
+                    "needs DuckDB, PostgreSQL or Snowflake on both sides, and no floats on Snowflake",
+                    source,
+                    target);
+        }
+        return new Hashing(asked);
+    }
+
+    private static String familyOf(Side side) {
+        return side.hashes().orElseThrow().family(side.warehouse());
+    }
+
+    private static LoadproofException refusal(String strategy, String need, Side source, Side target) {
+        return LoadproofException.invalid("The " + strategy + " strategy cannot compare "
+                + source.warehouse().name() + " with " + target.warehouse().name() + ": it " + need
+                + ". Use the strategy auto or streamed.");
+    }
+
+    public boolean isInSql() {
+        return strategy != Strategy.STREAMED;
+    }
+    /** SQL for a row's hash. */
+    public String hash(Side side, List<ColumnPair> columns) {
+        HashSql sql = side.hashes().orElseThrow();
+        if (strategy == Strategy.NATIVE) {
+            return sql.nativeHash(side.operands(columns));
+        }
+        List<String> parts = new ArrayList<>();
+        for (Operand operand : side.operands(columns)) {
+            String text = sql.portableText(operand).orElseThrow();
+            parts.addAll(
+                    FREE_TEXT.contains(operand.domain())
+                            ? List.of(sql.byteLength(text), "':'", text)
+                            : List.of(text, "','"));
+        }
+        return sql.md5Prefix(parts.isEmpty() ? "'row'" : joined(sql, parts));
+    }
+
+    private static String joined(HashSql sql, List<String> parts) {
+        if (parts.size() <= PARTS_PER_CONCAT) {
+            return sql.concat(parts);
+        }
+        List<String> groups = new ArrayList<>();
+        for (int from = 0; from < parts.size(); from += PARTS_PER_CONCAT) {
+            groups.add(sql.concat(parts.subList(from, Math.min(parts.size(), from + PARTS_PER_CONCAT))));
+        }
+        return joined(sql, groups);
+    }
+    /** SQL for the hash of a group of rows, as text. */
+    public String total(Side side, List<ColumnPair> columns) {
+        String total = strategy == Strategy.NATIVE
+                ? side.hashes().orElseThrow().nativeTotal(side.operands(columns))
+                : "sum(" + hash(side, columns) + ")";
+        return "CAST(coalesce(" + total + ", 0) AS VARCHAR)";
+    }
+
+    public String bucket(Side side, List<ColumnPair> columns, int buckets) {
+        return side.hashes().orElseThrow().bucketOf(hash(side, columns), buckets);
+    }
+    /** Hands over each row's hash, in digits. */
+    public void forEachHash(Session session, Side side, List<ColumnPair> columns, Consumer<String> handler) {
+        if (isInSql()) {
+            session.stream(
+                    "SELECT CAST(" + hash(side, columns) + " AS VARCHAR) FROM " + side.rows(),
+                    row -> handler.accept(row.getString(1)));
+        } else {
+            RowHasher hasher = new RowHasher(columns, columns);
+            new RowReader(side, columns)
+                    .forEach(session, side.rows(), row -> handler.accept(Long.toString(hasher.hash(row))));
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package dev.loadproof.comparison;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.config.rules.UserSql;
+import dev.loadproof.warehouse.Pin;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.TimeTravel;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.duckdb.DuckDb;
+import dev.loadproof.warehouse.files.FileTable;
+import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.types.Column;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the two sides of a task: tables at their pinned points, files facing their counterparts, filtered and selected. */
+public final class Inputs implements AutoCloseable {
+    private final Task task;
+    private final TableOptions options;
+    private final Warehouses warehouses;
+    private final BiFunction<Warehouse, TableReference, Relation> tables;
+    private final List<FileTable> files = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private int pinnedSides;
+    private boolean readsStage;
+
+    Inputs(Task task, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
+        this.task = task;
+        this.options = task.options();
+        this.warehouses = warehouses;
+        this.tables = tables;
+    }
+
+    List<Side> open() {
+        List<Relation> relations = relations();
+        files.forEach(file -> warnings.addAll(file.notes()));
+        if (task.pins().lost()) {
+            warnings.add("Time travel could not reach the point of the load, so the tables were read as they are now.");
+        }
+        return List.of(side(Role.SOURCE, relations.get(0)), side(Role.TARGET, relations.get(1)));
+    }
+
+    private List<Relation> relations() {
+        Optional<Relation> source = stagedRows().or(() -> table(Role.SOURCE));
+        Optional<Relation> target = table(Role.TARGET);
+        Map<String, String> renames = options.get(TableOption.RENAME);
+        if (source.isPresent() && target.isPresent()) {
+            return List.of(source.get(), target.get());
+        }
+        // Files are read by the DuckDB that holds the other side, so that no row has to leave it.
+        Warehouse reader = source.or(() -> target)
+                .map(Relation::warehouse)
+                .filter(warehouse -> warehouse.dialect() instanceof DuckDb)
+                .orElseGet(warehouses::scratch);
+        if (target.isPresent()) {
+            return List.of(files(Role.SOURCE, reader).facing(target.get().columns(), renames), target.get());
+        }
+        if (source.isPresent()) {
+            Map<String, String> reversed = new HashMap<>();
+            renames.forEach((from, to) -> reversed.put(to, from));
+            return List.of(
+                    source.get(), files(Role.TARGET, reader).facing(source.get().columns(), reversed));
+        }
+        return FileTable.facingEachOther(files(Role.SOURCE, reader), files(Role.TARGET, reader), renames);
+    }
+
+    private Optional<Relation> table(Role role) {
+        if (!(task.side(role) instanceof TableReference table)) {
+            return Optional.empty();
+        }
+        Warehouse warehouse = task.warehouseOf(table, warehouses);
+        Relation present = tables.apply(warehouse, table);
+        if (table.at() != null) {
+            try (Session session = warehouse.read()) {
+                pinnedSides++;
+                return Optional.of(new States(session, table).at(table.at(), present));
+            }
+        }
+        Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
+        Optional<Pin> pin = task.pins().of(role);
+        if (travel.isEmpty() || pin.isEmpty()) {
+            return Optional.of(present);
+        }
+        Optional<Relation> past = travel.get().at(present, pin.get());
+        if (past.isPresent()) {
+            pinnedSides++;
+        } else {
+            warnings.add(table + " has no time travel, so it was read as it is now.");
+        }
+        return Optional.of(past.orElse(present));
+    }
+
+    private FileTable files(Role role, Warehouse reader) {
+        try (Session session = reader.read()) {
+            files.add(FileTable.open(
+                    session,
+                    ((FileReference) task.side(role))
+                            .paths().stream().map(Path::of).toList(),
+                    options.get(TableOption.CSV)));
+            return files.get(files.size() - 1);
+        }
+    }
+    /** The filter comes first, so that it can name columns that a select leaves out. */
+    private Side side(Role role, Relation relation) {
+        Side filtered = new Side(role, relation, filterOn(role), options.get(TableOption.TIMEZONE));
+        String given = role.of(options.get(TableOption.SELECT));
+        if (given == null) {
+            return filtered;
+        }
+        UserSql select = UserSql.ofSelect(given);
+        String query = select.on(filtered.unnamedRows());
+        if (!select.readsTheTable()) {
+            requireDistinctQuery(role, select);
+            pinnedSides = -2;
+        }
+        List<Column> columns;
+        try (Session session = relation.warehouse().read()) {
+            columns = session.dialect().catalog().describeQuery(session, query);
+        }
+        Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
+        if (names.size() < columns.size()) {
+            throw LoadproofException.invalid(
+                    "The select of " + task.side(role) + " gives two columns one name. Give each its own with AS.");
+        }
+        Relation selected = new Relation(
+                relation.warehouse(),
+                "(" + query + "\n)",
+                columns,
+                relation.primaryKey(),
+                relation.origin() == Relation.Origin.INFERRED ? Relation.Origin.INFERRED : Relation.Origin.TYPED,
+                relation.maskedColumns().isEmpty() ? Set.of() : names);
+        return new Side(role, selected, select.readsTheTable() ? null : filtered.filter(), filtered.zone());
+    }
+    /** A query that names its own table would compare that table with itself, or stand in for every table of a sweep. */
+    private void requireDistinctQuery(Role role, UserSql select) {
+        boolean oneDatabase = task.tables().stream()
+                        .map(table -> Names.fold(table.connection()))
+                        .distinct()
+                        .count()
+                < 2;
+        if (role.of(options.own(TableOption.SELECT)) == null
+                || (oneDatabase && select.text().equals(role.other().of(options.get(TableOption.SELECT))))) {
+            throw LoadproofException.invalid(
+                    "The select of " + task.side(role)
+                            + " does not read that table. Write {table} where its name belongs, or give one table a query for each side.");
+        }
+    }
+
+    private @Nullable String filterOn(Role role) {
+        List<String> conditions = Stream.concat(
+                        Stream.ofNullable(role.of(options.get(TableOption.WHERE))),
+                        options.get(role == Role.SOURCE ? TableOption.SOURCE_WHERE : TableOption.TARGET_WHERE).stream())
+                .toList();
+        return conditions.isEmpty()
+                ? null
+                : conditions.size() == 1
+                        ? conditions.get(0)
+                        : conditions.stream().collect(joining("\n) AND (", "(", "\n)"));
+    }
+    /** Both sides' filters, in words. */
+    @Nullable
+    String filter() {
+        String source = filterOn(Role.SOURCE);
+        String target = filterOn(Role.TARGET);
+        return Objects.equals(source, target)
+                ? source
+                : "source: " + requireNonNullElse(source, "all rows") + "; target: "
+                        + requireNonNullElse(target, "all rows");
+    }
+    /** Whether every table is read at a fixed point, which later loads cannot change. */
+    boolean arePinned() {
+        return pinnedSides > 0 && pinnedSides == task.tables().size();
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+
+    @Override
+    public void close() {
+        files.forEach(FileTable::close);
+    }
+
+    private Optional<Relation> stagedRows() {
+        Optional<LoadProof.Evidence> evidence = LoadProof.evidenceFor(task, warehouses);
+        evidence.ifPresent(found -> warnings.addAll(found.warnings()));
+        readsStage = evidence.isPresent();
+        return evidence.map(LoadProof.Evidence::rows);
+    }
+    /** Whether the source is what a load staged, and not its files. */
+    boolean readsStage() {
+        return readsStage;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.loadproof.comparison;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.warehouse.PartitionSql;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The option partition-by on both sides: a column, or else an expression. */
+public record Partitioning(PartitionSql source, PartitionSql target, boolean masked) {
+    /** Empty if the option is shared with other tables, and names a column that this one lacks. */
+    static Optional<Partitioning> of(String by, Task task, Pairing pairing, Side source, Side target) {
+        Optional<ColumnPair> column = pairing.findAny(by);
+        if (column.isPresent()) {
+            return Optional.of(new Partitioning(
+                    new PartitionSql(source.dialect(), source.operand(column.get())),
+                    new PartitionSql(target.dialect(), target.operand(column.get())),
+                    column.get().masked()));
+        }
+        if (by.matches("[\\p{L}\\p{N}_]+")) {
+            if (task.options().own(TableOption.PARTITION_BY).isEmpty()) {
+                return Optional.empty();
+            }
+            throw LoadproofException.invalid("partition-by names \"" + by + "\", which is not a column of both "
+                    + task.source() + " and " + task.target() + "."
+                    + source.relation().columnNames().suggestionFor(by));
+        }
+        String sql = "(" + by + "\n)";
+        ColumnType one = source.typesOf(List.of(sql)).get(0);
+        ColumnType other = target.typesOf(List.of(sql)).get(0);
+        Domain domain = Domain.of(one, other);
+        return Optional.of(new Partitioning(
+                new PartitionSql(source.dialect(), new Operand(sql, one, other, domain, source.zone())),
+                new PartitionSql(target.dialect(), new Operand(sql, other, one, domain, target.zone())),
+                pairing.pairs().stream()
+                        .anyMatch(pair -> pair.masked() && Names.fold(by).contains(Names.fold(pair.name())))));
+    }
+
+    public PartitionSql on(Role role) {
+        return role == Role.SOURCE ? source : target;
+    }
+
+    public @Nullable String shown(@Nullable String value) {
+        return masked ? ColumnPair.MASK : value;
+    }
+}

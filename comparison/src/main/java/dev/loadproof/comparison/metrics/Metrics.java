@@ -1,0 +1,220 @@
+package dev.loadproof.comparison.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.comparison.ColumnPair;
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Partitioning;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.metrics.Measure.Sort;
+import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.config.Json;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.rules.Sample;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Both sides' metrics: all those of the table, and those that differ in a partition. */
+public final class Metrics {
+    /** One measure of both sides, as a result shows it. */
+    public record Metric(
+            boolean ofPartition,
+            @Nullable String partition,
+            @Nullable String column,
+            String name,
+            @Nullable String source,
+            @Nullable String target,
+            boolean equal) {}
+    /** A partition that differs. Its status is DIFFERENT, SOURCE_ONLY or TARGET_ONLY. */
+    public record Partition(@Nullable String value, String status, long sourceRows, long targetRows) {}
+
+    private static final int MOST_LISTED = 5000;
+    private static final int LONGEST_VALUE = 200;
+    private final Comparison comparison;
+    private final List<Metric> metrics = new ArrayList<>();
+    private final List<Partition> partitions = new ArrayList<>();
+    private final SortedSet<Optional<String>> partitionNames = new TreeSet<>(
+            Comparator.comparing((Optional<String> name) -> name.orElse("")).thenComparing(Optional::isPresent));
+    private final long[] rows = new long[2];
+
+    private Metrics(Comparison comparison, Snapshot snapshot, List<Measure> measures, boolean hashesPartitions) {
+        this.comparison = comparison;
+        List<Map<Optional<String>, @Nullable Object[]>> whole = read(snapshot, measures, null);
+        @Nullable Object[] source = requireNonNull(whole.get(0).get(Optional.<String>empty()));
+        @Nullable Object[] target = requireNonNull(whole.get(1).get(Optional.<String>empty()));
+        rows[0] = rowsIn(source);
+        rows[1] = rowsIn(target);
+        judge(false, null, measures, source, target);
+        comparison
+                .partitioning()
+                .ifPresent(by -> measurePartitions(
+                        snapshot,
+                        by,
+                        hashesPartitions
+                                ? Stream.concat(
+                                                measures.stream(),
+                                                Stream.of(new Measure(
+                                                        "hash",
+                                                        null,
+                                                        Sort.HASH,
+                                                        side -> comparison
+                                                                .hashing()
+                                                                .total(side, comparison.columns()))))
+                                        .toList()
+                                : measures));
+    }
+    /** As a check of their own. A column that has an accept rule is left out, since only rows can be excused. */
+    public static Metrics asCheck(Comparison comparison, Snapshot snapshot) {
+        Excuses excuses = new Excuses(comparison);
+        List<ColumnPair> columns = IntStream.range(0, comparison.columns().size())
+                .filter(i -> !excuses.mayAccept(i))
+                .mapToObj(comparison.columns()::get)
+                .toList();
+        return new Metrics(
+                comparison,
+                snapshot,
+                comparison.depth().alwaysMeasures() ? Measures.of(comparison, columns, true) : List.of(Measures.ROWS),
+                false);
+    }
+    /** To show where rows that are known to differ do so. */
+    public static Metrics explaining(
+            Comparison comparison, Snapshot snapshot, List<ColumnPair> columns, boolean countsDistinct) {
+        boolean hashIsExact = comparison.hashing().isInSql()
+                && new Excuses(comparison).isEmpty()
+                && comparison.columns().stream()
+                        .allMatch(column -> column.domain().hasOneSpelling());
+        return new Metrics(comparison, snapshot, Measures.of(comparison, columns, countsDistinct), hashIsExact);
+    }
+
+    private List<Map<Optional<String>, @Nullable Object[]>> read(
+            Snapshot snapshot, List<Measure> measures, @Nullable Partitioning by) {
+        List<Map<Optional<String>, @Nullable Object[]>> sides = List.of(new HashMap<>(), new HashMap<>());
+        snapshot.onEach(
+                comparison.sides(),
+                side -> sides.get(side.role().index())
+                        .putAll(Readings.of(
+                                snapshot.of(side), side, measures, by == null ? null : by.on(side.role()))));
+        return sides;
+    }
+
+    private void measurePartitions(Snapshot snapshot, Partitioning by, List<Measure> measures) {
+        List<Map<Optional<String>, @Nullable Object[]>> sides = read(snapshot, measures, by);
+        sides.forEach(side -> partitionNames.addAll(side.keySet()));
+        for (Optional<String> name : partitionNames) {
+            @Nullable Object[] source = sides.get(0).get(name);
+            @Nullable Object[] target = sides.get(1).get(name);
+            String shown =
+                    comparison.option(TableOption.MAX_DIFFERENCES) == 0 ? ColumnPair.MASK : by.shown(name.orElse(null));
+            if (source == null || target == null) {
+                partitions.add(new Partition(
+                        shown,
+                        source == null ? "TARGET_ONLY" : "SOURCE_ONLY",
+                        source == null ? 0 : rowsIn(source),
+                        target == null ? 0 : rowsIn(target)));
+            } else if (!judge(true, shown, measures, source, target)) {
+                partitions.add(new Partition(shown, "DIFFERENT", rowsIn(source), rowsIn(target)));
+            }
+        }
+    }
+
+    private static long rowsIn(@Nullable Object[] readings) {
+        return Long.parseLong(String.valueOf(readings[0]));
+    }
+    /** Lists the group's metrics, and returns whether all of them agree. */
+    private boolean judge(
+            boolean ofPartition,
+            @Nullable String partition,
+            List<Measure> measures,
+            @Nullable Object[] source,
+            @Nullable Object[] target) {
+        Judge judge = new Judge(comparison.option(TableOption.TOLERANCE), measures, source, target);
+        boolean allAgree = true;
+        for (int i = 0; i < measures.size(); i++) {
+            Measure measure = measures.get(i);
+            boolean equal = judge.agree(i);
+            allAgree &= equal;
+            if (measure.sort() != Sort.HASH
+                    && (!ofPartition || (!equal && metrics.size() < measures.size() + MOST_LISTED))) {
+                metrics.add(new Metric(
+                        ofPartition,
+                        partition,
+                        measure.column() == null ? null : measure.column().name(),
+                        measure.name(),
+                        shown(measure, source[i], Role.SOURCE),
+                        shown(measure, target[i], Role.TARGET),
+                        equal));
+            }
+        }
+        return allAgree;
+    }
+
+    private @Nullable String shown(Measure measure, @Nullable Object reading, Role role) {
+        ColumnPair column = measure.column();
+        if (measure.sort() != Sort.COUNT
+                && ((column == null ? !comparison.option(TableOption.MASK).isEmpty() : column.masked())
+                        || comparison.option(TableOption.MAX_DIFFERENCES) == 0)) {
+            return ColumnPair.MASK;
+        }
+        if (reading == null) {
+            return null;
+        }
+        String text = reading instanceof Double
+                ? Domain.DOUBLE.display(reading.toString(), ColumnType.of(Kind.FLOAT, "DOUBLE"))
+                : column != null && (measure.sort() == Sort.VALUE || measure.sort() == Sort.EXACT)
+                        ? requireNonNull(column.shown(reading.toString(), role))
+                        : reading.toString();
+        return text.codePointCount(0, text.length()) <= LONGEST_VALUE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_VALUE)) + "…";
+    }
+
+    public boolean differ() {
+        return !partitions.isEmpty() || metrics.stream().anyMatch(metric -> !metric.equal);
+    }
+
+    public long rows(Role role) {
+        return rows[role.index()];
+    }
+    /** The comparison of those rows that are to be read: with sample-partitions, some partitions spread evenly, the last among them. */
+    public Comparison sampled() {
+        if (comparison.depth().sample().isEmpty()) {
+            return comparison;
+        }
+        if (comparison.partitioning().isEmpty()) {
+            throw LoadproofException.invalid("sample-partitions needs partition-by, with a column of "
+                    + comparison.task().target() + ". Add it, or drop the sample.");
+        }
+        Sample sample = comparison.depth().sample().orElseThrow();
+        List<Optional<String>> all = List.copyOf(partitionNames);
+        int count = Math.min(sample.count(), all.size());
+        return comparison.limitedTo(
+                sample.count() == 0
+                        ? sample.listed()
+                        : IntStream.rangeClosed(1, count)
+                                .<@Nullable String>mapToObj(
+                                        i -> all.get(i * all.size() / count - 1).orElse(null))
+                                .toList());
+    }
+    /** JSON values, by their member in a result. */
+    public Map<String, List<String>> notes() {
+        return Map.of(
+                "metrics",
+                metrics.stream().map(Json::write).toList(),
+                "partitions",
+                partitions.stream().map(Json::write).toList());
+    }
+}

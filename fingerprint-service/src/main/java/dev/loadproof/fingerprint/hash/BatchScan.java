@@ -1,0 +1,158 @@
+package dev.loadproof.fingerprint.hash;
+
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Fingerprint;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Side;
+import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.Task;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.schemas.Subject;
+import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.Pin;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.TimeTravel;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.Warehouses;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Fingerprints one batch of requests. Plain ones share a statement; one that fails costs only its own result. */
+final class BatchScan {
+    private final Warehouses warehouses;
+    private final Predicate<Subject> stopped;
+    private final Map<Warehouse, Instant> clocks = new HashMap<>();
+    private final List<SpecificRecord> outcomes = new ArrayList<>();
+
+    BatchScan(Warehouses warehouses, Predicate<Subject> stopped) {
+        this.warehouses = warehouses;
+        this.stopped = stopped;
+    }
+
+    List<SpecificRecord> outcomesOf(List<Request> batch) {
+        Descriptions tables = new Descriptions(
+                batch.stream()
+                        .filter(request -> !request.isStopped(stopped))
+                        .map(Request::task)
+                        .toList(),
+                warehouses);
+        List<Job> plain = new ArrayList<>();
+        try {
+            for (Request request : batch) {
+                prepare(request, tables, plain);
+            }
+            plain.stream()
+                    .collect(Collectors.groupingBy(job -> job.comparison().option(TableOption.TIME_LIMIT)))
+                    .values()
+                    .forEach(jobs -> Batches.isolating(
+                            jobs, this::scanTogether, (job, failure) -> fail(job.request(), failure)));
+        } finally {
+            plain.forEach(job -> job.comparison().close());
+        }
+        return outcomes;
+    }
+
+    private void prepare(Request asked, Descriptions tables, List<Job> plain) {
+        Request request = asked;
+        try {
+            errandOf(List.of(asked)).check();
+            request = asked.with(pinned(asked.task()));
+            Comparison comparison = Comparison.prepare(request.task(), warehouses, tables::of);
+            Job job = new Job(request, comparison);
+            if (job.isPlain()) {
+                plain.add(job);
+                return;
+            }
+            try (comparison;
+                    Snapshot snapshot = new Snapshot(errandOf(List.of(request)), comparison.sides())) {
+                if (request.task().load() != null) {
+                    outcomes.addAll(request.toAll(List.of(LoadScan.of(job, snapshot, warehouses.scratch()))));
+                    return;
+                }
+                Optional<List<SpecificRecord>> events = SoloScan.of(job, snapshot);
+                if (events.isPresent()) {
+                    outcomes.addAll(request.toAll(events.get()));
+                    return;
+                }
+            }
+            outcomesOf(List.of(request.with(request.task().limitedTo(null))));
+        } catch (RuntimeException e) {
+            fail(request, LoadproofException.from(e));
+        }
+    }
+    /** The diff must see what the fingerprint saw, so where the engine keeps the past, now becomes a fixed point. */
+    private Task pinned(Task task) {
+        Task pinned = task;
+        for (Role role : Role.values()) {
+            if (task.side(role) instanceof TableReference table
+                    && task.pins().of(role).isEmpty()
+                    && !task.pins().lost()
+                    && task.options().get(TableOption.RECHECK).isEmpty()) {
+                Warehouse warehouse = task.warehouseOf(table, warehouses);
+                Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
+                if (travel.isPresent()) {
+                    pinned = pinned.pinned(role, Pin.at(clocks.computeIfAbsent(warehouse, first -> {
+                        try (Session session = warehouse.read()) {
+                            return travel.get().now(session);
+                        }
+                    })));
+                }
+            }
+        }
+        return pinned;
+    }
+
+    private Errand errandOf(List<Request> requests) {
+        return new Errand(
+                requests.get(0).subject().runId(),
+                requests.get(0).task().options().get(TableOption.TIME_LIMIT),
+                () -> requests.stream().anyMatch(request -> request.isStopped(stopped)));
+    }
+
+    private void scanTogether(List<Job> jobs) {
+        List<Side> sides =
+                jobs.stream().flatMap(job -> job.comparison().sides().stream()).toList();
+        Fingerprint[] found = new Fingerprint[sides.size()];
+        try (Snapshot snapshot =
+                new Snapshot(errandOf(jobs.stream().map(Job::request).toList()), sides)) {
+            snapshot.union(
+                    sides,
+                    (side, slot) -> "SELECT " + slot + ", "
+                            + Fingerprint.sql(jobs.get(slot / 2).comparison(), side) + " FROM " + side.rows(),
+                    row -> found[row.getInt(1)] = Fingerprint.read(row, 2));
+            outcomes.addAll(IntStream.range(0, jobs.size())
+                    .boxed()
+                    .flatMap(i -> jobs
+                            .get(i)
+                            .request()
+                            .toAll(List.of(jobs.get(i)
+                                    .judged(
+                                            snapshot,
+                                            found[2 * i].rows(),
+                                            found[2 * i + 1].rows(),
+                                            found[2 * i].equals(found[2 * i + 1]))))
+                            .stream())
+                    .toList());
+        }
+    }
+
+    private void fail(Request request, LoadproofException failure) {
+        if (request.task().hasLostItsPins(failure, warehouses)) {
+            outcomesOf(List.of(request.with(request.task().unpinned())));
+        } else {
+            request.askers()
+                    .forEach(asker ->
+                            outcomes.add(asker.brokenOff(stopped.test(asker), failure.message(), failure.isOutage())));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.loadproof.fingerprint.hash;
+
+import dev.loadproof.comparison.Buckets;
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Depth;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.KeyAudit;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.metrics.Metrics;
+import dev.loadproof.schemas.EvidenceChunks;
+import dev.loadproof.schemas.events.TableMismatched;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
+
+/** Checks a comparison that cannot share a statement: it is streamed, limited to partitions, or looks at other levels. */
+final class SoloScan {
+    private SoloScan() {}
+    /** Empty if neither side has a row in the task's partitions. Their names may be spelled in a way that we do not know, so that proves nothing. */
+    static Optional<List<SpecificRecord>> of(Job job, Snapshot snapshot) {
+        Comparison comparison = job.comparison();
+        Depth depth = comparison.depth();
+        KeyAudit.check(comparison, snapshot);
+        if (depth.readsEveryRow() && !depth.alwaysMeasures()) {
+            Buckets whole = new Buckets(comparison, snapshot, Key.NONE, 0);
+            long source = whole.rows(Role.SOURCE);
+            long target = whole.rows(Role.TARGET);
+            return comparison.partitions() != null && source + target == 0
+                    ? Optional.empty()
+                    : Optional.of(List.of(job.judged(
+                            snapshot, source, target, whole.differing().isEmpty())));
+        }
+        Metrics metrics = Metrics.asCheck(comparison, snapshot);
+        long source = metrics.rows(Role.SOURCE);
+        long target = metrics.rows(Role.TARGET);
+        if (comparison.partitions() != null && source + target == 0) {
+            return Optional.empty();
+        }
+        Comparison read = metrics.sampled();
+        boolean equal = (depth.readsEveryRow() || !metrics.differ())
+                && (!depth.rows()
+                        || new Buckets(read, snapshot, Key.NONE, 0).differing().isEmpty());
+        SpecificRecordBase outcome = new Job(job.request(), read).judged(snapshot, source, target, equal);
+        return Optional.of(
+                outcome instanceof TableMismatched || !depth.alwaysMeasures()
+                        ? List.of(outcome)
+                        : EvidenceChunks.before(outcome, List.of(), metrics.notes()));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.loadproof.load;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.schemas.Ids;
+import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.Verdict;
+import dev.loadproof.schemas.events.TableMatched;
+import dev.loadproof.schemas.events.ValidationFailed;
+import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.ledger.Ledger;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
+import dev.loadproof.warehouse.load.Writer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.specific.SpecificRecord;
+
+/** Keeps a load's staged rows until its proof has ended, and holds the table's next load back until then. */
+public final class Proofs {
+    private static final Duration POLL = Duration.ofMillis(25);
+    private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
+    private final Warehouses warehouses;
+    private final Duration patience;
+    /** DuckDB fails a second writer where other engines make it wait. */
+    private final Map<String, Object> turns = new ConcurrentHashMap<>();
+
+    public Proofs(Warehouses warehouses, Duration patience) {
+        this.warehouses = warehouses;
+        this.patience = patience;
+    }
+
+    Object turnOf(TableReference table) {
+        return turns.computeIfAbsent(Names.fold(table.connection() + ":" + table.table()), first -> new Object());
+    }
+    /** Returns once the table's last load has a verdict, or has had its time. */
+    void awaitLast(TableReference named, String nextLoadId) {
+        Warehouse warehouse = warehouses.get(named.connection());
+        TableReference table;
+        try (Session session = warehouse.write()) {
+            Listing listing = session.dialect().catalog().list(session, named.database());
+            table = listing.find(named)
+                    .map(Listing.Entry::table)
+                    .filter(found -> Ledger.isIn(listing, found))
+                    .orElse(null);
+        }
+        for (Duration pause = POLL; table != null; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
+            try (Session session = warehouse.read()) {
+                if (new Ledger(session, table)
+                        .latest()
+                        .filter(last -> last.proof() == null
+                                && !last.loadId().equals(nextLoadId)
+                                && last.committedAt().plus(patience).isAfter(Instant.now()))
+                        .isEmpty()) {
+                    return;
+                }
+            }
+            Errand.of("").pause(pause);
+        }
+    }
+    /** Takes any final outcome. After a mismatch the staged rows stay, for a retry, until the next load. */
+    public void note(SpecificRecord event) {
+        Subject subject = Subject.of((GenericRecord) event);
+        String loadId = subject.loadId();
+        if (loadId == null
+                || subject.source() == null
+                || subject.pair() != null
+                || !subject.comparisonId().equals(Ids.proofOfLoad(loadId, subject.target()))) {
+            return;
+        }
+        TableReference table = TableReference.parseOne(subject.target());
+        String verdict = event instanceof ValidationFailed failed
+                ? failed.getVerdict()
+                : (event instanceof TableMatched ? Verdict.MATCH : Verdict.MISMATCH).name();
+        synchronized (turnOf(table)) {
+            try (Session session = warehouses.get(table.connection()).write()) {
+                Ledger ledger = new Ledger(session, table);
+                ledger.find(loadId).filter(entry -> !entry.isProved()).ifPresent(entry -> {
+                    ledger.noteProof(entry.sequence(), new LedgerEntry.Proof(verdict, (Instant)
+                            ((GenericRecord) event).get("readAt")));
+                    if (event instanceof TableMatched) {
+                        Writer.of(session).drop(ledger.proofRows(entry.sequence()));
+                    }
+                    session.commit();
+                });
+            } catch (LoadproofException e) {
+                // Without a ledger the load was another tool's. Whatever else is left, the table's next load drops it.
+                if (e.isOutage()) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

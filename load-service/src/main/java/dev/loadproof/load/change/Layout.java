@@ -1,0 +1,191 @@
+package dev.loadproof.load.change;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.load.table.Structure;
+import dev.loadproof.load.table.Target;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Which of the files' columns go into which of the table's, and which columns the table needs first. */
+final class Layout {
+    private final Writer writer;
+    private final LoadOptions options;
+    private final Target target;
+    private final boolean isNew;
+    private final List<Column> columns;
+    private final Map<String, Column> destinations = new LinkedHashMap<>();
+    private final Map<Metadata, Column> metadata = new EnumMap<>(Metadata.class);
+    private final List<String> warnings = new ArrayList<>();
+
+    Layout(Writer writer, LoadOptions options, Target target, Source source, List<String> paths) {
+        this.writer = writer;
+        this.options = options;
+        this.target = target;
+        isNew = !target.exists() || options.recreate();
+        columns = new ArrayList<>(isNew ? List.of() : target.columns());
+        Structure structure = options.structure();
+        List<Column> declared = structure.columnsFor(writer);
+        List<String> names = chosenAmong(source.names());
+        boolean mayGrow = isNew || options.merges();
+        if (structure.isComplete()) {
+            declared.stream()
+                    .filter(column -> find(columns, column.name()).isEmpty())
+                    .forEach(columns::add);
+        } else {
+            declared.stream()
+                    .filter(column ->
+                            names.stream().noneMatch(name -> cleaned(name).equalsIgnoreCase(column.name())))
+                    .findFirst()
+                    .ifPresent(column -> Target.columnAmong(columns, column.name(), "--type"));
+        }
+        List<String> absent = names.stream()
+                .filter(name -> find(columns, cleaned(name)).isEmpty())
+                .toList();
+        if (mayGrow && !structure.isComplete()) {
+            add(absent, declared, source);
+        } else if (!absent.isEmpty()) {
+            leaveOut(absent);
+        }
+        names.forEach(name -> find(columns, cleaned(name)).ifPresent(column -> {
+            if (destinations.containsValue(column)) {
+                throw LoadproofException.invalid("Two of the files' columns would go into \"" + column.name()
+                        + "\". Rename one, or choose with --columns.");
+            }
+            destinations.put(name, column);
+        }));
+        paths.stream()
+                .filter(path -> source.namesIn(path).stream().noneMatch(destinations::containsKey))
+                .findFirst()
+                .ifPresent(path -> {
+                    throw LoadproofException.invalid(
+                            "None of the columns of " + new File(path).getName() + " is a column of " + target.table()
+                                    + ". Check the header and the separator, or pass --clean-names.");
+                });
+        options.metadata().forEach(this::addMetadata);
+    }
+
+    private List<String> chosenAmong(List<String> names) {
+        if (options.columns().isEmpty()) {
+            return names;
+        }
+        Names<String> known = new Names<>(names, this::cleaned);
+        return Stream.concat(options.columns().stream(), options.expressions().keySet().stream())
+                .map(name -> known.find(cleaned(name))
+                        .orElseThrow(() -> LoadproofException.invalid(
+                                "--columns names \"" + name + "\", which the files lack." + known.suggestionFor(name))))
+                .distinct()
+                .toList();
+    }
+
+    private String cleaned(String name) {
+        return options.cleanNames() ? name.replaceAll("[^\\p{L}\\p{N}_]", "_") : name;
+    }
+
+    private Optional<Column> find(List<Column> among, String name) {
+        return options.caseSensitive()
+                ? among.stream().filter(column -> column.name().equals(name)).findFirst()
+                : new Names<>(among, Column::name).find(name);
+    }
+
+    private void add(List<String> names, List<Column> declared, Source source) {
+        Function<String, Optional<Column>> declaration =
+                name -> new Names<>(declared, Column::name).find(cleaned(name));
+        List<String> undeclared =
+                names.stream().filter(name -> declaration.apply(name).isEmpty()).toList();
+        List<ColumnType> inferred = undeclared.isEmpty() ? List.of() : source.typesToCreate(undeclared);
+        names.forEach(name -> columns.add(new Column(
+                options.caseSensitive() ? cleaned(name) : writer.newName(cleaned(name)),
+                declaration.apply(name).map(Column::type).orElseGet(() -> inferred.get(undeclared.indexOf(name))),
+                true)));
+    }
+    /** A column that the user asked for by name must not be dropped quietly. */
+    private void leaveOut(List<String> names) {
+        names.stream()
+                .filter(name ->
+                        !options.columns().isEmpty() || options.expressions().containsKey(name))
+                .findFirst()
+                .ifPresent(name -> Target.columnAmong(columns, cleaned(name), "The load"));
+        warnings.add("The table lacks these columns of the files, so they were not loaded: " + String.join(", ", names)
+                + ". Add them with load add-column, or use load merge.");
+    }
+
+    private void addMetadata(Metadata kind, String name) {
+        Column column = new Names<>(columns, Column::name)
+                .find(name)
+                .orElseGet(() -> new Column(writer.newName(name), kind.type(writer), true));
+        if (destinations.containsValue(column)) {
+            throw LoadproofException.invalid("The files have a column \"" + name
+                    + "\" of their own. Give the metadata another name with --metadata-column.");
+        }
+        if (!columns.contains(column)) {
+            columns.add(column);
+        }
+        metadata.put(kind, column);
+    }
+    /** Makes the table ready, tags included, before any row lands. A table that is recreated waits for its rows. */
+    void prepareTable() {
+        if (!target.exists()) {
+            target.create(writer, columns, primaryKey());
+        } else if (!isNew) {
+            columns.stream().skip(target.columns().size()).forEach(column -> writer.addColumn(target.table(), column));
+        }
+        if (!replacesTable()) {
+            syncTags();
+        }
+    }
+
+    boolean replacesTable() {
+        return isNew && target.exists();
+    }
+
+    void syncTags() {
+        options.structure().syncTags(writer, target.table(), columns);
+    }
+
+    List<String> primaryKey() {
+        return options.structure().primaryKeyAmong(columns);
+    }
+    /** All of the table's, once it is prepared. */
+    List<Column> columns() {
+        return columns;
+    }
+    /** By the files' name for each. */
+    Map<String, Column> destinations() {
+        return destinations;
+    }
+
+    List<Column> loaded() {
+        return List.copyOf(destinations.values());
+    }
+
+    Map<Metadata, Column> metadata() {
+        return metadata;
+    }
+    /** The loaded columns, then those of metadata. */
+    List<Column> filled() {
+        return Stream.concat(destinations.values().stream(), metadata.values().stream())
+                .toList();
+    }
+
+    List<Column> filledNamed(List<String> names, String option) {
+        return names.stream()
+                .map(name -> Target.columnAmong(filled(), cleaned(name), option))
+                .toList();
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+}

@@ -1,0 +1,304 @@
+package dev.loadproof.load.change;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.CsvOptions;
+import dev.loadproof.config.FileRoots;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.load.table.Target;
+import dev.loadproof.schemas.Ids;
+import dev.loadproof.schemas.events.internal.LoadRequested;
+import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.ledger.Ledger;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
+import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One load. The table, its rows and its ledger entry change in a single transaction, or not at all. */
+public final class Load {
+    /** A load that has been committed, now or by an earlier delivery of the same request. */
+    public record Done(TableReference table, LedgerEntry entry) {}
+
+    private final LoadRequested request;
+    private final LoadOptions options;
+    private final Config config;
+    private final Warehouses warehouses;
+    private final FileRoots roots;
+    private final Consumer<String> progress;
+    private final TableReference named;
+
+    public Load(
+            LoadRequested request, Config config, Warehouses warehouses, FileRoots roots, Consumer<String> progress) {
+        this.request = request;
+        this.config = config;
+        this.warehouses = warehouses;
+        this.roots = roots;
+        this.progress = progress;
+        options = LoadOptions.in(
+                Setting.ofRequest(request.getOptions()), request.getMode().equals("MERGE"));
+        named = TableReference.parseOne(request.getTable());
+    }
+
+    private Session begin() {
+        return warehouses
+                .get(named.connection())
+                .write(Errand.of(Ids.runOfLoad(request.getLoadId(), request.getTable())));
+    }
+    /** The statements that the load would run. The files are read and checked, and nothing is changed. */
+    public List<String> plan() {
+        List<String> statements = new ArrayList<>();
+        try (Session session = begin()) {
+            Writer writer = Writer.of(session).planningInto(statements);
+            Target target = Target.of(writer, named);
+            change(writer, target, new Ledger(session, target.table()), Ledger.isIn(target.listing(), target.table()));
+        }
+        return statements;
+    }
+
+    public Done run() {
+        TableReference table;
+        Optional<String> commit;
+        LedgerEntry entry;
+        try (Session session = begin()) {
+            Writer writer = Writer.of(session);
+            Target unlocked = Target.of(writer, named);
+            table = unlocked.table();
+            Ledger ledger = new Ledger(session, table);
+            if (!Ledger.isIn(unlocked.listing(), table)) {
+                ledger.create(writer);
+            }
+            writer.lockAgain();
+            ledger.lock(writer);
+            Optional<LedgerEntry> earlier = ledger.find(request.getLoadId());
+            if (earlier.isPresent()) {
+                return new Done(table, earlier.get());
+            }
+            // The load that held the lock may have created or changed the table.
+            entry = change(writer, Target.of(writer, named), ledger, true);
+            ledger.record(entry);
+            commit = writer.commit();
+            writer.afterCommit();
+        }
+        return commit.isEmpty() ? new Done(table, entry) : withCommit(table, entry, commit.get());
+    }
+    /** The rows are in by now, so a failure here must not be reported as a failed load. */
+    private Done withCommit(TableReference table, LedgerEntry entry, String queryId) {
+        try (Session session = begin()) {
+            Ledger ledger = new Ledger(session, table);
+            ledger.noteCommit(entry.sequence(), queryId);
+            LedgerEntry noted = ledger.find(entry.loadId()).orElseThrow();
+            session.commit();
+            return new Done(table, noted);
+        } catch (LoadproofException e) {
+            return new Done(table, entry);
+        }
+    }
+
+    private LedgerEntry change(Writer writer, Target target, Ledger ledger, boolean hasLedger) {
+        long last = hasLedger ? ledger.latest().map(LedgerEntry::sequence).orElse(0L) : 0;
+        long sequence = last + 1;
+        TableReference table = target.table();
+        writer.lockBy(() -> {
+            ledger.lock(writer);
+            if (ledger.latest().map(LedgerEntry::sequence).orElse(0L) != last) {
+                throw LoadproofException.unavailable(
+                        "Another load changed " + table + " while this one was being staged. Run it again.", null);
+            }
+        });
+        long rowsInTable = target.exists() ? writer.session().count(writer.nameOf(table)) : 0;
+        long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
+        ReadOptions reading = readOptions();
+        try (Source source = writer.sourceOf(request.getFiles(), reading, warehouses.scratch())) {
+            progress.accept("reading");
+            Map<String, String> checksums = source.checksums();
+            Set<String> known =
+                    !hasLedger || rowsBefore == 0 || options.force() || options.merges() || options.records() != null
+                            ? Set.of()
+                            : ledger.loadedChecksums();
+            List<String> fresh = checksums.keySet().stream()
+                    .filter(path -> !known.contains(checksums.get(path)))
+                    .toList();
+            KeptStates states = new KeptStates(writer, ledger, target, config);
+            long stateBefore = states.before(sequence);
+            ledger.leftovers(target.listing()).forEach(writer::drop);
+            Outcome outcome = fresh.isEmpty()
+                    ? nothing(writer, target, ledger.proofRows(sequence))
+                    : write(
+                            writer,
+                            target,
+                            source,
+                            fresh,
+                            ledger.stage(sequence),
+                            ledger.proofRows(sequence),
+                            rowsInTable);
+            states.after(sequence);
+            List<LedgerEntry.LoadedFile> files = checksums.entrySet().stream()
+                    .map(file -> outcome.files.containsKey(file.getKey())
+                            ? outcome.files.get(file.getKey()).apply(file.getValue())
+                            : new LedgerEntry.LoadedFile(file.getKey(), file.getValue(), true, 0, 0, 0, 0, 0))
+                    .toList();
+            long rejected = files.stream()
+                    .mapToLong(LedgerEntry.LoadedFile::rowsRejected)
+                    .sum();
+            List<String> warnings = new ArrayList<>(source.notes());
+            warnings.addAll(outcome.warnings);
+            if (rejected > 0) {
+                warnings.add(rejected + " bad rows were set aside in " + reading.rejects()
+                        + ", and are not part of the proof.");
+            }
+            boolean asInFiles = !fresh.isEmpty()
+                    && !options.byKey()
+                    && rejected == 0
+                    && outcome.warnings.isEmpty()
+                    && options.request()
+                            .plainMembers(List.of("columns", "column", "clean-names", "records"))
+                            .isEmpty()
+                    && options.csv().equals(CsvOptions.DETECT)
+                    && fresh.stream().noneMatch(FileRoots::isRemote)
+                    && outcome.provable;
+            return new LedgerEntry(
+                    request.getLoadId(),
+                    sequence,
+                    options.mode(),
+                    request.getBatchId(),
+                    Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                    rowsBefore,
+                    rowsInTable
+                            + files.stream()
+                                    .mapToLong(LedgerEntry.LoadedFile::rowsInserted)
+                                    .sum()
+                            - outcome.deleted,
+                    files,
+                    new LedgerEntry.Details(
+                            outcome.deleted,
+                            outcome.rowsToProve,
+                            asInFiles,
+                            outcome.partitions,
+                            target.columns(),
+                            outcome.columns,
+                            stateBefore,
+                            warnings,
+                            rejected > 0 ? String.valueOf(reading.rejects()) : null),
+                    null,
+                    null);
+        }
+    }
+    /** What writing came to.
+     *
+     * @param files each file's counts, given its checksum */
+    private record Outcome(
+            Map<String, Function<String, LedgerEntry.LoadedFile>> files,
+            long deleted,
+            long rowsToProve,
+            @Nullable List<@Nullable String> partitions,
+            List<Column> columns,
+            List<String> warnings,
+            boolean provable) {}
+
+    private static Outcome nothing(Writer writer, Target target, TableReference kept) {
+        writer.createTable(kept, target.columns(), List.of());
+        writer.lockAgain();
+        return new Outcome(Map.of(), 0, 0, null, target.columns(), List.of(), true);
+    }
+
+    private Outcome write(
+            Writer writer,
+            Target target,
+            Source source,
+            List<String> paths,
+            TableReference stage,
+            TableReference kept,
+            long rowsInTable) {
+        source.choose(paths);
+        Layout layout = new Layout(writer, options, target, source, paths);
+        layout.filledNamed(options.key(), "--key");
+        layout.filledNamed(options.orderBy(), "--order-by");
+        // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
+        boolean isDirect =
+                !options.byKey() && layout.loaded().stream().allMatch(column -> writer.takesAsStaged(column.type()));
+        progress.accept("staging");
+        Source.Staged staged = source.stage(
+                isDirect ? kept : stage,
+                layout.destinations(),
+                options.byKey() || !options.metadata().isEmpty());
+        layout.prepareTable();
+        writer.lockAgain();
+        progress.accept("writing");
+        TableChange change = new TableChange(writer, options, layout, target.table(), config, staged);
+        change.apply(
+                new StagedRows(
+                        writer,
+                        layout,
+                        isDirect ? kept : stage,
+                        staged.columns(),
+                        paths,
+                        Instant.now().truncatedTo(ChronoUnit.MILLIS)),
+                kept,
+                rowsInTable);
+        if (!isDirect) {
+            writer.dropWhenDone(stage);
+        }
+        progress.accept("committing");
+        Map<String, Function<String, LedgerEntry.LoadedFile>> files = new HashMap<>();
+        IntStream.range(0, paths.size())
+                .forEach(i -> files.put(
+                        paths.get(i),
+                        checksum -> new LedgerEntry.LoadedFile(
+                                paths.get(i),
+                                checksum,
+                                false,
+                                staged.parsed().get(i),
+                                change.inserted(i),
+                                change.updated(i),
+                                staged.parsed().get(i)
+                                        - staged.rejected().get(i)
+                                        - change.inserted(i)
+                                        - change.updated(i),
+                                staged.rejected().get(i))));
+        return new Outcome(
+                files,
+                change.deleted(),
+                change.rowsToProve(),
+                change.partitions(),
+                layout.columns(),
+                layout.warnings(),
+                isDirect);
+    }
+
+    private ReadOptions readOptions() {
+        Setting asked = options.request();
+        Path rejects = !options.setsAside()
+                ? null
+                : asked.find("rejects")
+                        .map(file -> FileRoots.pathOf(file.text()))
+                        .orElseGet(() -> Path.of("_loadproof-rejects-"
+                                        + Ids.runOfLoad(request.getLoadId(), request.getTable()) + ".csv")
+                                .toAbsolutePath());
+        return new ReadOptions(
+                roots,
+                options.csv(),
+                options.expressions(),
+                rejects,
+                options.records(),
+                asked.textOrNull("stage-format"),
+                asked.textOrNull("storage-integration"));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.loadproof.load.change;
+
+import dev.loadproof.config.CsvOptions;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Setting;
+import dev.loadproof.load.table.Structure;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a copy, a merge or an insert.
+ *
+ * @param columns the files' columns that are loaded; all of them if there are none
+ * @param metadata the name of each column that says where a row came from */
+public record LoadOptions(
+        boolean merges,
+        boolean fullRefresh,
+        boolean recreate,
+        boolean force,
+        boolean deduplicate,
+        List<String> key,
+        List<String> orderBy,
+        List<String> columns,
+        boolean caseSensitive,
+        boolean cleanNames,
+        Map<Metadata, String> metadata,
+        Structure structure,
+        Map<String, String> expressions,
+        boolean setsAside,
+        Setting request) {
+    public static final List<String> KEYS = Stream.of(
+                    List.of(
+                            "full-refresh",
+                            "recreate",
+                            "force",
+                            "deduplicate",
+                            "key",
+                            "order-by",
+                            "columns",
+                            "column",
+                            "case-sensitive",
+                            "clean-names",
+                            "metadata",
+                            "on-error",
+                            "rejects",
+                            "csv",
+                            "records",
+                            "stage-format",
+                            "storage-integration",
+                            "dry-run"),
+                    Structure.KEYS,
+                    CsvOptions.KEYS)
+            .flatMap(List::stream)
+            .toList();
+
+    private enum OnError {
+        FAIL,
+        ABORT,
+        CONTINUE
+    }
+
+    public static LoadOptions in(Setting request, boolean merges) {
+        Predicate<String> flag = name -> request.find(name).map(Setting::flag).orElse(false);
+        Function<String, List<String>> names = name -> request.section(name).plain() instanceof String text
+                ? List.of(text.split(" *, *", -1))
+                : request.section(name).texts();
+        LoadOptions options = new LoadOptions(
+                merges,
+                flag.test("full-refresh"),
+                flag.test("recreate"),
+                flag.test("force"),
+                flag.test("deduplicate"),
+                names.apply("key"),
+                names.apply("order-by"),
+                names.apply("columns"),
+                flag.test("case-sensitive"),
+                flag.test("clean-names"),
+                Metadata.in(request.section("metadata")),
+                Structure.in(request),
+                expressionsIn(request.section("column")),
+                request.find("on-error")
+                        .filter(setting -> setting.choice(OnError.class) == OnError.CONTINUE)
+                        .isPresent(),
+                request);
+        options.csv();
+        options.refuseContradictions();
+        return options;
+    }
+    /** A mapping, or a list of NAME=EXPR. */
+    private static Map<String, String> expressionsIn(Setting setting) {
+        if (setting.plain() instanceof Map) {
+            return Structure.textsIn(setting);
+        }
+        Map<String, String> expressions = new LinkedHashMap<>();
+        for (String text : setting.texts()) {
+            int split = text.indexOf('=');
+            if (split < 1) {
+                throw setting.mustBe("written NAME=EXPR");
+            }
+            expressions.put(text.substring(0, split).strip(), text.substring(split + 1));
+        }
+        return expressions;
+    }
+
+    private void refuseContradictions() {
+        BiConsumer<Boolean, String> refuse = (isSo, complaint) -> {
+            if (isSo) {
+                throw LoadproofException.invalid(complaint);
+            }
+        };
+        refuse.accept(
+                byKey() && key.isEmpty(),
+                (merges ? "merge" : "--deduplicate") + " needs the columns that identify a row. Add --key.");
+        refuse.accept(
+                !byKey() && !(key.isEmpty() && orderBy.isEmpty()),
+                "--key and --order-by do nothing in a plain copy. Add --deduplicate, or use load merge.");
+        refuse.accept(
+                merges && (fullRefresh || deduplicate),
+                "A merge keeps the table's other rows. For --full-refresh or --deduplicate, use load copy.");
+        refuse.accept(
+                recreate && !fullRefresh,
+                "--recreate drops the table's rows with its structure. Add --full-refresh if that is meant.");
+        refuse.accept(
+                request.find("rejects").isPresent() && !setsAside,
+                "--rejects names where bad rows are set aside. Add --on-error continue.");
+    }
+
+    boolean byKey() {
+        return merges || deduplicate;
+    }
+
+    public boolean isDryRun() {
+        return request.find("dry-run").map(Setting::flag).orElse(false);
+    }
+
+    CsvOptions csv() {
+        return CsvOptions.read(request.section("csv"))
+                .overriddenBy(CsvOptions.read(Setting.of("The request", "csv", request.plainMembers(CsvOptions.KEYS))));
+    }
+    /** As JSON Lines. */
+    @Nullable
+    String records() {
+        return request.textOrNull("records");
+    }
+
+    LedgerEntry.Mode mode() {
+        return merges ? LedgerEntry.Mode.MERGE : fullRefresh ? LedgerEntry.Mode.FULL_REFRESH : LedgerEntry.Mode.COPY;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.loadproof.load.change;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Writer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes staged rows into the table, and counts what became of each file's rows. */
+final class TableChange {
+    private final Writer writer;
+    private final LoadOptions options;
+    private final Layout layout;
+    private final TableReference table;
+    private final Config config;
+    private final long[] inserted;
+    private final long[] updated;
+    private long deleted;
+    private long rowsToProve;
+    private @Nullable List<@Nullable String> partitions;
+
+    TableChange(
+            Writer writer,
+            LoadOptions options,
+            Layout layout,
+            TableReference table,
+            Config config,
+            Source.Staged staged) {
+        this.writer = writer;
+        this.options = options;
+        this.layout = layout;
+        this.table = table;
+        this.config = config;
+        inserted = IntStream.range(0, staged.parsed().size())
+                .mapToLong(i -> staged.parsed().get(i) - staged.rejected().get(i))
+                .toArray();
+        updated = new long[inserted.length];
+        rowsToProve = LongStream.of(inserted).sum();
+    }
+    /** {@code kept} is the table that the proof will read; the stage may be it already. */
+    void apply(StagedRows stage, TableReference kept, long rowsInTable) {
+        long staged = rowsToProve;
+        if (!writer.isDryRun() && writer.count(stage.table()) != staged) {
+            throw LoadproofException.invalid(
+                    "The files changed while they were being read. Try again when they are complete.");
+        }
+        deleted = options.fullRefresh() ? rowsInTable : 0;
+        boolean keepsRows = !options.fullRefresh() && rowsInTable > 0;
+        if (!options.byKey()) {
+            StagedRows rows = stage.table().equals(kept)
+                    ? stage
+                    : stage.moveTo(kept, !options.metadata().isEmpty(), null);
+            add(rows);
+            partitions = options.fullRefresh()
+                    ? null
+                    : TouchedPartitions.in(List.of(rows.converted()), writer, layout, table, config);
+            return;
+        }
+        NewestRows newest = new NewestRows(writer, layout, table, options);
+        writer.expectJoins(stage.table());
+        StagedRows winners = stage.moveTo(kept, true, newest.fates(stage, keepsRows));
+        rowsToProve = writer.count(kept);
+        String changing = winners.converted()
+                + (options.merges() ? " WHERE " + writer.quote(StagedRows.FATE) + " <> " + NewestRows.SAME : "");
+        String replaced =
+                "SELECT t.* FROM " + writer.nameOf(table) + " t JOIN (" + changing + ") s ON " + newest.sameKey();
+        if (options.merges()) {
+            countFates(kept);
+            partitions = TouchedPartitions.in(List.of(changing, replaced), writer, layout, table, config);
+            writer.merge(table, layout.filled(), changing, newest.sameKey(), newest.updatedColumns());
+            return;
+        }
+        long repeats = keepsRows ? newest.deleteRepeats() : 0;
+        List<@Nullable String> touched = repeats > 0 || !keepsRows
+                ? null
+                : TouchedPartitions.in(List.of(changing, replaced), writer, layout, table, config);
+        deleted += staged
+                - rowsToProve
+                + repeats
+                + (keepsRows ? writer.deleteMatching(table, changing, newest.sameKey()) : 0);
+        add(winners);
+        partitions = touched;
+    }
+
+    private void add(StagedRows rows) {
+        if (layout.replacesTable()) {
+            writer.recreate(
+                    table, layout.columns(), layout.primaryKey(), layout.filled(), rows.converted(), layout::syncTags);
+        } else if (options.fullRefresh()) {
+            writer.replaceRows(table, layout.filled(), rows.converted());
+        } else {
+            writer.insert(table, layout.filled(), rows.converted());
+        }
+    }
+
+    private void countFates(TableReference kept) {
+        Arrays.fill(inserted, 0);
+        for (long[] count : writer.query(
+                "SELECT " + writer.quote(Source.FILE) + ", " + writer.quote(StagedRows.FATE) + ", count(*) FROM "
+                        + writer.nameOf(kept) + " GROUP BY 1, 2",
+                row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)})) {
+            if (count[1] != NewestRows.SAME) {
+                (count[1] == NewestRows.NEW ? inserted : updated)[(int) count[0]] = count[2];
+            }
+        }
+    }
+
+    long inserted(int file) {
+        return inserted[file];
+    }
+
+    long updated(int file) {
+        return updated[file];
+    }
+
+    long deleted() {
+        return deleted;
+    }
+
+    long rowsToProve() {
+        return rowsToProve;
+    }
+
+    @Nullable
+    List<@Nullable String> partitions() {
+        return partitions;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.loadproof.load.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.config.Wildcard;
+import dev.loadproof.config.rules.PerSide;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.PartitionSql;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Operand;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions that a load puts rows into or takes rows out of. */
+final class TouchedPartitions {
+    private TouchedPartitions() {}
+    /** Null where they cannot be told, which stands for the whole table.
+     *
+     * @param queries each gives rows with the filled columns */
+    static @Nullable List<@Nullable String> in(
+            List<String> queries, Writer writer, Layout layout, TableReference table, Config config) {
+        List<TableOptions> all = config.optionsOf(table);
+        String by = config.partitionByOf(table).orElse(null);
+        TableOptions privacy = config.privacyOf(table);
+        if (by == null || privacy.get(TableOption.MAX_DIFFERENCES) == 0) {
+            return null;
+        }
+        Names<Column> filled = new Names<>(layout.filled(), Column::name);
+        Column column = filled.find(by)
+                .or(() -> all.stream()
+                        .flatMap(options -> Stream.ofNullable(
+                                options.get(TableOption.RENAME).get(by)))
+                        .flatMap(name -> filled.find(name).stream())
+                        .findFirst())
+                .orElse(null);
+        // A rule or a zone can move a row into another partition than the one that it is stored in.
+        boolean mayMove = all.stream()
+                .anyMatch(options -> !options.get(TableOption.TIMEZONE).equals(ZoneOffset.UTC)
+                        || !options.get(TableOption.SELECT).equals(PerSide.NEITHER));
+        if (column == null
+                || mayMove
+                || privacy.get(TableOption.MASK).stream().anyMatch(mask -> new Wildcard(mask).matches(column.name()))) {
+            return null;
+        }
+        Dialect dialect = writer.session().dialect();
+        String value = dialect.values()
+                .spell(new PartitionSql(dialect, Operand.of("p." + writer.quote(column.name()), column.type()))
+                        .value());
+        List<Optional<String>> found = writer.query(
+                queries.stream()
+                        .map(query -> "SELECT DISTINCT " + value + " AS v FROM (" + query + ") p")
+                        .collect(joining(
+                                " UNION ",
+                                "SELECT v FROM (",
+                                ") u ORDER BY 1 LIMIT " + (PartitionSql.MOST_VALUES + 1))),
+                row -> Optional.ofNullable(row.getString(1)));
+        return found.size() > PartitionSql.MOST_VALUES
+                ? null
+                : found.stream()
+                        .<@Nullable String>map(name -> name.orElse(null))
+                        .toList();
+    }
+}

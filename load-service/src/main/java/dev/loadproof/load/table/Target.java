@@ -1,0 +1,65 @@
+package dev.loadproof.load.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import java.util.List;
+import java.util.Optional;
+
+/** The table that a request names, as it is or as it would be created.
+ *
+ * @param columns none if the table does not exist */
+public record Target(TableReference table, Listing listing, List<Column> columns) {
+    public static Target of(Writer writer, TableReference named) {
+        Session session = writer.session();
+        Listing listing = session.dialect().catalog().list(session, named.database());
+        Optional<TableReference> existing = listing.find(named).map(Listing.Entry::table);
+        TableReference located = listing.locate(named);
+        String schema = requireNonNull(located.schema());
+        if (Listing.OWN_SCHEMA.equalsIgnoreCase(schema)) {
+            throw LoadproofException.invalid(
+                    "The schema " + Listing.OWN_SCHEMA + " holds the load ledger. Choose another.");
+        }
+        return existing.map(table -> new Target(
+                        table,
+                        listing,
+                        session.dialect()
+                                .catalog()
+                                .describe(session, List.of(table))
+                                .get(0)
+                                .columns()))
+                .orElseGet(() -> new Target(
+                        new TableReference(
+                                located.connection(),
+                                located.database(),
+                                listing.hasSchemaOf(named) ? schema : writer.newName(schema),
+                                writer.newName(named.table()),
+                                false),
+                        listing,
+                        List.of()));
+    }
+
+    public boolean exists() {
+        return !columns.isEmpty();
+    }
+
+    public void create(Writer writer, List<Column> newColumns, List<String> primaryKey) {
+        if (!listing.hasSchemaOf(table)) {
+            writer.createSchemaOf(table);
+        }
+        writer.createTable(table, newColumns, primaryKey);
+    }
+
+    public static Column columnAmong(List<Column> columns, String name, String namer) {
+        Names<Column> names = new Names<>(columns, Column::name);
+        return names.find(name)
+                .orElseThrow(() -> LoadproofException.invalid(namer + " names \"" + name
+                        + "\", which is not among the columns." + names.suggestionFor(name)));
+    }
+}

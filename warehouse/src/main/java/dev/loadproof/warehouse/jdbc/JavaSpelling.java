@@ -1,0 +1,141 @@
+package dev.loadproof.warehouse.jdbc;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Numbers;
+import dev.loadproof.warehouse.types.Operand;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The Java twin of the dialects' SQL: spells a value as its {@link Domain} prescribes. */
+final class JavaSpelling {
+    private static final Pattern UUID_SHAPE = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern ISO_TIME = Pattern.compile(
+            "(\\d{4}-\\d\\d-\\d\\d)?[T ]?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)? ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?");
+
+    private JavaSpelling() {}
+    /** A value that is not of its column's type, which SQLite allows, is spelled so that it equals only its like. */
+    static String of(Object value, Operand operand) {
+        Domain domain = operand.domain();
+        if (value instanceof byte[] bytes) {
+            return (domain == Domain.BINARY ? "" : "\\x") + HexFormat.of().formatHex(bytes);
+        }
+        String text = value.toString();
+        return switch (domain) {
+            case NUMBER, DOUBLE, REAL, DOUBLE_OR_NUMBER, REAL_OR_NUMBER -> number(value, operand);
+            case PADDED_TEXT -> withoutPadding(text);
+            case UUID -> UUID_SHAPE.matcher(text).matches() ? Names.fold(text) : text;
+            case DATE, TIMESTAMP, INSTANT, TIME, UTC_TIME ->
+                time(value instanceof String ? parsed(text, operand.type()) : value, operand)
+                        .orElseGet(() -> quoted(text));
+            case BINARY -> quoted(text);
+            default -> text;
+        };
+    }
+
+    private static String quoted(String text) {
+        return "'" + text + "'";
+    }
+
+    private static String withoutPadding(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    private static String number(Object value, Operand operand) {
+        if (value instanceof Double floating) {
+            return (operand.type().isFourByteFloat()
+                    ? Domain.REAL.canonical(Float.toString(floating.floatValue()))
+                    : operand.domain() == Domain.REAL && Float.isFinite(floating.floatValue())
+                            ? Float.toString(floating.floatValue())
+                            : Domain.DOUBLE.canonical(floating.toString()));
+        }
+        return value instanceof Boolean flag
+                ? flag ? "1" : "0"
+                : value instanceof Number ? Numbers.plain(new BigDecimal(value.toString())) : quoted(value.toString());
+    }
+
+    private static Object parsed(String text, ColumnType type) {
+        Matcher parts = ISO_TIME.matcher(text);
+        if (!parts.matches() || (parts.group(1) == null && parts.group(2) == null)) {
+            return text;
+        }
+        try {
+            LocalTime time = parts.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(2));
+            ZoneOffset offset = parts.group(3) != null
+                    ? ZoneOffset.of(parts.group(3))
+                    : type.kind() == Kind.ZONED_TIMESTAMP ? ZoneOffset.UTC : null;
+            if (parts.group(1) == null) {
+                return offset == null ? time : time.atOffset(offset);
+            }
+            LocalDateTime moment = LocalDate.parse(parts.group(1)).atTime(time);
+            return offset == null ? moment : moment.atOffset(offset);
+        } catch (DateTimeException noSuchTime) {
+            return text;
+        }
+    }
+
+    private static Optional<String> time(Object value, Operand operand) {
+        if (value instanceof OffsetTime zoned) {
+            return Optional.of(clock(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime()));
+        }
+        if (value instanceof LocalTime time) {
+            return Optional.of(clock(
+                    operand.needsZone()
+                            ? time.minusSeconds(operand.fixedOffset().orElse(0))
+                            : time));
+        }
+        if (value instanceof OffsetDateTime zoned) {
+            return Optional.of(
+                    moment(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), operand));
+        }
+        return Optional.ofNullable(
+                        value instanceof LocalDate day
+                                ? day.atStartOfDay()
+                                : value instanceof LocalDateTime local ? local : null)
+                .map(local -> moment(
+                        operand.needsZone()
+                                ? local.atZone(operand.zone())
+                                        .withLaterOffsetAtOverlap()
+                                        .withZoneSameInstant(ZoneOffset.UTC)
+                                        .toLocalDateTime()
+                                : local,
+                        operand));
+    }
+
+    private static String moment(LocalDateTime moment, Operand operand) {
+        int year = moment.getYear();
+        String day = (year > 0
+                        ? moment.toLocalDate().toString()
+                        : String.format(
+                                Locale.ROOT,
+                                "%04d-%02d-%02d",
+                                1 - year,
+                                moment.getMonthValue(),
+                                moment.getDayOfMonth()))
+                .replace("+", "");
+        boolean isDay = operand.domain() == Domain.DATE && moment.toLocalTime().equals(LocalTime.MIDNIGHT);
+        return day + (isDay ? "" : " " + clock(moment.toLocalTime())) + (year > 0 ? "" : " BC");
+    }
+
+    private static String clock(LocalTime time) {
+        return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.loadproof.warehouse.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Column;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Tables from the driver's metadata, and columns from a query that reads no row. */
+record JdbcCatalog(Vendor vendor) implements Catalog {
+    private static final String NO_SCHEMA = "main";
+
+    @Override
+    public Listing list(Session session, @Nullable String database) {
+        String name = session.warehouse().name();
+        Connection connection = session.connection();
+        List<Listing.Entry> tables = new ArrayList<>();
+        try (ResultSet rows = connection
+                .getMetaData()
+                .getTables(
+                        vendor.isMySql() ? null : database == null ? connection.getCatalog() : database,
+                        null,
+                        "%",
+                        null)) {
+            while (rows.next()) {
+                // What MySQL calls a database is a schema to everyone else.
+                String schema =
+                        requireNonNullElse(rows.getString(vendor.isMySql() ? "TABLE_CAT" : "TABLE_SCHEM"), NO_SCHEMA);
+                String table = rows.getString("TABLE_NAME");
+                if (String.valueOf(rows.getString("TABLE_TYPE")).matches("(?!SYSTEM).*(TABLE|VIEW)")) {
+                    tables.add(new Listing.Entry(new TableReference(name, database, schema, table, false), 0));
+                }
+            }
+            String current = vendor.isMySql() ? connection.getCatalog() : connection.getSchema();
+            return new Listing(
+                    name,
+                    database,
+                    requireNonNullElse(current, NO_SCHEMA),
+                    tables.stream()
+                            .map(entry -> requireNonNull(entry.table().schema()))
+                            .toList(),
+                    tables);
+        } catch (SQLException e) {
+            throw session.dialect().explain(e);
+        }
+    }
+
+    @Override
+    public List<Relation> describe(Session session, List<TableReference> tables) {
+        return tables.stream()
+                .map(table -> {
+                    String from = session.dialect().nameOf(table);
+                    // SQLite enforces no declared size, so its types say no more than those of a CSV file.
+                    return new Relation(
+                            session.warehouse(),
+                            from,
+                            columnsOf(session, from),
+                            primaryKey(session, table),
+                            vendor == Vendor.SQLITE ? Relation.Origin.INFERRED : Relation.Origin.TABLE);
+                })
+                .toList();
+    }
+
+    @Override
+    public List<Column> describeQuery(Session session, String select) {
+        return columnsOf(session, "(" + select + "\n)");
+    }
+
+    private List<Column> columnsOf(Session session, String from) {
+        // SQLite knows the type of an expression only from its value.
+        String sql = vendor == Vendor.SQLITE && from.startsWith("(")
+                ? "SELECT * FROM " + from + " t LIMIT 1"
+                : "SELECT * FROM " + from + " t WHERE 1 = 0";
+        return session.inspect(sql, result -> {
+            ResultSetMetaData meta = result.getMetaData();
+            List<Column> columns = new ArrayList<>();
+            for (int i = 1; i <= meta.getColumnCount(); i++) {
+                columns.add(new Column(
+                        meta.getColumnLabel(i),
+                        JdbcTypes.of(
+                                vendor,
+                                meta.getColumnType(i),
+                                meta.getColumnTypeName(i),
+                                meta.getPrecision(i),
+                                meta.getScale(i)),
+                        meta.isNullable(i) != ResultSetMetaData.columnNoNulls));
+            }
+            return columns;
+        });
+    }
+
+    private List<String> primaryKey(Session session, TableReference table) {
+        Map<Integer, String> key = new TreeMap<>();
+        try (ResultSet rows = session.connection()
+                .getMetaData()
+                .getPrimaryKeys(
+                        vendor.isMySql() ? table.schema() : table.database(),
+                        vendor.isMySql() ? null : table.schema(),
+                        table.table())) {
+            while (rows.next()) {
+                String column = rows.getString("COLUMN_NAME");
+                key.put(rows.getInt("KEY_SEQ"), column);
+            }
+            return List.copyOf(key.values());
+        } catch (SQLException unsupported) {
+            return List.of();
+        }
+    }
+}

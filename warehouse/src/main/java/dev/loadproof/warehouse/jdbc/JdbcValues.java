@@ -1,0 +1,127 @@
+package dev.loadproof.warehouse.jdbc;
+
+import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Selects values as they are, and spells them here. */
+record JdbcValues(Vendor vendor) implements ValueSql {
+    /** MySQL prints six digits of a FLOAT, and its drivers move a time through the JVM's zone. Teradata's has no java.time. */
+    @Override
+    public String spell(Operand operand) {
+        Kind kind = operand.type().kind();
+        String value = operand.sql();
+        if (vendor.isMySql()) {
+            return operand.type().isFourByteFloat()
+                    ? "(" + value + " + 0e0)"
+                    : operand.type().declared().equals("BIT")
+                            ? "(" + value + " + 0)"
+                            : kind.hasDate() || kind == Kind.TIME ? "CAST(" + value + " AS CHAR)" : value;
+        }
+        if (vendor == Vendor.TERADATA && (kind.hasDate() || kind.isTimeOfDay())) {
+            return kind == Kind.DATE ? "TO_CHAR(" + value + ", 'YYYY-MM-DD')" : "CAST(" + value + " AS VARCHAR(40))";
+        }
+        return value;
+    }
+
+    @Override
+    public @Nullable String read(ResultSet row, int column, Operand operand) throws SQLException {
+        Object value = operand.domain() == Domain.TEXT_FORM && operand.type().kind() != Kind.BINARY
+                ? row.getString(column)
+                : valueAt(row, column, operand.type());
+        return value == null || row.wasNull() ? null : JavaSpelling.of(value, operand);
+    }
+
+    private @Nullable Object valueAt(ResultSet row, int column, ColumnType type) throws SQLException {
+        Kind kind = type.kind();
+        if (vendor == Vendor.SQLITE) {
+            return row.getObject(column);
+        }
+        if ((vendor.isMySql() || vendor == Vendor.TERADATA) && (kind.hasDate() || kind.isTimeOfDay())) {
+            return row.getString(column);
+        }
+        return switch (kind) {
+            case INTEGER, DECIMAL -> row.getBigDecimal(column);
+            case FLOAT ->
+                type.isFourByteFloat() && !vendor.isMySql() ? (double) row.getFloat(column) : row.getDouble(column);
+            case BOOLEAN -> row.getBoolean(column);
+            case BINARY -> row.getBytes(column);
+            case DATE -> row.getObject(column, LocalDate.class);
+            case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
+            case ZONED_TIMESTAMP -> row.getObject(column, OffsetDateTime.class);
+            case TIME -> row.getObject(column, LocalTime.class);
+            case ZONED_TIME -> row.getObject(column, OffsetTime.class);
+            default -> row.getString(column);
+        };
+    }
+
+    @Override
+    public Optional<HashSql> hashes() {
+        return Optional.empty();
+    }
+
+    @Override
+    public String dayOf(Operand operand) {
+        return switch (vendor) {
+            case SQLITE -> "date(" + operand.sql() + ")";
+            case ORACLE ->
+                "TRUNC("
+                        + (operand.type().kind() == Kind.ZONED_TIMESTAMP
+                                ? "SYS_EXTRACT_UTC(" + operand.sql() + ")"
+                                : operand.sql())
+                        + ")";
+            default ->
+                "CAST("
+                        + (vendor == Vendor.SQL_SERVER && operand.type().kind() == Kind.ZONED_TIMESTAMP
+                                ? "SWITCHOFFSET(" + operand.sql() + ", '+00:00')"
+                                : operand.sql())
+                        + " AS DATE)";
+        };
+    }
+
+    @Override
+    public String dateLiteral(LocalDate day) {
+        return vendor == Vendor.SQLITE
+                ? "'" + day + "'"
+                : vendor == Vendor.SQL_SERVER ? "CAST('" + day + "' AS DATE)" : ValueSql.super.dateLiteral(day);
+    }
+    /** SQLite sums decimals as doubles, and several engines sum integers in their own small type. */
+    @Override
+    public Optional<String> exactSum(Operand operand) {
+        return vendor == Vendor.SQLITE
+                ? Optional.empty()
+                : Optional.of("sum("
+                        + (operand.type().kind() == Kind.INTEGER
+                                ? "CAST(" + operand.sql() + " AS DECIMAL(38,0))"
+                                : operand.sql())
+                        + ")");
+    }
+
+    @Override
+    public String asDouble(String number) {
+        return vendor.isMySql()
+                ? "(" + number + " + 0e0)"
+                : vendor == Vendor.ORACLE ? "TO_BINARY_DOUBLE(" + number + ")" : ValueSql.super.asDouble(number);
+    }
+
+    @Override
+    public String variance(String doubles) {
+        return vendor == Vendor.SQL_SERVER
+                ? "VAR(" + doubles + ")"
+                : vendor == Vendor.SQLITE
+                        ? "CASE WHEN count(%1$s) > 1 THEN variance(%1$s) END".formatted(doubles)
+                        : ValueSql.super.variance(doubles);
+    }
+}

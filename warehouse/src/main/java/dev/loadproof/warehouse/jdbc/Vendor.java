@@ -1,0 +1,100 @@
+package dev.loadproof.warehouse.jdbc;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What a database does its own way, as its vendor documents it. */
+enum Vendor {
+    MARIADB("MariaDB", "mariadb"),
+    MYSQL("MySQL", "mysql"),
+    SQLITE("SQLite", "sqlite"),
+    SQL_SERVER("SQL Server", "sqlserver"),
+    ORACLE("Oracle", "oracle"),
+    REDSHIFT("Redshift", "redshift"),
+    TERADATA("Teradata", "teradata"),
+    OTHER("The database", "");
+    private static final int FETCHED_ROWS = 2000;
+    final String title;
+    private final String scheme;
+
+    Vendor(String title, String scheme) {
+        this.title = title;
+        this.scheme = scheme;
+    }
+
+    static Vendor of(String url) {
+        return Stream.of(values())
+                .filter(vendor -> url.startsWith("jdbc:" + vendor.scheme + ":"))
+                .findFirst()
+                .orElse(OTHER);
+    }
+
+    boolean isMySql() {
+        return this == MARIADB || this == MYSQL;
+    }
+
+    String quote(String name) {
+        return isMySql()
+                ? "`" + name.replace("`", "``") + "`"
+                : this == SQL_SERVER ? "[" + name.replace("]", "]]") + "]" : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    String literal(String text) {
+        return (this == SQL_SERVER ? "N'" : "'")
+                + (isMySql() || this == REDSHIFT ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'";
+    }
+
+    String limited(String select, int rows) {
+        return switch (this) {
+            case SQL_SERVER, TERADATA -> select.replaceFirst("^SELECT ", "SELECT TOP " + rows + " ");
+            case ORACLE, OTHER -> select + " FETCH FIRST " + rows + " ROWS ONLY";
+            default -> select + " LIMIT " + rows;
+        };
+    }
+    /** MySQL's driver holds a whole result in memory at any other size. */
+    int fetchSize() {
+        return this == MYSQL ? Integer.MIN_VALUE : FETCHED_ROWS;
+    }
+
+    Map<String, String> properties() {
+        return switch (this) {
+            case MARIADB, MYSQL ->
+                Map.of(
+                        "tinyInt1isBit",
+                        "false",
+                        "yearIsDateType",
+                        "false",
+                        "connectionAttributes",
+                        "program_name:loadproof");
+            // Read-only, which also keeps a mistyped path from creating a file.
+            case SQLITE -> Map.of("open_mode", "1");
+            case SQL_SERVER -> Map.of("applicationName", "loadproof", "responseBuffering", "adaptive");
+            case ORACLE -> Map.of("v$session.program", "loadproof");
+            case REDSHIFT -> Map.of("ApplicationName", "loadproof");
+            case TERADATA -> Map.of("CHARSET", "UTF16");
+            case OTHER -> Map.of();
+        };
+    }
+    /** Statements for a new connection, after which no answer depends on the server's zone. */
+    List<String> settings() {
+        return switch (this) {
+            case MARIADB, MYSQL -> List.of("SET time_zone = '+00:00'", "SET SESSION net_write_timeout = 3600");
+            case ORACLE -> List.of("ALTER SESSION SET TIME_ZONE = '+00:00'");
+            case REDSHIFT -> List.of("SET timezone TO 'UTC'", "SET extra_float_digits TO 2");
+            case TERADATA -> List.of("SET TIME ZONE INTERVAL '00:00' HOUR TO MINUTE");
+            default -> List.of();
+        };
+    }
+    /** Statements that start a read-only snapshot. SQL Server and Teradata have none that takes no locks. */
+    List<String> beginning() {
+        return switch (this) {
+            case MARIADB, MYSQL ->
+                List.of(
+                        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+                        "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+            case ORACLE -> List.of("SET TRANSACTION READ ONLY");
+            default -> List.of();
+        };
+    }
+}

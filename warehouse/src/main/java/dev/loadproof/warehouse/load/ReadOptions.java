@@ -1,0 +1,23 @@
+package dev.loadproof.warehouse.load;
+
+import dev.loadproof.config.CsvOptions;
+import dev.loadproof.config.FileRoots;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a load reads its files.
+ *
+ * @param expressions SQL for some columns, over the files' own
+ * @param rejects where bad rows are set aside; null if one fails the load
+ *
+ * @param records JSON Lines that came with the request, in place of files
+ * @param fileFormat on Snowflake, a named format or the options of one */
+public record ReadOptions(
+        FileRoots roots,
+        CsvOptions csv,
+        Map<String, String> expressions,
+        @Nullable Path rejects,
+        @Nullable String records,
+        @Nullable String fileFormat,
+        @Nullable String storageIntegration) {}

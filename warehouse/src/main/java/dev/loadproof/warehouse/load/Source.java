@@ -1,0 +1,43 @@
+package dev.loadproof.warehouse.load;
+
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.duckdb.DuckDbTypes;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import java.util.List;
+import java.util.Map;
+
+/** The files of one load, wherever they are. */
+public interface Source extends AutoCloseable {
+    /** The columns of a stage that say where a row came from: the file's place among the chosen, from 0, and the row's in it, from 1. */
+    String FILE = "_loadproof_file";
+
+    String ROW = "_loadproof_row";
+    /** What went into a stage. Its columns are named as their destinations are. The counts are by chosen file. */
+    record Staged(List<Column> columns, List<Long> parsed, List<Long> rejected) {}
+    /** Each file's checksum, by its path, in order. */
+    Map<String, String> checksums();
+    /** Opens some of the files, for all that follows. */
+    void choose(List<String> paths);
+    /** The columns, those of expressions included. */
+    List<String> names();
+
+    List<String> namesIn(String path);
+    /** The engine's type for each of the named columns, judged from all the rows. */
+    List<ColumnType> typesToCreate(List<String> names);
+    /** Creates the stage, with the rows that their destinations can hold unchanged.
+     *
+     * @param destinations the table's column for some of the {@link #names}
+     * @param numbered whether the stage needs {@link #FILE} and {@link #ROW} */
+    Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered);
+    /** What was detected, in sentences without values. */
+    List<String> notes();
+
+    @Override
+    void close();
+
+    static List<Column> position(Writer writer) {
+        ColumnType number = writer.typeFor(DuckDbTypes.parse("BIGINT"));
+        return List.of(new Column(FILE, number, true), new Column(ROW, number, true));
+    }
+}

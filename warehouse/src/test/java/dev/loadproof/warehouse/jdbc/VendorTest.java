@@ -1,0 +1,43 @@
+package dev.loadproof.warehouse.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The mappings of the databases that no test can start, as their drivers' documentation describes the columns. */
+class VendorTest {
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+ ORACLE, 93, DATE, 7, 0, TIMESTAMP, -1
+ ORACLE, 2, NUMBER, 0, -127, DECIMAL, -1
+ ORACLE, 2, NUMBER, 5, -2, DECIMAL, 7
+ ORACLE, 101, BINARY_DOUBLE, 8, 0, FLOAT, 64
+ ORACLE, -102, TIMESTAMP WITH LOCAL TIME ZONE, 0, 6, ZONED_TIMESTAMP, -1
+ SQL_SERVER, -155, datetimeoffset, 34, 7, ZONED_TIMESTAMP, -1
+ SQL_SERVER, -7, bit, 1, 0, BOOLEAN, -1
+ SQL_SERVER, 1, uniqueidentifier, 36, 0, UUID, -1
+ SQL_SERVER, -9, nvarchar, 1073741823, 0, TEXT, -1
+ REDSHIFT, 93, timestamptz, 35, 6, ZONED_TIMESTAMP, -1
+ REDSHIFT, -1, super, 0, 0, JSON, -1
+ TERADATA, 2, NUMBER, 40, 0, DECIMAL, -1
+ TERADATA, 1, CHAR, 5, 0, PADDED_TEXT, 5
+ """)
+    void mapsTypes(Vendor vendor, int code, String name, int size, int scale, Kind kind, int mappedSize) {
+        assertThat(JdbcTypes.of(vendor, code, name, size, scale))
+                .extracting(ColumnType::kind, ColumnType::size)
+                .containsExactly(kind, mappedSize);
+    }
+
+    @Test
+    void quotesNamesAndLimitsRows() {
+        assertThat(Vendor.of("jdbc:sqlserver://h").quote("a]b")).isEqualTo("[a]]b]");
+        assertThat(Vendor.MYSQL.quote("a`b")).isEqualTo("`a``b`");
+        assertThat(Vendor.TERADATA.limited("SELECT a FROM t", 5)).isEqualTo("SELECT TOP 5 a FROM t");
+        assertThat(Vendor.of("jdbc:oracle:thin:@h").limited("SELECT a FROM t", 5))
+                .endsWith("FETCH FIRST 5 ROWS ONLY");
+    }
+}
