@@ -46,10 +46,6 @@
             </goals>
             <configuration>
               <stringType>String</stringType>
-              <imports>
-                <import>${project.basedir}/src/main/avro/parts</import>
-                <import>${project.basedir}/src/main/avro/TableLoaded.avsc</import>
-              </imports>
             </configuration>
           </execution>
         </executions>

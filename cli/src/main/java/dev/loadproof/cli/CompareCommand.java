@@ -54,6 +54,9 @@ final class CompareCommand implements Callable<Integer> {
     private @Nullable Path differencesFile;
 
     @Mixin
+    private EstimateOptions estimate;
+
+    @Mixin
     private ExitStatus exitStatus;
 
     @Mixin
@@ -68,15 +71,22 @@ final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() {
 
+        if (estimate.isConfirming()) {
+            return print(estimate.execute(server, output));
+        }
         if (pair == null ? target == null : source != null) {
             throw LoadproofException.invalid(
                     "Give either SOURCE and TARGET, or --pair NAME. See loadproof compare --help.");
         }
-        String request = options.request()
+        Request asked = options.request()
                 .with("pair", pair)
                 .with("source", Request.located(source))
-                .with("target", Request.located(target))
-                .toJson();
+                .with("target", Request.located(target));
+        if (estimate.wantsEstimate()) {
+            estimate.printEstimate(asked, server, config, output);
+            return ExitStatus.MATCH;
+        }
+        String request = asked.toJson();
         Client client = server.client(config);
         Run run;
         try (ProgressBar progress = output.progressBar()) {
@@ -89,6 +99,10 @@ final class CompareCommand implements Callable<Integer> {
                         "--differences-file needs the rows in this process. Drop --server, or raise --max-differences.");
             }
         }
+        return print(run);
+    }
+
+    private int print(Run run) {
         run.listedResults()
                 .forEach(result -> result.statements()
                         .forEach(sql -> (output.isForPeople() ? output.out() : output.err()).println(sql + "\n")));

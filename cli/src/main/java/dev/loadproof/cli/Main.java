@@ -36,6 +36,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadedCommand.class,
             RunsCommand.class,
             SnapshotsCommand.class,
+            WatchCommand.class,
+            DeadLettersCommand.class,
             CheckCommand.class,
             UpCommand.class,
             ServeCommand.class,

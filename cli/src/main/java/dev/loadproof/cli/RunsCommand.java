@@ -1,5 +1,8 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.cli.client.Progress;
+import dev.loadproof.cli.client.RemoteClient;
+import dev.loadproof.config.Names;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.export.TextReport;
 import dev.loadproof.report.result.Run;
@@ -9,15 +12,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "runs",
-        description = "Look at the runs that the services have stored (default server: http://127.0.0.1:8080).",
-        subcommands = {RunsCommand.ListCommand.class, RunsCommand.ShowCommand.class})
+        description = "Look at and control the runs of the services (default server: http://127.0.0.1:8080).",
+        subcommands = {
+            RunsCommand.ListCommand.class,
+            RunsCommand.ShowCommand.class,
+            RunsCommand.Pause.class,
+            RunsCommand.Resume.class,
+            RunsCommand.Cancel.class,
+            RunsCommand.Retry.class
+        })
 final class RunsCommand {
 
     @Command(name = "list", description = "List the newest runs.")
@@ -73,4 +86,60 @@ final class RunsCommand {
             return exitStatus.of(run);
         }
     }
+
+    /** Each is named as its route is. */
+    abstract static class Control implements Callable<Integer> {
+        @Spec
+        private CommandSpec command;
+
+        @Parameters(index = "0", paramLabel = "RUN_ID", description = "The run's id, as runs list shows it.")
+        private String runId;
+
+        @Option(names = "--table", paramLabel = "TABLE", description = "Only this table of the run.")
+        private @Nullable String table;
+
+        @Option(names = "--wait", description = "Wait for the run's end, print it, and exit by its verdicts.")
+        private boolean waits;
+
+        @Mixin
+        private ExitStatus exitStatus;
+
+        @Mixin
+        private Output output;
+
+        @SuppressWarnings("unused") // Every command takes these.
+        @Mixin
+        private ConfigOptions config;
+
+        @Mixin
+        private ServerOptions server;
+
+        @Override
+        public Integer call() {
+            RemoteClient client = server.remote();
+            Run run = client.control(runId, command.name(), table);
+            if (!waits) {
+                output.print(
+                        run,
+                        out -> out.println("Run " + Terminal.visible(runId) + " is "
+                                + Names.fold(run.status().name()) + "."));
+                return ExitStatus.MATCH;
+            }
+            Run ended = client.awaitRun(runId, Progress.NONE);
+            output.print(ended);
+            return exitStatus.of(ended);
+        }
+    }
+
+    @Command(name = "pause", description = "Stop a run's queries, and hold its unfinished tables back.")
+    static final class Pause extends Control {}
+
+    @Command(name = "resume", description = "Let a paused run go on.")
+    static final class Resume extends Control {}
+
+    @Command(name = "cancel", description = "Stop a run's queries, and end its unfinished tables as CANCELLED.")
+    static final class Cancel extends Control {}
+
+    @Command(name = "retry", description = "Compare again what did not match.")
+    static final class Retry extends Control {}
 }

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -303,7 +304,11 @@ abstract class LoaderContract {
         }
         try (Warehouses warehouses = Warehouses.forLoading(config)) {
             new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
-                    .load(LoadRequests.read(Json.write(request), config, RequestLimits.NONE), step -> {}, events -> {});
+                    .load(
+                            LoadRequests.read(Json.write(request), config, RequestLimits.NONE),
+                            step -> {},
+                            Optional::empty,
+                            events -> {});
         }
         sql(damage);
         return new DirectClient(config)
@@ -386,6 +391,7 @@ abstract class LoaderContract {
                                     config,
                                     RequestLimits.NONE),
                             step -> {},
+                            Optional::empty,
                             events::addAll);
         }
         assertThat(((TableLoaded) events.get(0)).getPartitions())

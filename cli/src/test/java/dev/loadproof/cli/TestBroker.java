@@ -1,5 +1,7 @@
 package dev.loadproof.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.cli.server.EmbeddedBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +51,21 @@ record TestBroker(String address, Runnable stop) implements AutoCloseable {
         }
     }
 
+    /** Delivers every record of the topics a second time. */
+    void repeat(List<String> topics) {
+        List<ConsumerRecord<byte[], byte[]>> records =
+                topics.stream().flatMap(topic -> read(topic).stream()).toList();
+        try (var producer = new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", address),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            assertThat(records.stream()
+                            .map(record -> producer.send(new ProducerRecord<>(
+                                    record.topic(), record.partition(), record.key(), record.value())))
+                            .toList())
+                    .allSatisfy(sent -> assertThat(sent.get().hasOffset()).isTrue());
+        }
+    }
     /** Everything that the topic holds now. */
     List<ConsumerRecord<byte[], byte[]>> read(String topic) {
         try (var consumer = new KafkaConsumer<>(

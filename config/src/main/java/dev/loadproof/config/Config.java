@@ -208,7 +208,21 @@ public final class Config {
     }
 
     public boolean hidesValuesOf(TableReference table) {
-        TableOptions privacy = privacyOf(table);
-        return !privacy.get(TableOption.MASK).isEmpty() || privacy.get(TableOption.MAX_DIFFERENCES) == 0;
+        return privacyOf(table).hidesValues();
+    }
+
+    public TableOptions topLevelOptions() {
+        return topLevel;
+    }
+    /** Whether any option keeps values out of results. */
+    public boolean hasPrivacy() {
+        return Stream.concat(
+                        Stream.of(topLevel),
+                        pairs.values().stream()
+                                .flatMap(pair -> Stream.concat(
+                                        Stream.of(pair.shared()),
+                                        pair.tablesWithOptions().stream()
+                                                .map(table -> pair.optionsFor(List.of(table))))))
+                .anyMatch(TableOptions::hidesValues);
     }
 }

@@ -1,10 +1,12 @@
 package dev.loadproof.config;
 
-/** How many pairs of tables share a statement, and how many statements run at once. */
-public record FingerprintSettings(int pairsPerStatement, int concurrentStatements) {
+import java.time.Duration;
+
+/** How many pairs of tables share a statement, how many statements run at once, and how long an outage is waited out. */
+public record FingerprintSettings(int pairsPerStatement, int concurrentStatements, Duration retryFor) {
 
     static FingerprintSettings read(Setting fingerprint) {
-        fingerprint.allowOnly("pairs-per-statement", "concurrent-statements");
+        fingerprint.allowOnly("pairs-per-statement", "concurrent-statements", "retry-for");
         return new FingerprintSettings(
                 fingerprint
                         .find("pairs-per-statement")
@@ -13,6 +15,7 @@ public record FingerprintSettings(int pairsPerStatement, int concurrentStatement
                 fingerprint
                         .find("concurrent-statements")
                         .map(count -> count.integer(1, 64))
-                        .orElse(3));
+                        .orElse(3),
+                fingerprint.find("retry-for").map(Setting::duration).orElse(Duration.ofMinutes(10)));
     }
 }

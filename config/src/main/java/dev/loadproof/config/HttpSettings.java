@@ -69,6 +69,14 @@ public record HttpSettings(
                         .orElse(null));
     }
 
+    /** Where this machine reaches a service on that port. */
+    public String localUrl(int port) {
+        String reachable = host.equals("0.0.0.0") || host.equals("::")
+                ? "127.0.0.1"
+                : host.matches("[^\\[].*:.*|:.*") ? "[" + host + "]" : host;
+        return "http://" + reachable + ":" + port;
+    }
+
     /** The complaint leaves the value out, since a webhook's URL is a secret. */
     static URI urlIn(Setting url) {
         LoadproofException complaint = url.mustBe("an http or https URL");

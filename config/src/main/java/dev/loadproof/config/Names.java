@@ -112,4 +112,8 @@ public final class Names<T> {
         }
         return row[other.length()];
     }
+
+    public List<String> names() {
+        return List.copyOf(exact.keySet());
+    }
 }

@@ -102,4 +102,9 @@ public record Pair(
                         .flatMap(side ->
                                 side instanceof TableReference named ? Stream.of(named.table()) : Stream.empty());
     }
+
+    /** The tables that have options of their own. */
+    public List<String> tablesWithOptions() {
+        return tables.names();
+    }
 }

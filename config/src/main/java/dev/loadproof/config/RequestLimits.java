@@ -1,5 +1,7 @@
 package dev.loadproof.config;
 
+import dev.loadproof.config.rules.UserSql;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What a request may ask for. A service limits its callers; a direct command has nothing to protect from its own user. */
@@ -19,10 +21,11 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
             }
         }
         if (guardsSql) {
-            TableOptions.NONE
-                    .with(pair.requested(), false)
-                    .sql()
-                    .forEach(sql -> SqlGuard.checkExpression(sql.option(), sql.text()));
+            tablesReadBy(pair);
+            if (pair.requested().containsKey(TableOption.ROLE.key())) {
+                throw LoadproofException.forbidden(
+                        "A request cannot choose a role. Set role on a pair in loadproof.yml.");
+            }
         }
     }
 
@@ -33,5 +36,18 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
     /** Files that the configuration itself names are trusted wherever they lie. */
     public FileRoots rootsFor(Pair pair) {
         return pair.name() == null ? roots : FileRoots.ANYWHERE;
+    }
+
+    /** Checks the SQL of a request, and returns the tables that it names. */
+    public static List<List<String>> tablesReadBy(Pair pair) {
+        List<List<String>> tables = new ArrayList<>();
+        for (UserSql sql : TableOptions.NONE.with(pair.requested(), false).sql()) {
+            if (sql.isQuery()) {
+                tables.addAll(SqlGuard.checkQuery(sql.option(), sql.on(SqlTokens.PLACEHOLDER)));
+            } else {
+                SqlGuard.checkExpression(sql.option(), sql.text());
+            }
+        }
+        return tables;
     }
 }

@@ -95,4 +95,8 @@ public final class TableOptions {
         return new TableOptions(Stream.concat(NONE.with(defaults, false).levels.stream(), levels.stream())
                 .toList());
     }
+
+    public boolean hidesValues() {
+        return !get(TableOption.MASK).isEmpty() || get(TableOption.MAX_DIFFERENCES) == 0;
+    }
 }

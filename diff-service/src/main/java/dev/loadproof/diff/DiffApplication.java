@@ -3,9 +3,10 @@ package dev.loadproof.diff;
 import dev.loadproof.config.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
+import dev.loadproof.platform.control.ControlConfiguration;
+import dev.loadproof.platform.control.Gate;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.warehouse.Warehouses;
@@ -17,7 +18,7 @@ import org.springframework.context.annotation.Import;
 
 /** The diff service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import(PlatformConfiguration.class)
+@Import({PlatformConfiguration.class, ControlConfiguration.class})
 public class DiffApplication {
     public static final int DEFAULT_PORT = 8083;
 
@@ -32,11 +33,11 @@ public class DiffApplication {
     }
 
     @Bean
-    Subscription explaining(Config config, Warehouses warehouses, EventSink sink) {
+    Subscription explaining(Config config, Warehouses warehouses, Gate gate) {
         Explainer explainer = new Explainer(warehouses, config.fingerprint().concurrentStatements());
         return Subscription.shared(
                 "diff",
                 List.of(Topic.TABLE_MISMATCHED),
-                batch -> explainer.explain(Received.all(TableMismatched.class, batch), subject -> false, sink));
+                batch -> gate.pass(Received.all(TableMismatched.class, batch), explainer::explain));
     }
 }

@@ -4,8 +4,14 @@ import dev.loadproof.config.Config;
 import dev.loadproof.config.RequestLimits;
 import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.fingerprint.twin.Lanes;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
+import dev.loadproof.platform.control.ControlConfiguration;
+import dev.loadproof.platform.control.Gate;
+import dev.loadproof.platform.control.Outages;
+import dev.loadproof.platform.control.RunControls;
+import dev.loadproof.platform.kafka.Coordination;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.schemas.EventSink;
@@ -20,9 +26,11 @@ import org.springframework.context.annotation.Import;
 
 /** The fingerprint service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import({PlatformConfiguration.class, EstimateConfiguration.class})
+@Import({PlatformConfiguration.class, ControlConfiguration.class, EstimateConfiguration.class})
 public class FingerprintApplication {
     public static final int DEFAULT_PORT = 8082;
+
+    private static final String PLANNING = "plan";
 
     public static void main(String[] args) {
         Services.main(FingerprintApplication.class, DEFAULT_PORT, args);
@@ -35,18 +43,25 @@ public class FingerprintApplication {
     }
 
     @Bean
-    Subscription planning(Config config, Warehouses warehouses, EventSink sink) {
-        PlanIntake intake = new PlanIntake(new Planner(config, warehouses, RequestLimits.of(config)), sink);
-        return Subscription.shared("plan", List.of(Topic.TABLE_LOADED, Topic.RUN_REQUESTED), intake::accept);
+    Subscription planning(Config config, Warehouses warehouses, Outages outages, EventSink sink) {
+        PlanIntake intake =
+                new PlanIntake(config, new Planner(config, warehouses, RequestLimits.of(config)), outages, sink);
+        return Subscription.shared(
+                PLANNING, List.of(Topic.TABLE_LOADED, Topic.RUN_REQUESTED, Topic.PLAN_REQUESTED), intake::accept);
     }
 
     @Bean
-    Subscription hashing(Config config, Warehouses warehouses, EventSink sink) {
+    Coordination coordinating(Config config, RunControls controls) {
+        Lanes lanes = new Lanes(config, controls::isPaused, controls::isCancelled);
+        return new Coordination("coordinate", Lanes::apply, lanes::due, lanes::seeds, PLANNING);
+    }
+
+    @Bean
+    Subscription hashing(Config config, Warehouses warehouses, Gate gate) {
         Fingerprinter fingerprinter = new Fingerprinter(warehouses, config.fingerprint());
         return Subscription.shared(
                 "fingerprint",
                 List.of(Topic.COMPARISON_REQUESTED),
-                batch -> fingerprinter.fingerprint(
-                        Received.all(ComparisonRequested.class, batch), subject -> false, sink));
+                batch -> gate.pass(Received.all(ComparisonRequested.class, batch), fingerprinter::fingerprint));
     }
 }

@@ -3,6 +3,7 @@ package dev.loadproof.load;
 import dev.loadproof.config.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
+import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.schemas.EventSink;
@@ -10,6 +11,8 @@ import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.warehouse.Warehouses;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -43,12 +46,18 @@ public class LoadApplication {
     }
 
     @Bean
-    Subscription loading(Loader loader, EventSink sink) {
+    Subscription loading(Config config, Loader loader, EventSink sink) {
+        Outages outages = new Outages(config.fingerprint().retryFor());
         return Subscription.shared(
                 "load",
                 List.of(Topic.LOAD_REQUESTED),
                 batch -> Received.all(LoadRequested.class, batch)
-                        .forEach(request -> loader.load(request, step -> {}, sink)));
+                        .forEach(request -> loader.load(
+                                request,
+                                step -> {},
+                                () -> outages.nextTry(request.getLoadId(), 1, Instant.now())
+                                        .map(time -> Duration.between(Instant.now(), time)),
+                                sink)));
     }
 
     @Bean

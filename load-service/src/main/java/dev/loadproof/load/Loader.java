@@ -15,10 +15,14 @@ import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The stage that carries out loads, in the order of their requests, and announces each after its commit. */
 public final class Loader {
@@ -33,25 +37,26 @@ public final class Loader {
         this.roots = roots;
         this.proofs = proofs;
     }
-    /** An outage is thrown, since the ledger makes it safe to try again; any other failure is reported. */
-    public void load(LoadRequested request, Consumer<String> progress, EventSink sink) {
-        Load.Done done;
-        try {
-            TableReference table = TableReference.parseOne(request.getTable());
-            proofs.awaitLast(table, request.getLoadId());
-            synchronized (proofs.turnOf(table)) {
-                done = new Load(request, config, warehouses, roots, progress).run();
+    /** Tries again after an outage for as long as {@code nextPause} gives a pause, which the ledger makes safe. */
+    public void load(
+            LoadRequested request, Consumer<String> progress, Supplier<Optional<Duration>> nextPause, EventSink sink) {
+        Load.Done done = null;
+        while (done == null) {
+            try {
+                TableReference table = TableReference.parseOne(request.getTable());
+                proofs.awaitLast(table, request.getLoadId());
+                synchronized (proofs.turnOf(table)) {
+                    done = new Load(request, config, warehouses, roots, progress).run();
+                }
+            } catch (RuntimeException e) {
+                LoadproofException failure = LoadproofException.from(e);
+                Optional<Duration> pause = failure.isOutage() ? nextPause.get() : Optional.empty();
+                if (pause.isEmpty()) {
+                    reportFailure(request, failure, sink);
+                    return;
+                }
+                Errand.of("").pause(pause.get());
             }
-        } catch (RuntimeException e) {
-            LoadproofException thrown = LoadproofException.from(e);
-            LoadproofException failure = config.hidesValuesOf(TableReference.parse(request.getTable()))
-                    ? thrown.withDetail(thrown.message())
-                    : thrown;
-            if (failure.isOutage()) {
-                throw failure;
-            }
-            reportFailure(request, failure.andThat("Nothing was loaded into " + request.getTable() + "."), sink);
-            return;
         }
         TableLoaded loaded = announcementOf(done);
         sink.send(loaded);
@@ -101,7 +106,12 @@ public final class Loader {
                 .toList();
     }
     /** A failure has a run of its own, so that the same load id can be tried again and still get its proof. */
-    public static void reportFailure(LoadRequested request, LoadproofException failure, EventSink sink) {
+    private void reportFailure(LoadRequested request, LoadproofException cause, EventSink sink) {
+        // A connection that breaks at the commit leaves open whether it took place.
+        LoadproofException failure = cause.andThat(
+                cause.isOutage()
+                        ? "It is safe to run the load again under its id, " + request.getLoadId() + "."
+                        : "Nothing was loaded into " + request.getTable() + ".");
         String runId = Ids.derivedFrom("failed load", request.getLoadId(), request.getTable());
         Subject subject = new Subject(
                 Ids.derivedFrom(runId),
@@ -120,7 +130,15 @@ public final class Loader {
                 LoadState.FAILED.name(),
                 null,
                 List.of(),
-                failure.detail(),
+                hidesValues(request) ? failure.message() : failure.detail(),
                 null));
+    }
+
+    private boolean hidesValues(LoadRequested request) {
+        try {
+            return config.hidesValuesOf(TableReference.parse(request.getTable()));
+        } catch (LoadproofException notATable) {
+            return true;
+        }
     }
 }

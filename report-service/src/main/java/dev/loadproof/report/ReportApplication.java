@@ -5,6 +5,7 @@ import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.report.operations.OperationsConfiguration;
 import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.report.web.WebConfiguration;
@@ -19,7 +20,14 @@ import org.springframework.context.annotation.Import;
 
 /** The report service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import({PlatformConfiguration.class, ReportController.class, WebConfiguration.class})
+@Import({
+    PlatformConfiguration.class,
+    ReportController.class,
+    RunAccess.class,
+    Runs.class,
+    OperationsConfiguration.class,
+    WebConfiguration.class
+})
 public class ReportApplication {
     public static final int DEFAULT_PORT = 8080;
     public static final String DEFAULT_DATA_FOLDER = ".loadproof";
@@ -45,6 +53,7 @@ public class ReportApplication {
                         Topic.TABLE_MATCHED,
                         Topic.MISMATCH_EXPLAINED,
                         Topic.DIFFERENCES,
+                        Topic.COMPARISON_NOTED,
                         Topic.VALIDATION_FAILED),
                 batch -> recorder.record(Received.all(SpecificRecord.class, batch)));
     }

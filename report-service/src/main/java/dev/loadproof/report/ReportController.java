@@ -5,13 +5,12 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
 import dev.loadproof.platform.http.Bodies;
+import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import java.io.IOException;
@@ -23,7 +22,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -39,45 +40,68 @@ class ReportController {
     private static final int LARGEST_PAGE = 1000;
 
     private final Config config;
-    private final EventSink sink;
-    private final Recorder recorder;
+    private final Runs runs;
+    private final RunAccess access;
     private final Reports reports;
 
-    ReportController(Config config, EventSink sink, Store store) {
+    ReportController(Config config, Runs runs, RunAccess access, Store store) {
         this.config = config;
-        this.sink = sink;
-        this.recorder = new Recorder(store);
+        this.runs = runs;
+        this.access = access;
         this.reports = new Reports(store);
     }
 
     @PostMapping("/runs")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Map<String, String> start(InputStream body) throws IOException {
+    Map<String, String> start(InputStream body, Caller caller) throws IOException {
         RunRequested request = RunRequests.read(Bodies.text(body), config, RequestLimits.of(config));
-        sink.send(request);
-        // The event would bring this too, but the caller may ask for the run sooner.
-        recorder.record(List.of(request));
+        runs.check(request, caller);
+        runs.start(request, caller);
         return Map.of("runId", request.getRunId());
+    }
+    /** One table is named in the query or in the body. */
+    @PostMapping("/runs/{id}/{command:pause|resume|cancel|retry}")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Run control(
+            @PathVariable String id,
+            @PathVariable String command,
+            @RequestParam(required = false) @Nullable String table,
+            InputStream body,
+            Caller caller)
+            throws IOException {
+        String json = Bodies.text(body);
+        Run run = run(id, false, caller);
+        access.requireControl(caller, id);
+        runs.control(
+                run,
+                Runs.Command.valueOf(command.toUpperCase(Locale.ROOT)),
+                table != null || json.isBlank()
+                        ? table
+                        : Setting.ofRequest(json).allowOnly("table").textOrNull("table"));
+        return run(id, false, caller);
     }
 
     @GetMapping("/runs")
-    Map<String, List<Run>> runs(@RequestParam(defaultValue = "100") int limit) {
-        return Map.of("runs", reports.runs(pageSize(limit)));
+    Map<String, List<Run>> runs(@RequestParam(defaultValue = "100") int limit, Caller caller) {
+        return Map.of("runs", reports.runs(pageSize(limit), id -> access.mayList(caller, id)));
     }
 
     @GetMapping("/runs/{id}")
-    Run run(@PathVariable String id, @RequestParam(defaultValue = "true") boolean results) {
-        return (results ? reports.runWithResults(id) : reports.run(id))
-                .orElseThrow(() -> LoadproofException.notFound("There is no run " + id + ". /api/v1/runs lists them."));
+    Run run(@PathVariable String id, @RequestParam(defaultValue = "true") boolean results, Caller caller) {
+        return access.visible(
+                caller,
+                (results ? reports.runWithResults(id) : reports.run(id))
+                        .orElseThrow(() ->
+                                LoadproofException.notFound("There is no run " + id + ". /api/v1/runs lists them.")));
     }
 
     @GetMapping("/results")
-    Reports.Page results(@RequestParam Map<String, String> parameters) {
+    Reports.Page results(@RequestParam Map<String, String> parameters, Caller caller) {
         Map<String, String> given = new HashMap<>(parameters);
         given.values().removeIf(String::isEmpty);
         Setting query = Setting.of("The query", "the query", given)
                 .allowOnly("table", "loadId", "batchId", "verdict", "since", "cursor", "limit");
-        return reports.results(new ResultQuery(
+        Reports.Page page = reports.results(new ResultQuery(
                 query.textOrNull("table"),
                 query.textOrNull("loadId"),
                 query.textOrNull("batchId"),
@@ -89,11 +113,12 @@ class ReportController {
                 pageSize(query.find("limit")
                         .map(limit -> limit.integer(1, Integer.MAX_VALUE))
                         .orElse(LARGEST_PAGE))));
+        return new Reports.Page(access.visible(caller, page.results()), page.next());
     }
 
     @GetMapping("/tables")
-    Map<String, List<Result>> tables() {
-        return Map.of("tables", reports.tables());
+    Map<String, List<Result>> tables(Caller caller) {
+        return Map.of("tables", access.visible(caller, reports.tables()));
     }
 
     private static int pageSize(int limit) {

@@ -29,7 +29,8 @@ public record Subject(
     }
 
     public static boolean isCarriedBy(SpecificRecord event) {
-        return event.getSchema().getField("attempt") != null;
+        return event.getSchema().getField("attempt") != null
+                && event.getSchema().getField("target") != null;
     }
 
     public static Subject of(GenericRecord event) {

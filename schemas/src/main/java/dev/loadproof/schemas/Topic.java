@@ -5,16 +5,22 @@ import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.ValidationFailed;
+import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.RunControlled;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;
+import dev.loadproof.schemas.events.internal.Signal;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
@@ -29,6 +35,11 @@ public enum Topic {
     LOAD_REQUESTED(LoadRequested.getClassSchema(), "table"),
     LOAD_STATUS(LoadStatusChanged.getClassSchema(), "loadId"),
     RUN_REQUESTED(RunRequested.getClassSchema(), "runId"),
+    PLAN_REQUESTED(PlanRequested.getClassSchema(), "runId"),
+    RUN_CONTROLLED(RunControlled.getClassSchema(), "key"),
+    SIGNAL(Signal.getClassSchema(), "key"),
+    COORDINATOR_STATE(CoordinatorState.getClassSchema(), "key"),
+    COMPARISON_NOTED(ComparisonNoted.getClassSchema(), "comparisonId"),
     RUN_PLANNED(RunPlanned.getClassSchema(), "runId"),
     COMPARISON_REQUESTED(ComparisonRequested.getClassSchema(), "target"),
     ESTIMATE_REQUESTED(EstimateRequested.getClassSchema(), "estimateId"),
@@ -68,6 +79,14 @@ public enum Topic {
 
     public String nameUnder(String prefix) {
         return prefix + "." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The settings that the topic must be created with. */
+    public Map<String, String> configs() {
+        // Only closed segments are compacted, and these topics are read whole at every start.
+        return this == RUN_CONTROLLED || this == COORDINATOR_STATE
+                ? Map.of("cleanup.policy", "compact", "segment.bytes", "52428800")
+                : Map.of();
     }
 
     public Schema schema() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.Config;
 import dev.loadproof.config.FileRoots;
-import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
 import dev.loadproof.config.TableReference;
@@ -31,6 +30,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.avro.specific.SpecificRecord;
@@ -84,14 +84,8 @@ public final class DirectClient implements Client {
         try (Stages stages = new Stages(config, Warehouses.forLoading(config))) {
             List<SpecificRecord> events = new ArrayList<>();
             Proofs proofs = new Proofs(stages.warehouses(), config.waitForProof());
-            try {
-                new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs).load(load, steps, events::addAll);
-            } catch (LoadproofException outage) {
-                Loader.reportFailure(
-                        load,
-                        outage.andThat("Running the load again with --load-id " + load.getLoadId() + " is safe."),
-                        events::addAll);
-            }
+            new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs)
+                    .load(load, steps, Optional::empty, events::addAll);
             steps.accept("proving");
             Run proof = stages.check(
                     (planner, sink) -> {

@@ -1,9 +1,12 @@
 package dev.loadproof.cli.client;
 
+import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.operations.DeadLetterList;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
@@ -12,6 +15,7 @@ import dev.loadproof.warehouse.ledger.States;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -27,7 +31,7 @@ public final class RemoteClient implements Client {
     public record Announced(String loadId, String runId) {}
 
     private static final long FIRST_PAUSE_MILLIS = 20;
-    private static final long LONGEST_PAUSE_MILLIS = 500;
+    private static final long LONGEST_PAUSE_MILLIS = 250;
     /** Long enough for a service to restart. */
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
 
@@ -104,12 +108,41 @@ public final class RemoteClient implements Client {
             Run run = Documents.JSON.treeToValue(
                     reports.get("/runs/" + Api.escaped(runId) + "?results=false"), Run.class);
             progress.update(run.finished(), run.planned());
-            return run.status() == Run.Status.COMPLETED ? Optional.of(run(runId)) : Optional.empty();
+            return run.status().hasEnded() ? Optional.of(run(runId)) : Optional.empty();
         });
     }
 
     public Run run(String runId) {
         return Documents.JSON.treeToValue(reports.get("/runs/" + Api.escaped(runId)), Run.class);
+    }
+
+    public Run control(String runId, String command, @Nullable String table) {
+        return Documents.JSON.treeToValue(
+                reports.post(
+                        "/runs/" + Api.escaped(runId) + "/" + command,
+                        table == null ? "{}" : Json.write(Map.of("table", table))),
+                Run.class);
+    }
+    /** The results after a position in the feed, once there are any; with no position, the present one at once. */
+    public Feed.Page verdictsAfter(@Nullable Long position) {
+        return poll(
+                "verdicts",
+                () -> Optional.of(Documents.JSON.treeToValue(
+                                reports.get("/verdicts" + (position == null ? "" : "?after=" + position)),
+                                Feed.Page.class))
+                        .filter(page -> position == null || page.position() != position));
+    }
+
+    public DeadLetterList deadLetters(int limit) {
+        return Documents.JSON.treeToValue(reports.get("/dead-letters?limit=" + limit), DeadLetterList.class);
+    }
+    /** Returns the ids of those that were sent again. */
+    public List<String> replay(String request) {
+        return reports.post("/dead-letters/replay", request)
+                .path("replayed")
+                .valueStream()
+                .map(JsonNode::asString)
+                .toList();
     }
 
     public List<Run> runs(int limit) {

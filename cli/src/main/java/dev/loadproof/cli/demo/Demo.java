@@ -58,7 +58,15 @@ public final class Demo implements AutoCloseable {
                                 "pairs",
                                         Map.of(
                                                 PAIR,
-                                                Map.of("source", "shop:from_csv.*", "target", "shop:from_parquet.*")),
+                                                Map.of(
+                                                        "source",
+                                                        "shop:from_csv.*",
+                                                        "target",
+                                                        "shop:from_parquet.*",
+                                                        "wait-for-twin",
+                                                        "10m",
+                                                        "settle",
+                                                        "1s")),
                                 "load", Map.of("roots", folder.toString()))),
                 List.of());
         narration.println("Starting Kafka, a schema registry and the four services...");
@@ -72,7 +80,8 @@ public final class Demo implements AutoCloseable {
         Api api = new Api(started.url(), null);
         RemoteClient client = new RemoteClient(api, api, PATIENCE);
 
-        narration.println("\n1. Loading a shop's tables from CSV. Each is proved against its file.");
+        narration.println(
+                "\n1. Loading a shop's tables from CSV. Each is proved against its file, and waits for its twin.");
         for (String table : Shop.TABLES) {
             tell(load(client, "shop:from_csv." + table, List.of(shop.csvOf(table)))
                     .proof()
@@ -80,10 +89,11 @@ public final class Demo implements AutoCloseable {
                     .get(0));
         }
         narration.println("\n2. Loading them again from a faulty Parquet export. Each is compared with its twin.");
-        for (String table : Shop.TABLES) {
-            String runId = load(client, "shop:from_parquet." + table, shop.parquetOf(table))
-                    .proof()
-                    .runId();
+        for (String runId : Shop.TABLES.stream()
+                .map(table -> load(client, "shop:from_parquet." + table, shop.parquetOf(table))
+                        .proof()
+                        .runId())
+                .toList()) {
             client.awaitRun(runId, Progress.NONE).listedResults().stream()
                     .filter(result -> result.pair() != null)
                     .forEach(this::tell);
@@ -114,7 +124,10 @@ public final class Demo implements AutoCloseable {
     /** Says what can be tried while the demo keeps serving. */
     public void invite() {
         String url = requireNonNull(server).url();
-        narration.println("\nStill serving; Ctrl-C stops and removes everything. From another terminal, try:");
+        narration.println(
+                "\nStill serving; Ctrl-C stops and removes everything. The web report shows the causes and the rows:");
+        narration.println("  " + url + "/");
+        narration.println("From another terminal, try:");
         narration.println("  curl " + url + "/api/v1/tables");
         narration.println(
                 "  ./loadproof compare shop:from_csv.orders shop:from_parquet.orders --exclude total --server " + url);

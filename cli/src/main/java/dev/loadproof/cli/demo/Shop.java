@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 
 /** Generates a shop's tables and exports each twice: as CSV, faithfully, and as Parquet, with faults. */
 final class Shop {
-    static final List<String> TABLES = List.of("customers", "products", "orders", "order_lines", "payments");
+    static final List<String> TABLES =
+            List.of("customers", "products", "orders", "order_lines", "payments", "shipments", "reviews");
 
     private static final String GENERATE = """
             CREATE TABLE customers AS
@@ -38,12 +39,29 @@ final class Shop {
 
             CREATE TABLE payments AS
             SELECT order_id AS payment_id, order_id, total AS amount, order_date + to_seconds(order_id * 97 % 86400) AS paid_at
-            FROM orders""";
+            FROM orders;
+
+            CREATE TABLE shipments AS
+            SELECT order_id AS shipment_id, order_id,
+                   ['Leeds', 'Malmö', 'Lagos', 'Osaka', 'San José', 'Tromsø', 'Austin'][order_id % 7 + 1] AS city,
+                   order_date + to_minutes(1900 + order_id * 31 % 1440) AS shipped_at
+            FROM orders WHERE order_id <= 4000;
+
+            CREATE TABLE reviews AS
+            SELECT order_id AS review_id, order_id * 3 % 5 + 1 AS stars,
+                   ['Arrived early', NULL, 'As described', 'Would buy again'][order_id % 4 + 1] AS remark,
+                   order_date + to_minutes(9000 + order_id * 53 % 1440) AS written_at
+            FROM orders WHERE order_id <= 1200""";
 
     private static final Map<String, String> FAULTY = Map.of(
             "orders",
                     "SELECT * REPLACE (CASE WHEN order_date = '2026-02-14' THEN CAST(round(total) AS DECIMAL(18, 2)) ELSE total END AS total) FROM orders",
-            "order_lines", "SELECT * FROM order_lines WHERE line_id NOT BETWEEN 41001 AND 41012");
+            "order_lines", "SELECT * FROM order_lines WHERE line_id NOT BETWEEN 41001 AND 41012",
+            "shipments", """
+                    SELECT * REPLACE (replace(replace(replace(city, 'ö', 'Ã¶'), 'é', 'Ã©'), 'ø', 'Ã¸') AS city,
+                                      shipped_at + INTERVAL 330 MINUTE AS shipped_at) FROM shipments""",
+            "reviews",
+                    "SELECT * REPLACE (coalesce(remark, '') AS remark, written_at + INTERVAL 330 MINUTE AS written_at) FROM reviews");
     private static final String LAST_PAYMENTS = "payment_id > 19500";
 
     private final Path folder;

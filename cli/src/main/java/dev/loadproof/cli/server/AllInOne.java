@@ -42,7 +42,7 @@ public final class AllInOne implements AutoCloseable {
         try {
             parts.push(DataFolder.lock(dataFolder));
             int port = Ports.require(requestedPort, "--port");
-            String url = "http://" + reachableHost(config.http().host()) + ":" + port;
+            String url = config.http().localUrl(port);
             Warehouses warehouses = Warehouses.forLoading(config);
             parts.push(warehouses);
             warehouses.holdFiles();
@@ -74,10 +74,6 @@ public final class AllInOne implements AutoCloseable {
             closeAll(parts);
             throw e;
         }
-    }
-
-    private static String reachableHost(String host) {
-        return host.equals("0.0.0.0") || host.equals("::") ? "127.0.0.1" : host.contains(":") ? "[" + host + "]" : host;
     }
 
     public void awaitReady() throws InterruptedException {

@@ -7,6 +7,7 @@ import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Numbers;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -63,7 +64,8 @@ final class Acceptance {
                 return false;
             }
             BigDecimal found = amountOf(value, domain);
-            return (amount != null && found != null) ? amount.compareTo(found) == 0
+            return (amount != null && found != null)
+                    ? amount.compareTo(found) == 0
                     : value.equals(canonical)
                             || domain.display(value, column.on(role).type()).equals(written);
         };
@@ -79,7 +81,8 @@ final class Acceptance {
                     : value.indexOf('-') < 0
                             ? LocalTime.parse(value).atDate(LocalDate.EPOCH)
                             : LocalDateTime.parse(value.replace(' ', 'T'));
-            Instant instant = time.toInstant(ZoneOffset.UTC); return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), 9));
+            Instant instant = time.toInstant(ZoneOffset.UTC);
+            return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), 9));
         } catch (DateTimeException endless) {
             return null;
         }

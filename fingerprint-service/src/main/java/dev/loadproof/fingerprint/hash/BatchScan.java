@@ -10,6 +10,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableOption;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Pin;
 import dev.loadproof.warehouse.Session;
@@ -42,7 +43,8 @@ final class BatchScan {
     List<SpecificRecord> outcomesOf(List<Request> batch) {
         Descriptions tables = new Descriptions(
                 batch.stream()
-                        .filter(request -> !request.isStopped(stopped))
+                        .filter(request ->
+                                !request.isStopped(stopped) && request.task().absent() == null)
                         .map(Request::task)
                         .toList(),
                 warehouses);
@@ -66,6 +68,12 @@ final class BatchScan {
         Request request = asked;
         try {
             errandOf(List.of(asked)).check();
+            if (asked.task().absent() != null) {
+                TableMismatched alone = asked.subject().newOutcome(TableMismatched::new, Instant.now());
+                alone.setTask(asked.task().toJson());
+                outcomes.addAll(asked.toAll(List.of(alone)));
+                return;
+            }
             request = asked.with(pinned(asked.task()));
             Comparison comparison = Comparison.prepare(request.task(), warehouses, tables::of);
             Job job = new Job(request, comparison);

@@ -9,6 +9,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.config.Pair;
 import dev.loadproof.config.Reference;
 import dev.loadproof.config.RequestLimits;
+import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.config.Wildcard;
 import dev.loadproof.warehouse.Listing;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Resolves a pair against the catalogs and adds its comparisons to a plan. */
 final class PairPlanner {
@@ -33,8 +33,10 @@ final class PairPlanner {
     private final Catalogs catalogs;
     private final FileRoots roots;
     private final Plan plan;
+    private final Privacy privacy;
 
-    PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Plan plan) {
+    PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Plan plan) {
+        this.privacy = privacy;
         this.pair = pair;
         this.catalogs = catalogs;
         this.roots = limits.rootsFor(pair);
@@ -116,10 +118,9 @@ final class PairPlanner {
         sources.forEach((name, source) -> {
             Listing.Entry target = paired.containsKey(name) ? targets.remove(paired.get(name)) : null;
             if (target == null && wanted.test(source.table())) {
-                plan.reportAbsent(
-                        pair.name(),
+                reportAbsent(
                         source.table(),
-                        catalogs.locate(targetPattern).sibling(name),
+                        catalogs.locate(targetPattern).sibling(pair.renames().getOrDefault(name, name)),
                         Role.TARGET);
             } else if (target != null && (wanted.test(source.table()) || wanted.test(target.table()))) {
                 plan.attempt(
@@ -129,8 +130,7 @@ final class PairPlanner {
         });
         targets.forEach((name, target) -> {
             if (wanted.test(target.table())) {
-                plan.reportAbsent(
-                        pair.name(), catalogs.locate(sourcePattern).sibling(name), target.table(), Role.SOURCE);
+                reportAbsent(catalogs.locate(sourcePattern).sibling(name), target.table(), Role.SOURCE);
             }
         });
     }
@@ -155,18 +155,25 @@ final class PairPlanner {
         return new Resolved(entry.table(), entry.estimatedRows());
     }
 
+    private void reportAbsent(TableReference source, TableReference target, Role absent) {
+        plan.compare(
+                plan.subject(pair.name(), source, target),
+                taskOf(source, target).without(absent),
+                0);
+    }
+
     private void compare(Resolved source, Resolved target) {
-        List<String> names = Stream.of(source.reference, target.reference)
-                .flatMap(side -> side instanceof TableReference table ? Stream.of(table.table()) : Stream.empty())
-                .toList();
-        boolean ofSnapshots = Stream.of(source.reference, target.reference)
-                .anyMatch(side -> side instanceof TableReference table && table.at() != null);
         plan.compare(
                 plan.subject(pair.name(), source.reference, target.reference),
-                Task.of(
-                        source.reference,
-                        target.reference,
-                        pair.optionsFor(names).over(ofSnapshots ? ALL_OR_NOTHING : Map.of())),
+                taskOf(source.reference, target.reference),
                 source.estimatedRows + target.estimatedRows);
+    }
+
+    private Task taskOf(Reference source, Reference target) {
+        List<TableReference> tables = Task.of(source, target, TableOptions.NONE).tables();
+        TableOptions options = pair.optionsFor(
+                        tables.stream().map(TableReference::table).toList())
+                .over(tables.stream().anyMatch(table -> table.at() != null) ? ALL_OR_NOTHING : Map.of());
+        return Task.of(source, target, privacy.enforcedOn(options, pair, tables));
     }
 }

@@ -1,46 +1,70 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.comparison.Role;
+import static java.util.Objects.requireNonNull;
+
 import dev.loadproof.comparison.Task;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
-import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
-import java.time.Instant;
+import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.RunPlanned;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
 /** The comparisons of one run, each as the event that starts it or already ends it. */
-final class Plan {
+public final class Plan {
+    private static final int LONGEST_ORIGIN = 200_000;
+    private @Nullable TableReference loadedTable;
     private final String runId;
-    private final @Nullable String loadId;
-    private final @Nullable String batchId;
-    private final Map<String, SpecificRecord> events = new LinkedHashMap<>();
+    private final String title;
+    private final Origin origin;
+    private final int attempt;
+    private final Map<String, SpecificRecordBase> events = new LinkedHashMap<>();
+    private final Map<String, Task> tasks = new HashMap<>();
+    private final List<String> retired = new ArrayList<>();
 
-    Plan(String runId, @Nullable String loadId, @Nullable String batchId) {
+    Plan(String runId, String title, Origin origin, int attempt) {
         this.runId = runId;
-        this.loadId = loadId;
-        this.batchId = batchId;
+        this.title = title;
+        this.origin = origin;
+        this.attempt = attempt;
     }
 
     Subject subject(@Nullable String pair, @Nullable Object source, Object target) {
         String sourceName = Objects.toString(source, null);
-        String id = Ids.derivedFrom(runId, String.valueOf(pair), String.valueOf(sourceName), target.toString());
-        return subjectWithId(id, pair, sourceName, target.toString());
+        return subjectWithId(
+                Ids.derivedFrom(runId, String.valueOf(pair), String.valueOf(sourceName), target.toString()),
+                pair,
+                sourceName,
+                target.toString());
     }
 
     Subject subjectWithId(String comparisonId, @Nullable String pair, @Nullable String source, String target) {
-        return new Subject(comparisonId, runId, pair, source, target, loadId, batchId, 1);
+        TableLoaded load = origin.load();
+        return new Subject(
+                comparisonId,
+                runId,
+                pair,
+                source,
+                target,
+                load == null ? null : load.getLoadId(),
+                load == null ? null : load.getBatchId(),
+                attempt);
     }
 
     void compare(Subject subject, Task task, long estimatedRows) {
@@ -48,20 +72,12 @@ final class Plan {
         requested.setTask(task.toJson());
         requested.setEstimatedRows(estimatedRows);
         events.put(subject.comparisonId(), requested);
-    }
-
-    void reportAbsent(@Nullable String pair, TableReference source, TableReference target, Role absent) {
-        Subject subject = subject(pair, source, target);
-        TableMismatched mismatched = subject.newOutcome(TableMismatched::new, Instant.now());
-        mismatched.setTask(
-                Task.of(source, target, TableOptions.NONE).without(absent).toJson());
-        events.put(subject.comparisonId(), mismatched);
+        tasks.put(subject.comparisonId(), task);
     }
 
     void end(Subject subject, Verdict verdict, String reason) {
         events.put(subject.comparisonId(), subject.failed(verdict, reason));
     }
-
     /** Runs a step of planning. If it fails, that is the subject's result, and the rest of the plan stands. */
     void attempt(Subject subject, Runnable step) {
         try {
@@ -76,9 +92,78 @@ final class Plan {
         return events.isEmpty();
     }
 
-    /** The ids go last: a crash must not leave a planned id that nothing was started for. */
-    void send(String title, EventSink sink) {
-        sink.send(List.copyOf(events.values()));
-        sink.send(Plans.of(runId, title, List.copyOf(events.keySet())));
+    void keepOnly(Predicate<Task> wanted) {
+        tasks.forEach((id, task) -> {
+            if (!wanted.test(task)) {
+                events.remove(id);
+            }
+        });
+    }
+    /** Leaves only what a retry repeats. */
+    void narrowTo(PlanRequested retry) {
+        if (!retry.getRepeatsAll()) {
+            events.keySet().retainAll(retry.getRepeats().keySet());
+        }
+        retry.getRepeats().forEach((id, sides) -> {
+            if (!events.containsKey(id) && retry.getRepeatsAll()) {
+                retired.add(id);
+            } else if (!events.containsKey(id)) {
+                end(
+                        subjectWithId(id, sides.getPair(), sides.getSource(), sides.getTarget()),
+                        Verdict.ERROR,
+                        sides.getTarget()
+                                + " is no longer part of what this run compares, or cannot be reached. Check the configuration, and start a new run.");
+            }
+        });
+    }
+
+    public boolean metAnOutage() {
+        return events.values().stream()
+                .anyMatch(event -> event instanceof ValidationFailed failed && failed.getOutage());
+    }
+
+    public String runId() {
+        return runId;
+    }
+
+    public int attempt() {
+        return attempt;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public List<SpecificRecord> events() {
+        return List.copyOf(events.values());
+    }
+
+    public Task taskOf(ComparisonRequested request) {
+        return requireNonNull(tasks.get(request.getComparisonId()));
+    }
+    /** To be sent after the events: a crash must not leave a planned id that nothing was started for. */
+    public List<RunPlanned> announcement() {
+        String written = origin.toJson();
+        List<RunPlanned> chunks = Plans.of(
+                runId,
+                title,
+                attempt,
+                written.length() > LONGEST_ORIGIN ? null : written,
+                events.values().stream().map(Subject::of).toList());
+        chunks.get(0).setRetired(retired);
+        return chunks;
+    }
+
+    void send(EventSink sink) {
+        sink.send(events());
+        sink.send(announcement());
+    }
+
+    void noteLoaded(TableReference table) {
+        loadedTable = table;
+    }
+    /** As the catalog spells it. */
+    public TableReference loadedTable() {
+        return requireNonNull(loadedTable);
     }
 }

@@ -8,67 +8,97 @@ import dev.loadproof.config.Config;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.Pair;
 import dev.loadproof.config.RequestLimits;
+import dev.loadproof.config.TableOption;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.events.internal.PlanRequested;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Pin;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.ledger.Ledger;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The stage that turns a request or a load into one comparison per pair of tables. */
 public final class Planner {
-
     private final Config config;
     private final Warehouses warehouses;
     private final RequestLimits limits;
+    private final Privacy privacy;
 
     public Planner(Config config, Warehouses warehouses, RequestLimits limits) {
         this.config = config;
         this.warehouses = warehouses;
         this.limits = limits;
+        this.privacy = new Privacy(config);
     }
 
     public void planRun(RunRequested request, EventSink sink) {
-        Plan plan = new Plan(request.getRunId(), null, null);
-        String title =
-                request.getPair() != null ? request.getPair() : request.getSource() + " against " + request.getTarget();
-        plan.attempt(
-                plan.subject(request.getPair(), request.getSource(), requireNonNullElse(request.getTarget(), title)),
-                () -> {
-                    Pair pair = config.pairFor(
-                            request.getPair(), request.getSource(), request.getTarget(), request.getOptions());
-                    limits.check(pair);
-                    new PairPlanner(pair, new Catalogs(warehouses), limits, plan).planAll();
-                });
-        plan.send(title, sink);
+        plan(List.of(first(request.getRunId(), Origin.of(request)))).get(0).send(sink);
     }
-
-    /** Compares each loaded table with its files and its twins. Every event must have its load id by now. */
-    public void planLoads(List<TableLoaded> loads, EventSink sink) {
-        Catalogs catalogs = new Catalogs(warehouses);
-        loads.forEach(load -> plan(load, config.pairs(), catalogs, sink));
-    }
-
     /** Compares a loaded table with its files alone. */
     public void planProof(TableLoaded load, EventSink sink) {
-        plan(load, List.of(), new Catalogs(warehouses), sink);
+        ofLoad(Ids.runOfLoad(load.getLoadId(), load.getTable()), 1, load, List.of(), new Catalogs(warehouses))
+                .send(sink);
     }
 
-    private void plan(TableLoaded load, Collection<Pair> pairs, Catalogs catalogs, EventSink sink) {
-        Plan plan = new Plan(Ids.runOfLoad(load.getLoadId(), load.getTable()), load.getLoadId(), load.getBatchId());
+    public static PlanRequested first(String runId, Origin origin) {
+        return new PlanRequested(runId, origin.toJson(), 1, Map.of(), false);
+    }
+    /** A plan for each request, from one reading of the catalogs. */
+    public List<Plan> plan(List<PlanRequested> requests) {
+        Catalogs catalogs = new Catalogs(warehouses);
+        List<Plan> plans = new ArrayList<>();
+        for (PlanRequested request : requests) {
+            Origin origin = Origin.fromJson(request.getOrigin());
+            TableLoaded load = origin.load();
+            Plan plan = load != null
+                    ? ofLoad(request.getRunId(), request.getAttempt(), load, config.pairs(), catalogs)
+                    : ofRequest(request, origin, catalogs);
+            if (!request.getRepeats().isEmpty()) {
+                plan.narrowTo(request);
+            }
+            plans.add(plan);
+        }
+        return plans;
+    }
+
+    private Plan ofRequest(PlanRequested request, Origin origin, Catalogs catalogs) {
+        String title = origin.pair() != null ? origin.pair() : origin.source() + " against " + origin.target();
+        Plan plan = new Plan(
+                request.getRunId(),
+                origin.every() == null ? title : "full check of " + title,
+                origin,
+                request.getAttempt());
+        plan.attempt(plan.subject(origin.pair(), origin.source(), requireNonNullElse(origin.target(), title)), () -> {
+            Pair pair = config.pairFor(origin.pair(), origin.source(), origin.target(), origin.options());
+            limits.check(pair);
+            new PairPlanner(pair, catalogs, limits, privacy, plan).planAll();
+        });
+        if (origin.every() != null) {
+            plan.keepOnly(task ->
+                    task.options().get(TableOption.FULL_CHECK_EVERY).equals(Optional.ofNullable(origin.every())));
+        }
+        return plan;
+    }
+
+    private Plan ofLoad(String runId, int attempt, TableLoaded load, Collection<Pair> pairs, Catalogs catalogs) {
+        Plan plan = new Plan(runId, "load of " + load.getTable(), Origin.of(load), attempt);
         String proofId = Ids.proofOfLoad(load.getLoadId(), load.getTable());
         plan.attempt(plan.subjectWithId(proofId, null, null, load.getTable()), () -> {
             TableReference named = TableReference.parseOne(load.getTable());
             Listing.Entry entry = catalogs.of(named).require(named);
             TableReference table = entry.table();
+            plan.noteLoaded(table);
             if (!load.getFiles().isEmpty()) {
                 Subject proof = plan.subjectWithId(
                         proofId, null, new FileReference(load.getFiles()).toString(), table.toString());
@@ -76,7 +106,7 @@ public final class Planner {
                         proof,
                         () -> plan.compare(proof, proofOf(load, table, catalogs.of(table)), entry.estimatedRows()));
             }
-            pairs.forEach(pair -> new PairPlanner(pair, catalogs, limits, plan).planFor(table));
+            pairs.forEach(pair -> new PairPlanner(pair, catalogs, limits, privacy, plan).planFor(table));
             if (plan.isEmpty()) {
                 plan.end(
                         plan.subjectWithId(proofId, null, null, table.toString()),
@@ -85,13 +115,15 @@ public final class Planner {
                                 + " and the load names no files, so there is nothing to compare it with. Add a pair to loadproof.yml, or name the files.");
             }
         });
-        plan.send("load of " + load.getTable(), sink);
+        return plan;
+    }
+
+    public static boolean replacedAll(TableLoaded load) {
+        return load.getMode() != null && load.getMode().replace('-', '_').equalsIgnoreCase("FULL_REFRESH");
     }
 
     private Task proofOf(TableLoaded load, TableReference table, Listing listing) {
-        boolean replacedAll =
-                load.getMode() != null && load.getMode().replace('-', '_').equalsIgnoreCase("FULL_REFRESH");
-        Task.Load facts = new Task.Load(load.getLoadId(), replacedAll, Ledger.isIn(listing, table));
+        Task.Load facts = new Task.Load(load.getLoadId(), replacedAll(load), Ledger.isIn(listing, table));
         Task proof = Task.of(
                         FileSet.resolveLoaded(new FileReference(load.getFiles()), limits.roots()),
                         table,

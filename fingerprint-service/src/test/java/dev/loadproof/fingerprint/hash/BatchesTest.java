@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.config.FingerprintSettings;
 import dev.loadproof.config.LoadproofException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,7 +19,7 @@ class BatchesTest {
                         Stream.generate(() -> 1000L).limit(96),
                         Stream.generate(() -> 200_000L).limit(4))
                 .toList();
-        List<List<Long>> batches = Batches.of(rows, Long::longValue, new FingerprintSettings(25, 3));
+        List<List<Long>> batches = Batches.of(rows, Long::longValue, new FingerprintSettings(25, 3, Duration.ZERO));
         assertThat(batches)
                 .hasSize(4)
                 .allSatisfy(batch -> assertThat(batch).hasSize(25).containsOnlyOnce(200_000L));

@@ -88,7 +88,7 @@ public record Caller(String name, TokenRole role, @Nullable List<TableReference>
         }
     }
 
-    private static String withoutSnapshot(String side) {
+    public static String withoutSnapshot(String side) {
         Matcher snapshot = SNAPSHOT.matcher(side);
         return snapshot.matches() ? snapshot.group(1) : side;
     }

@@ -3,10 +3,8 @@ package dev.loadproof.platform.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.schemas.Ids;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,8 +39,7 @@ final class Bindings implements ListenerContainerCustomizer<AbstractMessageListe
             return;
         }
         Subscription subscription = intake.subscription();
-        String group = cluster.kafka().topicPrefix() + "." + subscription.name()
-                + (subscription.isShared() ? "" : "." + Ids.random());
+        String group = Consumers.groupOf(cluster, subscription.name());
         intakesByGroup.put(group, intake);
         DirectChannel channel = new DirectChannel();
         channel.setBeanName(subscription.name());
@@ -59,19 +56,7 @@ final class Bindings implements ListenerContainerCustomizer<AbstractMessageListe
     }
 
     private ExtendedConsumerProperties<KafkaConsumerProperties> propertiesOf(Subscription subscription) {
-        Map<String, String> defaults = new HashMap<>(Map.of(
-                "session.timeout.ms",
-                "10000",
-                "heartbeat.interval.ms",
-                "2000",
-                "allow.auto.create.topics",
-                "false",
-                "isolation.level",
-                "read_committed"));
-        if (cluster.isOwn()) {
-            // A static member takes its partitions back at once after a crash.
-            defaults.put("group.instance.id", subscription.name());
-        }
+        Map<String, String> defaults = Consumers.memberDefaults(cluster, subscription.name());
         defaults.putAll(cluster.kafka().properties());
         KafkaConsumerProperties kafka = new KafkaConsumerProperties();
         kafka.setConfiguration(defaults);

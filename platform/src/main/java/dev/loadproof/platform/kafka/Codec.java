@@ -80,6 +80,7 @@ final class Codec {
                 yield record;
             }
             case ARRAY -> List.of();
+            case MAP -> Map.of();
             case LONG -> schema.getLogicalType() == null ? (Object) 0L : Instant.EPOCH;
             case INT -> 0;
             case BOOLEAN -> false;

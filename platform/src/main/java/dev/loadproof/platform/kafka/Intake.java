@@ -2,8 +2,6 @@ package dev.loadproof.platform.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +10,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.errors.SerializationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.kafka.support.Acknowledgment;
@@ -27,28 +24,17 @@ final class Intake implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
     private final Subscription subscription;
-    private final Codec codec;
-    private final KafkaSink sink;
     private final ExecutorService worker;
     private final Retry retry;
-    private final Counter handled;
-    private final Counter deadLettered;
+    private final Decoder decoder;
     private volatile boolean hasJoined;
 
     Intake(Subscription subscription, Codec codec, KafkaSink sink, MeterRegistry meters) {
         this.subscription = subscription;
-        this.codec = codec;
-        this.sink = sink;
+
         this.worker = Executors.newSingleThreadExecutor(job -> new Thread(job, "loadproof-" + subscription.name()));
         this.retry = new Retry("Stage " + subscription.name());
-        this.handled = meters.counter("loadproof.events", "stage", subscription.name());
-        this.deadLettered = meters.counter("loadproof.dead.letters", "stage", subscription.name());
-        Gauge.builder(
-                        "loadproof.stage.blocked",
-                        retry,
-                        blocked -> blocked.obstacle().isPresent() ? 1 : 0)
-                .tag("stage", subscription.name())
-                .register(meters);
+        this.decoder = new Decoder(subscription.name(), codec, sink, meters, retry::obstacle);
     }
 
     Subscription subscription() {
@@ -81,41 +67,30 @@ final class Intake implements AutoCloseable {
         }
     }
 
-    private boolean handle(List<Delivery> records) {
+    /** False if the service stopped first. */
+    boolean handle(List<Delivery> records) {
         List<Received> events = new ArrayList<>();
         for (Delivery record : records) {
-            if (!retry.untilDone(() -> decode(record).ifPresent(events::add))) {
+            if (!retry.untilDone(
+                    () -> decoder.decode(record, subscription.isShared()).ifPresent(events::add))) {
                 return false;
             }
         }
-        boolean done = retry.untilDone(() -> subscription.handler().accept(events));
-        handled.increment(done ? events.size() : 0);
-        return done;
+        return events.isEmpty()
+                || retry.untilDone(() -> decoder.measure(
+                        events.size(), () -> subscription.handler().accept(events)));
     }
 
-    private Optional<Received> decode(Delivery record) {
-        try {
-            return Optional.of(new Received(codec.decode(record.topic(), record.value()), record.origin()));
-        } catch (SerializationException e) {
-            if (subscription.isShared()) {
-                sink.deadLetter(record, String.valueOf(e.getMessage()));
-                deadLettered.increment();
-                LOG.warn(
-                        "Offset {} of {}-{} is unreadable and went to the dead-letter topic: {}",
-                        record.offset(),
-                        record.topic(),
-                        record.partition(),
-                        e.getMessage());
-            }
-            return Optional.empty();
-        }
+    /** Takes no further batch. */
+    void stopTaking() {
+        retry.giveUp();
+        worker.shutdown();
     }
 
     /** Gives the batch in hand a moment to finish; if it does not, it is delivered again after a restart. */
     @Override
     public void close() {
-        retry.giveUp();
-        worker.shutdown();
+        stopTaking();
         try {
             if (!worker.awaitTermination(10, TimeUnit.SECONDS)) {
                 worker.shutdownNow();

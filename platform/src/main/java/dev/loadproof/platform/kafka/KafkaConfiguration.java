@@ -1,9 +1,11 @@
 package dev.loadproof.platform.kafka;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.stream.binder.BinderFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -42,12 +44,19 @@ public class KafkaConfiguration {
     }
 
     @Bean
+    DeadLetters deadLetters(Cluster cluster, KafkaSink sink) {
+        return new DeadLetters(cluster, sink);
+    }
+
+    @Bean
     Bindings loadproofBindings(Cluster cluster) {
         return new Bindings(cluster);
     }
 
     @Bean
     Pipeline pipeline(
+            Cluster cluster,
+            ObjectProvider<Coordination> coordinations,
             TopicAdmin admin,
             Codec codec,
             KafkaSink sink,
@@ -55,13 +64,26 @@ public class KafkaConfiguration {
             BinderFactory binders,
             List<Subscription> subscriptions,
             MeterRegistry meters) {
+        List<Intake> intakes = subscriptions.stream()
+                .map(subscription -> new Intake(subscription, codec, sink, meters))
+                .toList();
+        subscriptions.stream()
+                .filter(Subscription::isShared)
+                .forEach(stage -> Gauge.builder("loadproof.lag", () -> admin.lagOf(stage))
+                        .tag("stage", stage.name())
+                        .register(meters));
         return new Pipeline(
                 admin,
                 codec,
                 bindings,
                 binders,
-                subscriptions.stream()
-                        .map(subscription -> new Intake(subscription, codec, sink, meters))
+                intakes,
+                intakes.stream()
+                        .filter(intake -> !intake.subscription().isShared())
+                        .map(intake -> new Replay(cluster, intake))
+                        .toList(),
+                coordinations.stream()
+                        .map(stage -> new Coordinator(stage, cluster, codec, sink, meters))
                         .toList());
     }
 }

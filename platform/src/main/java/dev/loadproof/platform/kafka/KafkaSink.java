@@ -9,12 +9,16 @@ import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.ValidationFailed;
+import dev.loadproof.schemas.events.internal.CoordinatorState;
+import dev.loadproof.schemas.events.internal.Deferral;
+import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -57,32 +61,57 @@ public final class KafkaSink implements EventSink, AutoCloseable {
 
     @Override
     public void send(List<? extends SpecificRecord> events) {
+        deliver(events, this::recordOf);
+        EventLog.sent(events);
+    }
+
+    /** Removes the keys of these events from their compacted topics. */
+    void delete(List<? extends SpecificRecord> events) {
+        deliver(events, event -> recordOf(event, null));
+    }
+
+    private void deliver(
+            List<? extends SpecificRecord> events, Function<SpecificRecord, ProducerRecord<byte[], byte[]>> record) {
         try {
-            awaitAll(events.stream().map(this::recordOf).toList());
+            awaitAll(events.stream().map(record).toList());
         } catch (KafkaException e) {
             throw LoadproofException.unavailable(
                     "Events cannot be sent to Kafka at " + cluster.bootstrapServers() + ": " + e.getMessage(), e);
         }
     }
 
+    private ProducerRecord<byte[], byte[]> recordOf(SpecificRecord event, byte @Nullable [] value) {
+        Topic topic = Topic.of(event);
+        return new ProducerRecord<>(
+                cluster.nameOf(topic), shortened(topic.keyOf(event)).getBytes(UTF_8), value);
+    }
+
     private ProducerRecord<byte[], byte[]> recordOf(SpecificRecord event) {
         byte[] value = codec.encode(event);
-        Topic topic = Topic.of(event);
-        if (value.length <= LARGEST_RECORD) {
-            return new ProducerRecord<>(
-                    cluster.nameOf(topic), shortened(topic.keyOf(event)).getBytes(UTF_8), value);
+        // The coordinator's records wrap events that did fit, and it bounds how many.
+        boolean wraps = event instanceof CoordinatorState
+                || (event instanceof Signal signal && signal.getBody() instanceof Deferral);
+        if (value.length <= LARGEST_RECORD || wraps) {
+            return recordOf(event, value);
         }
-        String reason = "A " + event.getSchema().getName() + " of " + value.length / 1024
+        if (event instanceof Signal signal && signal.getBody() instanceof SpecificRecord outcome) {
+            return recordOf(new Signal(signal.getKey(), signal.getAt(), failureInPlaceOf(outcome, value.length)));
+        }
+        return recordOf(failureInPlaceOf(event, value.length));
+    }
+
+    /** Trying again could never help, so the comparison ends here. */
+    private static ValidationFailed failureInPlaceOf(SpecificRecord event, int bytes) {
+        String reason = "A " + event.getSchema().getName() + " of " + bytes / 1024
                 + " KB exceeds the 512 KB that an event may have. Name a folder or a glob instead of many files, or compare fewer columns.";
         if (!Subject.isCarriedBy(event)) {
             throw LoadproofException.invalid(reason);
         }
-        // Trying again could never help, so the comparison ends here.
         ValidationFailed failed = Subject.of((GenericRecord) event).failed(Verdict.ERROR, reason);
         for (String field : List.of("pair", "source", "target", "loadId", "batchId")) {
             failed.put(field, failed.get(field) instanceof String text ? shortened(text) : null);
         }
-        return recordOf(failed);
+        return failed;
     }
 
     private static String shortened(String text) {
@@ -137,5 +166,9 @@ public final class KafkaSink implements EventSink, AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));
+    }
+
+    void resend(String topic, byte @Nullable [] key, byte @Nullable [] value) {
+        awaitAll(List.of(new ProducerRecord<>(topic, key, value)));
     }
 }

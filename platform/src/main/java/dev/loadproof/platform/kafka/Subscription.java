@@ -15,8 +15,12 @@ public record Subscription(String name, List<Topic> topics, boolean isShared, Co
         return new Subscription(name, topics, true, handler);
     }
 
-    /** Every instance reads all the events, from the beginning. */
+    /** Every instance reads all the events, from the beginning, and has caught up before its shared stages start. */
+    public static Subscription replayed(String name, List<Topic> topics, Consumer<List<Received>> handler) {
+        return new Subscription(name, topics, false, handler);
+    }
+
     public static Subscription replayed(String name, Topic topic, Consumer<List<Received>> handler) {
-        return new Subscription(name, List.of(topic), false, handler);
+        return replayed(name, List.of(topic), handler);
     }
 }

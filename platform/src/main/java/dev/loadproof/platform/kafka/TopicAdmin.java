@@ -5,17 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.schemas.Topic;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Sees to it that the topics exist, and tells whether the cluster answers. */
@@ -24,6 +31,7 @@ final class TopicAdmin implements AutoCloseable {
 
     private final Cluster cluster;
     private final Admin admin;
+    private volatile Instant quietUntil = Instant.EPOCH;
 
     TopicAdmin(Cluster cluster) {
         this.cluster = cluster;
@@ -37,7 +45,8 @@ final class TopicAdmin implements AutoCloseable {
         List<NewTopic> missing = Stream.concat(
                         Arrays.stream(Topic.values()).map(cluster::nameOf), Stream.of(cluster.deadLetterTopic()))
                 .filter(name -> !existing.contains(name))
-                .map(name -> new NewTopic(name, Optional.of(cluster.kafka().partitions()), Optional.empty()))
+                .map(name -> new NewTopic(name, Optional.of(cluster.kafka().partitions()), Optional.empty())
+                        .configs(Topic.named(name).map(Topic::configs).orElse(Map.of())))
                 .toList();
         admin.createTopics(missing).values().forEach((name, created) -> {
             try {
@@ -57,6 +66,41 @@ final class TopicAdmin implements AutoCloseable {
             return Optional.empty();
         } catch (LoadproofException e) {
             return Optional.of(e.message());
+        }
+    }
+
+    /** How many events a stage has yet to finish; NaN if the cluster does not say in time. */
+    double lagOf(Subscription stage) {
+        try {
+            if (Instant.now().isBefore(quietUntil)) {
+                return Double.NaN;
+            }
+            Map<TopicPartition, OffsetSpec> partitions = new HashMap<>();
+            admin.describeTopics(stage.topics().stream().map(cluster::nameOf).toList())
+                    .allTopicNames()
+                    .get(PROBE_MILLIS, TimeUnit.MILLISECONDS)
+                    .forEach((name, topic) -> topic.partitions()
+                            .forEach(partition -> partitions.put(
+                                    new TopicPartition(name, partition.partition()), OffsetSpec.latest())));
+            Map<TopicPartition, OffsetAndMetadata> done = admin.listConsumerGroupOffsets(
+                            Consumers.groupOf(cluster, stage.name()))
+                    .partitionsToOffsetAndMetadata()
+                    .get(PROBE_MILLIS, TimeUnit.MILLISECONDS);
+            return admin.listOffsets(partitions).all().get(PROBE_MILLIS, TimeUnit.MILLISECONDS).entrySet().stream()
+                    .mapToDouble(end -> Math.max(
+                            0,
+                            end.getValue().offset()
+                                    - Optional.ofNullable(done.get(end.getKey()))
+                                            .map(OffsetAndMetadata::offset)
+                                            .orElse(0L)))
+                    .sum();
+        } catch (ExecutionException | TimeoutException e) {
+            // One scrape must not wait again for each stage.
+            quietUntil = Instant.now().plusMillis(PROBE_MILLIS);
+            return Double.NaN;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Double.NaN;
         }
     }
 

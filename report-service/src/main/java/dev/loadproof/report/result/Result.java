@@ -123,4 +123,9 @@ public record Result(
                 queryIds,
                 shownStatements);
     }
+
+    /** Whether it compares a table with the files of a load. */
+    public boolean provesLoad() {
+        return loadId != null && pair == null;
+    }
 }

@@ -87,7 +87,7 @@ public record Run(
     }
 
     public long finished() {
-        return sum(summary);
+        return sum(summary) - summary.getOrDefault("waiting", 0L);
     }
 
     private static long sum(Map<String, Long> summary) {

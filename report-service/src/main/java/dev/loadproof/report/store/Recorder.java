@@ -1,24 +1,32 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Outcomes;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.Verdict;
+import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;
+import dev.loadproof.schemas.events.internal.Sides;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Folds events into the store. Neither a repeat nor another order of arrival changes what it ends up holding. */
 public final class Recorder {
+    private record Outcome(Result result, int attempt, int chunks) {}
+
     private final Store store;
 
     public Recorder(Store store) {
@@ -26,89 +34,131 @@ public final class Recorder {
     }
 
     public void record(List<? extends SpecificRecord> events) {
+        List<Outcome> outcomes = new ArrayList<>();
+        List<DifferencesFound> chunks = new ArrayList<>();
         store.write(sql -> {
+            Feed.takeTurn(sql);
             for (SpecificRecord event : events) {
                 if (event instanceof RunRequested request) {
-                    String title = request.getPair() != null
-                            ? request.getPair()
-                            : request.getSource() + " against " + request.getTarget();
-                    recordRun(sql, request.getRunId(), title, request.getRequestedAt());
+                    recordRun(
+                            sql,
+                            request.getRunId(),
+                            request.getPair() != null
+                                    ? request.getPair()
+                                    : request.getSource() + " against " + request.getTarget(),
+                            request.getRequestedAt());
                 } else if (event instanceof RunPlanned plan) {
                     recordPlan(sql, plan);
                 } else if (event instanceof DifferencesFound chunk) {
-                    recordChunk(sql, chunk);
+                    chunks.add(chunk);
+                } else if (event instanceof ComparisonNoted note) {
+                    recordNote(sql, note, outcomes);
                 } else {
-                    int chunks = Outcomes.chunksOf(event);
-                    Outcomes.resultOf(event)
-                            .ifPresent(result -> recordResult(
-                                    sql,
-                                    result,
-                                    Subject.of((GenericRecord) event).attempt(),
-                                    chunks));
+                    outcomeOf(event).ifPresent(outcomes::add);
                 }
             }
+            store.batch(
+                    "INSERT INTO difference_chunk (comparison_id, read_at, chunk, differences) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                    chunks,
+                    chunk -> List.of(
+                            Store.indexable(chunk.getComparisonId()),
+                            Store.micros(chunk.getReadAt()),
+                            chunk.getChunk(),
+                            Documents.JSON.writeValueAsString(Evidence.in(chunk))));
+            recordOutcomes(sql, outcomes);
         });
+    }
+
+    private static Optional<Outcome> outcomeOf(SpecificRecord event) {
+        return Outcomes.resultOf(event)
+                .map(result ->
+                        new Outcome(result, Subject.of((GenericRecord) event).attempt(), Outcomes.chunksOf(event)));
     }
 
     private static void recordRun(JdbcClient sql, String runId, String title, Instant startedAt) {
         sql.sql("""
-                INSERT INTO run AS known (run_id, title, started_at) VALUES (?, ?, ?)
-                ON CONFLICT (run_id) DO UPDATE SET title = excluded.title, started_at = excluded.started_at
-                WHERE excluded.started_at < known.started_at""")
+ INSERT INTO run AS known (run_id, title, started_at) VALUES (?, ?, ?)
+ ON CONFLICT (run_id) DO UPDATE SET title = excluded.title, started_at = excluded.started_at
+ WHERE excluded.started_at < known.started_at""")
                 .params(Store.indexable(runId), Store.indexable(title), Store.micros(startedAt))
                 .update();
     }
 
-    private static void recordPlan(JdbcClient sql, RunPlanned plan) {
+    private void recordPlan(JdbcClient sql, RunPlanned plan) {
         String runId = Store.indexable(plan.getRunId());
         recordRun(sql, plan.getRunId(), plan.getTitle(), plan.getPlannedAt());
-        for (String comparisonId : plan.getComparisonIds()) {
-            sql.sql("INSERT INTO planned (run_id, comparison_id) VALUES (?, ?) ON CONFLICT DO NOTHING")
-                    .params(runId, Store.indexable(comparisonId))
+        if (plan.getOrigin() != null) {
+            sql.sql("UPDATE run SET origin = ? WHERE run_id = ?")
+                    .params(plan.getOrigin(), runId)
                     .update();
         }
+        store.batch("""
+  INSERT INTO planned AS known (run_id, comparison_id, pair, source, target, attempt) VALUES (?, ?, ?, ?, ?, ?)
+  ON CONFLICT (run_id, comparison_id) DO UPDATE SET attempt = excluded.attempt WHERE known.attempt BETWEEN 1 AND excluded.attempt - 1""", plan.getComparisonIds(), id -> {
+            Sides sides = plan.getSides().getOrDefault(id, new Sides());
+            return row(runId, id, sides.getPair(), sides.getSource(), sides.getTarget(), plan.getAttempt());
+        });
+        store.batch(
+                "UPDATE planned SET attempt = 0 WHERE run_id = ? AND comparison_id = ?",
+                plan.getRetired(),
+                id -> row(runId, id));
         sql.sql("INSERT INTO plan_chunk (run_id, plan_id, chunk, chunks) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING")
                 .params(runId, Store.indexable(plan.getPlanId()), plan.getChunk(), plan.getChunks())
                 .update();
     }
 
-    private static void recordChunk(JdbcClient sql, DifferencesFound chunk) {
-        sql.sql(
-                        "INSERT INTO difference_chunk (comparison_id, read_at, chunk, differences) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(
-                        Store.indexable(chunk.getComparisonId()),
-                        Store.micros(chunk.getReadAt()),
-                        chunk.getChunk(),
-                        Documents.JSON.writeValueAsString(Evidence.in(chunk)))
-                .update();
+    private static void recordNote(JdbcClient sql, ComparisonNoted note, List<Outcome> outcomes) {
+        Optional.ofNullable(note.getWaiting()).flatMap(Recorder::outcomeOf).ifPresent(outcomes::add);
+        if (note.getScanId() != null) {
+            sql.sql("INSERT INTO served (comparison_id, read_at, scan_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
+                    .params(row(note.getComparisonId(), Store.micros(note.getReadAt()), note.getScanId()))
+                    .update();
+        }
+    }
+    /** The first final outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. */
+    private void recordOutcomes(JdbcClient sql, List<Outcome> outcomes) {
+        int[] stored = store.batch("""
+ INSERT INTO outcome AS known (comparison_id, run_id, subject_id, pair, source, target, source_folded, target_folded,
+   load_id, batch_id, verdict, attempt, read_at, difference_chunks, is_open, document)
+ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+ ON CONFLICT (comparison_id) DO UPDATE SET verdict = excluded.verdict, attempt = excluded.attempt, read_at = excluded.read_at,
+   difference_chunks = excluded.difference_chunks, is_open = excluded.is_open, document = excluded.document, feed_position = NULL
+ WHERE excluded.attempt > known.attempt
+   OR (excluded.attempt = known.attempt AND known.verdict = 'WAITING' AND excluded.verdict <> 'WAITING')""", outcomes, outcome -> {
+            Result result = outcome.result;
+            List<@Nullable Object> values = row(
+                    result.comparisonId(),
+                    result.runId(),
+                    CurrentStates.subjectOf(result),
+                    result.pair(),
+                    result.source(),
+                    result.target(),
+                    result.source() == null ? null : Names.fold(result.source()),
+                    Names.fold(result.target()),
+                    result.loadId(),
+                    result.batchId(),
+                    result.verdict(),
+                    outcome.attempt,
+                    Store.micros(result.readAt()),
+                    outcome.chunks,
+                    result.is(Verdict.MISMATCH) ? 1 : 0);
+            values.add(Documents.JSON.writeValueAsString(result));
+            return values;
+        });
+        CurrentStates.update(
+                store,
+                sql,
+                IntStream.range(0, stored.length)
+                        .filter(i -> stored[i] != 0)
+                        .mapToObj(i -> outcomes.get(i).result)
+                        .toList());
     }
 
-    /** The first outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. */
-    private static void recordResult(JdbcClient sql, Result result, int attempt, int chunks) {
-
-        String subjectId = Ids.derivedFrom(String.valueOf(result.source()), result.target());
-        sql.sql("""
-                INSERT INTO outcome AS known (comparison_id, run_id, subject_id, pair, source, target, source_folded, target_folded,
-                                              load_id, batch_id, verdict, attempt, read_at, difference_chunks, document)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (comparison_id) DO UPDATE SET verdict = excluded.verdict, attempt = excluded.attempt, read_at = excluded.read_at,
-                    difference_chunks = excluded.difference_chunks, document = excluded.document
-                WHERE excluded.attempt > known.attempt""")
-                .params(Stream.of(
-                                result.comparisonId(),
-                                result.runId(),
-                                subjectId,
-                                result.pair(),
-                                result.source(),
-                                result.target(),
-                                result.source() == null ? null : Names.fold(result.source()),
-                                Names.fold(result.target()),
-                                result.loadId(),
-                                result.batchId(),
-                                result.verdict())
-                        .map(text -> text == null ? null : Store.indexable(text))
-                        .toList())
-                .params(attempt, Store.micros(result.readAt()), chunks, Documents.JSON.writeValueAsString(result))
-                .update();
+    private static List<@Nullable Object> row(@Nullable Object... values) {
+        List<@Nullable Object> row = new ArrayList<>();
+        for (Object value : values) {
+            row.add(value instanceof String text ? Store.indexable(text) : value);
+        }
+        return row;
     }
 }

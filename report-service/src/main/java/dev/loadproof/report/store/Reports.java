@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,53 +26,103 @@ public final class Reports {
     /** Some results, and the cursor of the next page if there is one. */
     public record Page(List<Result> results, @Nullable String next) {}
 
+    private static final int MOST_RUNS_SEARCHED = 2000;
     private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
 
     private final Store store;
 
+    /** Leaves out the outcomes that a retry is replacing. */
+    private static final String OF_RUN =
+            " FROM whole_outcome o WHERE o.run_id = ? AND NOT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = o.run_id AND p.comparison_id = o.comparison_id AND (p.attempt = 0 OR p.attempt > o.attempt))";
+
+    private final boolean readsRows;
+
     public Reports(Store store) {
+        this(store, true);
+    }
+
+    private Reports(Store store, boolean readsRows) {
         this.store = store;
+        this.readsRows = readsRows;
+    }
+    /** The same answers, without differing rows and metrics. */
+    public Reports withoutRows() {
+        return new Reports(store, false);
+    }
+
+    public Optional<Result> result(String comparisonId) {
+        return withDifferences(select(
+                        "SELECT document FROM whole_outcome WHERE comparison_id = ?",
+                        List.of(Store.indexable(comparisonId))))
+                .stream()
+                .findFirst();
     }
 
     /** The newest runs, without their results. */
-    public List<Run> runs(int limit) {
+    public List<Run> runs(int limit, Predicate<String> isVisible) {
         return store
                 .read(sql -> sql.sql("SELECT run_id FROM run ORDER BY started_at DESC, run_id LIMIT ?")
-                        .param(limit)
+                        .param(MOST_RUNS_SEARCHED)
                         .query((row, number) -> row.getString(1))
                         .list())
                 .stream()
+                .filter(isVisible)
+                .limit(limit)
                 .flatMap(id -> run(id).stream())
                 .toList();
     }
 
     /** A run without its results. */
     public Optional<Run> run(String runId) {
-        // Status first: results only ever arrive, so a run seen as completed has them all.
-        record Head(String title, Instant startedAt, long planned, Run.Status status) {}
+        // The plan is read before the outcomes, which only ever arrive, so a run seen as ended has them all.
+        record Head(
+                String title,
+                Instant startedAt,
+                boolean isPlanned,
+                long planned,
+                @Nullable String action) {}
         return store.read(sql -> sql.sql("""
-                SELECT title, started_at,
-                       (SELECT count(*) FROM planned p WHERE p.run_id = run.run_id),
-                       EXISTS (SELECT 1 FROM plan_chunk c WHERE c.run_id = run.run_id GROUP BY plan_id HAVING count(*) >= max(chunks)),
-                       EXISTS (SELECT 1 FROM planned p WHERE p.run_id = run.run_id
-                               AND NOT EXISTS (SELECT 1 FROM whole_outcome o WHERE o.comparison_id = p.comparison_id))
-                FROM run WHERE run_id = ?""")
+  SELECT title, started_at,
+    EXISTS (SELECT 1 FROM plan_chunk c WHERE c.run_id = run.run_id GROUP BY plan_id HAVING count(*) >= max(chunks)),
+    (SELECT count(*) FROM planned p WHERE p.run_id = run.run_id AND p.attempt > 0),
+    (SELECT action FROM run_control c WHERE c.run_id = run.run_id AND c.comparison_id = '')
+  FROM run WHERE run_id = ?""")
                         .param(Store.indexable(runId))
                         .query((row, number) -> new Head(
                                 row.getString(1),
                                 Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS),
-                                row.getLong(3),
-                                !row.getBoolean(4)
-                                        ? Run.Status.PENDING
-                                        : row.getBoolean(5) ? Run.Status.EXECUTING : Run.Status.COMPLETED))
+                                row.getBoolean(3),
+                                row.getLong(4),
+                                row.getString(5)))
                         .optional())
-                .map(head ->
-                        Run.of(runId, head.status, head.title, head.startedAt, head.planned, countsByVerdict(runId)));
+                .map(head -> {
+                    Map<String, Long> counts = countsByVerdict(runId);
+                    boolean hasEnded = head.isPlanned
+                            && !counts.containsKey(Verdict.WAITING.name())
+                            && counts.values().stream()
+                                            .mapToLong(Long::longValue)
+                                            .sum()
+                                    >= head.planned
+                            && !lacksAnOutcome(runId);
+                    Run.Status status = hasEnded
+                            ? "CANCEL".equals(head.action) ? Run.Status.CANCELLED : Run.Status.COMPLETED
+                            : "PAUSE".equals(head.action)
+                                    ? Run.Status.PAUSED
+                                    : head.isPlanned ? Run.Status.EXECUTING : Run.Status.PENDING;
+                    return Run.of(runId, status, head.title, head.startedAt, head.planned, counts);
+                });
+    }
+    /** The counts can add up too soon, when a run was planned twice with different comparisons. */
+    private boolean lacksAnOutcome(String runId) {
+        return store.read(sql ->
+                sql.sql("""
+ SELECT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = ? AND p.attempt > 0
+   AND NOT EXISTS (SELECT 1 FROM whole_outcome o WHERE o.comparison_id = p.comparison_id AND o.attempt >= p.attempt))""").param(Store.indexable(runId)).query(Boolean.class).single());
     }
 
     private Map<String, Long> countsByVerdict(String runId) {
         return store
-                .read(sql -> sql.sql("SELECT verdict, count(*) FROM whole_outcome WHERE run_id = ? GROUP BY verdict")
+                .read(sql -> sql.sql("SELECT verdict, count(*)" + OF_RUN + " GROUP BY verdict")
                         .param(Store.indexable(runId))
                         .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
                         .list())
@@ -81,11 +132,9 @@ public final class Reports {
 
     public Optional<Run> runWithResults(String runId) {
         return run(runId).map(run -> {
-            List<Result> results =
-                    select("SELECT document FROM whole_outcome WHERE run_id = ?", List.of(Store.indexable(runId)))
-                            .stream()
-                            .sorted(Result.BY_NAME)
-                            .toList();
+            List<Result> results = select("SELECT document" + OF_RUN, List.of(Store.indexable(runId))).stream()
+                    .sorted(Result.BY_NAME)
+                    .toList();
             return Run.of(runId, run.status(), run.title(), run.startedAt(), run.planned(), Run.countByVerdict(results))
                     .with(withDifferences(results));
         });
@@ -136,13 +185,11 @@ public final class Reports {
                 List.of("%:" + escaped, "%:" + escaped, "%." + escaped, "%." + escaped, table, table));
     }
 
-    /** The latest result of every pair of tables, without differing rows. A superseded one says nothing about a table. */
+    /** The result that tells the present state of every pair of tables, without differing rows. */
     public List<Result> tables() {
-        return select("""
-                SELECT document FROM (
-                  SELECT document, row_number() OVER (PARTITION BY subject_id ORDER BY read_at DESC, attempt DESC, comparison_id) AS age
-                  FROM whole_outcome WHERE verdict <> 'SUPERSEDED'
-                ) AS ranked WHERE age = 1""", List.of()).stream().sorted(Result.BY_NAME).toList();
+        return select("SELECT document FROM current_outcome", List.of()).stream()
+                .sorted(Result.BY_NAME)
+                .toList();
     }
 
     private List<Result> select(String query, List<? extends @Nullable Object> parameters) {
@@ -158,7 +205,11 @@ public final class Reports {
             @Override
             public Result get(int index) {
                 Result result = results.get(index);
-                return result.is(Verdict.MISMATCH) ? result.with(differencesOf(result)) : result;
+                return readsRows
+                                && (!result.is(Verdict.MATCH)
+                                        || result.scope().options().containsKey("levels"))
+                        ? result.with(differencesOf(result))
+                        : result;
             }
 
             @Override
@@ -170,7 +221,7 @@ public final class Reports {
 
     private Evidence differencesOf(Result result) {
         return Evidence.joined(store.read(sql -> sql.sql(
-                        "SELECT differences FROM difference_chunk WHERE comparison_id = ? AND read_at = ? ORDER BY chunk")
+                        "SELECT differences FROM whole_outcome o JOIN difference_chunk c ON c.comparison_id = o.scan_id AND c.read_at = o.read_at WHERE o.comparison_id = ? AND o.read_at = ? AND o.difference_chunks > 0 ORDER BY chunk")
                 .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
                 .query((row, number) -> Documents.JSON.readValue(row.getString(1), Evidence.class))
                 .list()));

@@ -9,11 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionException;
@@ -25,11 +28,13 @@ public final class Store implements AutoCloseable {
 
     private final HikariDataSource pool;
     private final JdbcClient sql;
+    private final JdbcTemplate batches;
     private final TransactionTemplate transactions;
 
     private Store(HikariDataSource pool) {
         this.pool = pool;
         this.sql = JdbcClient.create(pool);
+        this.batches = new JdbcTemplate(pool);
         this.transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
     }
 
@@ -84,7 +89,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    <T> T read(Function<JdbcClient, T> query) {
+    public <T> T read(Function<JdbcClient, T> query) {
         try {
             return query.apply(sql);
         } catch (DataAccessException e) {
@@ -92,7 +97,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    void write(Consumer<JdbcClient> change) {
+    public void write(Consumer<JdbcClient> change) {
         try {
             transactions.executeWithoutResult(status -> change.accept(sql));
         } catch (DataAccessException | TransactionException e) {
@@ -100,6 +105,16 @@ public final class Store implements AutoCloseable {
         }
     }
 
+    /** Within {@link #write}: runs a statement for each item, and returns how many rows each changed. */
+    <T> int[] batch(String statement, List<T> items, Function<T, List<? extends @Nullable Object>> parameters) {
+        return items.isEmpty()
+                ? new int[0]
+                : batches.batchUpdate(
+                        statement,
+                        items.stream()
+                                .map(item -> parameters.apply(item).toArray())
+                                .toList());
+    }
     /** The first line only: the rest of a database's error may quote a row. */
     private static LoadproofException unavailable(String what, RuntimeException failure) {
         String cause = String.valueOf(org.springframework.core.NestedExceptionUtils.getMostSpecificCause(failure)
@@ -111,12 +126,12 @@ public final class Store implements AutoCloseable {
                 "The report store " + what + ": " + cause + ". Check store.url and that the database is up.", failure);
     }
 
-    static long micros(Instant time) {
+    public static long micros(Instant time) {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 
     /** Text as a column can hold and index it: PostgreSQL refuses NUL and very long index entries. */
-    static String indexable(String text) {
+    public static String indexable(String text) {
         return text.substring(0, Math.min(text.length(), 600)).replace('\0', ' ');
     }
 

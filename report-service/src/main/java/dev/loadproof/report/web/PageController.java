@@ -39,4 +39,9 @@ class PageController {
                 .cacheControl(CacheControl.noCache())
                 .body(file);
     }
+
+    @GetMapping(path = "/openapi.yaml", produces = "application/yaml")
+    Resource openApi() {
+        return new ClassPathResource("openapi.yaml", PageController.class);
+    }
 }

@@ -1,9 +1,10 @@
 package dev.loadproof.report.web;
 
+import dev.loadproof.report.estimate.GateConfiguration;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
 /** Adds the web report and its routes to the report service. */
 @Configuration(proxyBeanMethods = false)
-@Import(PageController.class)
+@Import({PageController.class, BrowseController.class, ExportController.class, GateConfiguration.class})
 public class WebConfiguration {}

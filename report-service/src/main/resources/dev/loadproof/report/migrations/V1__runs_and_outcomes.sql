@@ -24,6 +24,7 @@ CREATE TABLE plan_chunk (
 CREATE TABLE planned (
     run_id        TEXT NOT NULL,
     comparison_id TEXT NOT NULL,
+    pair          TEXT,
     source        TEXT,
     target        TEXT,
     -- The attempt whose outcome the run waits for; 0 once a retry has planned other comparisons in its place.
@@ -56,10 +57,8 @@ CREATE TABLE outcome (
     attempt           INTEGER NOT NULL,
     read_at           BIGINT  NOT NULL,
     difference_chunks INTEGER NOT NULL,
-    -- 1 once retention has removed the differing rows.
-    rows_expired      INTEGER NOT NULL DEFAULT 0,
-    -- 1 if it compared the whole table without a filter, and so outdates every earlier result of its subject.
-    is_complete       INTEGER NOT NULL DEFAULT 0,
+    -- 1 for a mismatch that no later result has covered.
+    is_open           INTEGER NOT NULL DEFAULT 0,
     -- Its place in the feed of verdicts; NULL until it is there.
     feed_position     BIGINT,
     -- The result as JSON, without its differing rows.
@@ -73,6 +72,18 @@ CREATE INDEX outcome_by_load ON outcome (load_id);
 CREATE INDEX outcome_by_batch ON outcome (batch_id);
 CREATE INDEX outcome_by_source ON outcome (source_folded);
 CREATE INDEX outcome_by_target ON outcome (target_folded);
+
+-- The result that tells the present state of a pair of tables, and the time of its newest result of any kind.
+CREATE TABLE subject (
+    subject_id    TEXT PRIMARY KEY,
+    comparison_id TEXT   NOT NULL,
+    newest_at     BIGINT NOT NULL
+);
+
+CREATE VIEW current_outcome AS
+SELECT o.*
+FROM subject s
+         JOIN outcome o ON o.comparison_id = s.comparison_id;
 
 -- The only table with cell values.
 CREATE TABLE difference_chunk (
@@ -102,46 +113,3 @@ WHERE o.difference_chunks = 0
    OR o.difference_chunks <= (SELECT count(*)
                               FROM difference_chunk c
                               WHERE c.comparison_id = coalesce(s.scan_id, o.comparison_id) AND c.read_at = o.read_at);
-
--- One row. Updating it makes the instances of the service take turns at the feed and the alerts.
-CREATE TABLE feed (
-    last_position BIGINT NOT NULL
-);
-INSERT INTO feed (last_position) VALUES (0);
-
--- What the receivers of alerts were last told about a pair of tables.
-CREATE TABLE table_state (
-    subject_id TEXT PRIMARY KEY,
-    pair       TEXT,
-    source     TEXT,
-    target     TEXT   NOT NULL,
-    health     TEXT   NOT NULL,
-    -- The run of the result that decided it, which retention keeps.
-    run_id     TEXT   NOT NULL,
-    verdict_at BIGINT NOT NULL
-);
-
--- What expect-every is watching, since when, and whether its alert is out.
-CREATE TABLE expectation (
-    expectation_id TEXT PRIMARY KEY,
-    since          BIGINT  NOT NULL,
-    is_raised      INTEGER NOT NULL
-);
-
--- Alerts that a receiver has yet to take. message_id is set when they are grouped into a message.
-CREATE TABLE alert (
-    alert_id    TEXT    NOT NULL,
-    receiver_id TEXT    NOT NULL,
-    raised_at   BIGINT  NOT NULL,
-    run_id      TEXT,
-    document    TEXT    NOT NULL,
-    message_id  TEXT,
-    tries       INTEGER NOT NULL DEFAULT 0,
-    next_try_at BIGINT  NOT NULL DEFAULT 0,
-    PRIMARY KEY (receiver_id, alert_id)
-);
-
-CREATE TABLE replayed_letter (
-    letter_id   TEXT PRIMARY KEY,
-    replayed_at BIGINT NOT NULL
-);

@@ -1,4 +1,4 @@
-package dev.loadproof.report.store;
+package dev.loadproof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -6,24 +6,37 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.loadproof.config.Database;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.report.store.Recorder;
+import dev.loadproof.report.store.Reports;
+import dev.loadproof.report.store.ResultQuery;
+import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.RowCounts;
+import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
+import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.Cell;
+import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.schemas.events.internal.RunPlanned;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.avro.specific.SpecificRecordBase;
 import org.junit.jupiter.api.Test;
 
 /** What the store must do on every database. */
@@ -64,8 +77,10 @@ abstract class StoreContract {
     private static List<SpecificRecord> wholeRun(String run) {
         List<SpecificRecord> events = new ArrayList<>(mismatch(subject(run + "2", run, "two"), 2));
         events.add(matched(subject(run + "1", run, "one"), 1));
-        events.add(new RunPlanned(run, "plan", T0, "twins", 0, 2, List.of(run + "1")));
-        events.add(new RunPlanned(run, "plan", T0, "twins", 1, 2, List.of(run + "2")));
+        for (int chunk = 0; chunk < 2; chunk++) {
+            events.add(new RunPlanned(
+                    run, "plan", T0, "twins", chunk, 2, List.of(run + (chunk + 1)), Map.of(), 1, null, List.of()));
+        }
         return events;
     }
 
@@ -128,6 +143,99 @@ abstract class StoreContract {
                     .containsExactly("c4");
             assertThat(ids.apply(new ResultQuery(null, null, null, "ERROR", null, null, 9)))
                     .isEmpty();
+        }
+    }
+
+    private static <T extends SpecificRecordBase> T inPartitions(T outcome, String... partitions) {
+        outcome.put(
+                "scope",
+                Scope.newBuilder()
+                        .setCoverage("PARTITIONS")
+                        .setPartitions(Arrays.asList(partitions))
+                        .build());
+        return outcome;
+    }
+
+    private static String state(Store store) {
+        return new Reports(store).tables().get(0).verdict();
+    }
+
+    @Test
+    void aPartialMatchClearsOnlyWhatItCovers() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            Recorder recorder = new Recorder(store);
+            recorder.record(List.of(
+                    inPartitions(
+                            (MismatchExplained)
+                                    mismatch(subject("bad", "r", "t"), 1).get(0),
+                            "mon",
+                            null),
+                    inPartitions(matched(subject("a", "r", "t"), 2), "tue"),
+                    inPartitions(matched(subject("b", "r", "t"), 3), "mon")));
+            assertThat(state(store)).isEqualTo("MISMATCH");
+            recorder.record(List.of(inPartitions(matched(subject("c", "r", "t"), 4), "wed", null)));
+            assertThat(state(store)).isEqualTo("MATCH");
+        }
+    }
+
+    @Test
+    void threeOvertakenScansInARowBecomeTheState() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            new Recorder(store).record(List.of(matched(subject("ok", "r", "t"), 0)));
+            for (int scan = 1; scan <= 3; scan++) {
+                assertThat(state(store)).isEqualTo("MATCH");
+                ValidationFailed overtaken = subject("s" + scan, "r", "t").failed(Verdict.SUPERSEDED, "later");
+                overtaken.setReadAt(T0.plusSeconds(scan));
+                new Recorder(store)
+                        .record(List.of(
+                                overtaken, subject("twin" + scan, "r", "t").adopt(overtaken)));
+            }
+            assertThat(state(store)).isEqualTo("SUPERSEDED");
+        }
+    }
+
+    @Test
+    void anOutcomeReplacesWaitingButNeverTheOtherWayRound() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            Subject subject = subject("c", "r", "t");
+            ComparisonNoted waiting = new ComparisonNoted("c", subject.failed(Verdict.WAITING, "twin"), null, T0);
+            new Recorder(store).record(List.of(waiting));
+            assertThat(state(store)).isEqualTo("WAITING");
+            new Recorder(store).record(List.of(matched(subject, 1), waiting));
+            assertThat(state(store)).isEqualTo("MATCH");
+        }
+    }
+
+    @Test
+    void theDocumentedQueriesRunOnTheViews() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            new Recorder(store).record(wholeRun("r"));
+            Map.of(
+                            "runs WHERE mismatches = 1",
+                            1,
+                            "results WHERE source_rows = 1",
+                            1,
+                            "tables",
+                            2,
+                            "differences WHERE change = 'ADDED'",
+                            2,
+                            "columns",
+                            0,
+                            "schema_findings",
+                            0)
+                    .forEach((view, rows) -> assertThat(
+                                    store.<Integer>read(sql -> sql.sql("SELECT count(*) FROM loadproof_" + view)
+                                            .query(Integer.class)
+                                            .single()))
+                            .as(view)
+                            .isEqualTo(rows));
+            assertThat(Pattern.compile("(?s)```sql\n(.*?)```")
+                            .matcher(Files.readString(
+                                    Path.of(System.getProperty("loadproof.root"), "docs", "report.md")))
+                            .results())
+                    .isNotEmpty()
+                    .allSatisfy(example ->
+                            store.read(sql -> sql.sql(example.group(1)).query().listOfRows()));
         }
     }
 }

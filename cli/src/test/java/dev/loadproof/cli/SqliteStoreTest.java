@@ -1,4 +1,4 @@
-package dev.loadproof.report.store;
+package dev.loadproof.cli;
 
 import dev.loadproof.config.Database;
 import java.nio.file.Path;

@@ -1,0 +1,38 @@
+package dev.loadproof.cli.client;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.Json;
+import dev.loadproof.config.RequestLimits;
+import dev.loadproof.fingerprint.estimate.Estimator;
+import dev.loadproof.report.RunRequests;
+import dev.loadproof.report.estimate.Estimate;
+import dev.loadproof.report.estimate.Prepared;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.events.internal.RunRequested;
+import dev.loadproof.warehouse.Warehouses;
+import java.time.Instant;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Prepares comparisons, in this process or on a server, and executes those that a server has prepared. */
+public final class EstimateClient {
+    private EstimateClient() {}
+
+    public static Prepared prepare(String request, Config config) {
+        RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
+        try (Warehouses warehouses = Warehouses.forReading(config)) {
+            return Prepared.only(Estimate.in(new Estimator(config, warehouses, RequestLimits.NONE)
+                    .estimate(Estimate.questionAbout(run, Instant.now()))));
+        }
+    }
+
+    public static Prepared prepare(String request, RemoteClient server) {
+        return Documents.JSON.treeToValue(server.reports().post("/runs/prepare", request), Prepared.class);
+    }
+
+    public static Run execute(String confirmation, RemoteClient server, Progress progress) {
+        JsonNode started = server.reports().post("/runs/execute", Json.write(Map.of("confirmation", confirmation)));
+        return server.awaitRun(started.path("runId").asString(), progress);
+    }
+}

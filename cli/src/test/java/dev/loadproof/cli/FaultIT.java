@@ -1,0 +1,202 @@
+package dev.loadproof.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.loadproof.cli.server.Ports;
+import dev.loadproof.schemas.Topic;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/** The four services as processes of their own, on one broker and one PostgreSQL, each of which is killed in turn while loads go on. The property loadproof.faults.loads says how many. */
+class FaultIT {
+    private static final int TABLES = Integer.getInteger("loadproof.faults.loads", 48) / 2;
+    private static final List<String> SERVICES = List.of("load", "fingerprint", "diff", "report");
+    private static final Duration PATIENCE = Duration.ofMinutes(4 + TABLES / 50);
+
+    @TempDir
+    Path folder;
+
+    private final Map<String, Launched> processes = new HashMap<>();
+    private final Map<String, Integer> ports = new HashMap<>();
+    private LocalPostgres postgres;
+    private String warehouse;
+    private int nextTable;
+
+    @AfterEach
+    void stop() {
+        processes.values().forEach(Launched::close);
+        if (postgres != null) {
+            postgres.close();
+        }
+    }
+
+    private int port(String name) {
+        return ports.computeIfAbsent(name, first -> Ports.require(0, name));
+    }
+
+    private Http http(String service) {
+        return new Http("http://127.0.0.1:" + port(service));
+    }
+    /** The broker and the registry are those of an up whose own services work under another prefix. */
+    private void launch(String name) throws IOException {
+        processes.put(
+                name,
+                name.equals("broker")
+                        ? Launched.loadproof(
+                                folder,
+                                "up",
+                                "--config",
+                                "broker.yml",
+                                "--port",
+                                "" + port("broker"),
+                                "--kafka-port",
+                                "" + port("kafka"),
+                                "--format",
+                                "json")
+                        : Launched.loadproof(
+                                folder,
+                                "serve",
+                                name.replaceAll("\\d", ""),
+                                "--port",
+                                "" + port(name),
+                                "--format",
+                                "json"));
+    }
+
+    @Test
+    void everyAcceptedLoadIsAppliedOnceAndGetsItsVerdict() throws Exception {
+        postgres = new LocalPostgres();
+        warehouse = postgres.url() + "postgres" + LocalPostgres.CREDENTIALS;
+        Workspace work = new Workspace(folder);
+        work.file("broker.yml", "kafka: {topic-prefix: idle, partitions: 1}");
+        work.file("loadproof.yml", """
+  connections: {wh: {url: "%s"}}
+  store: {url: "%1$s"}
+  kafka: {bootstrap-servers: "127.0.0.1:%d", properties: {session.timeout.ms: 6000}}
+  registry: {url: "http://127.0.0.1:%d/registry"}
+  pairs: {twins: {source: "wh:a.*", target: "wh:b.*", key: id, wait-for-twin: 1h, settle: 1s}}
+  """.formatted(warehouse, port("kafka"), port("broker")));
+        Workspace.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
+        work.file("right.csv", "id,v\n1,a\n2,b\n");
+        work.file("wrong.csv", "id,v\n1,a\n2,B\n");
+        List<String> all = Stream.of(List.of("broker"), SERVICES, List.of("fingerprint2"))
+                .flatMap(List::stream)
+                .toList();
+        for (String name : all) {
+            launch(name);
+        }
+        for (String name : all) {
+            processes.get(name).awaitReady();
+        }
+        List<String> victims = List.of("load", "fingerprint", "diff", "report", "postgres", "broker");
+        for (String victim : victims) {
+            submit(TABLES * (victims.indexOf(victim) + 1) / victims.size());
+            if (victim.equals("postgres")) {
+                postgres.kill();
+                await().atMost(PATIENCE)
+                        .until(() ->
+                                http("report").send("/actuator/health", null).statusCode() == 503);
+                postgres.start();
+            } else {
+                processes.get(victim).close();
+                launch(victim);
+                processes.get(victim).awaitReady();
+            }
+        }
+        Map<String, String> verdicts = awaitVerdicts();
+        TestBroker broker = new TestBroker("127.0.0.1:" + port("kafka"), () -> {});
+        broker.repeat(Stream.of(Topic.values())
+                .map(topic -> topic.nameUnder("loadproof"))
+                .toList());
+        await().atMost(PATIENCE)
+                .pollDelay(Duration.ofSeconds(2))
+                .during(Duration.ofSeconds(2))
+                .until(() -> SERVICES.stream()
+                        .flatMap(service -> http(service)
+                                .send("/actuator/prometheus", null)
+                                .body()
+                                .lines())
+                        .filter(line -> line.startsWith("loadproof_lag"))
+                        .allMatch(line -> line.endsWith(" 0.0")));
+        assertThat(awaitVerdicts()).isEqualTo(verdicts);
+        assertThat(broker.read("loadproof.dead-letter")).isEmpty();
+    }
+    /** Every third target is loaded from a file with a changed value. A request without its 202 is sent again. */
+    private void submit(int upToTable) {
+        for (; nextTable < upToTable; nextTable++) {
+            for (String side : List.of("a", "b")) {
+                Map<String, ?> request = Map.of(
+                        "table",
+                        "wh:" + side + ".t" + nextTable,
+                        "files",
+                        List.of(side.equals("b") && nextTable % 3 == 0 ? "wrong.csv" : "right.csv"),
+                        "loadId",
+                        side + nextTable,
+                        "batchId",
+                        "1",
+                        "force",
+                        true);
+                await().atMost(PATIENCE)
+                        .pollDelay(Duration.ZERO)
+                        .ignoreExceptions()
+                        .untilAsserted(() -> http("load").post("/api/v1/loads", request));
+            }
+        }
+    }
+
+    private Map<String, String> awaitVerdicts() {
+        Map<String, String> expected = new TreeMap<>();
+        Map<String, String> found = new TreeMap<>();
+        for (int table = 0; table < TABLES; table++) {
+            for (String side : List.of("a", "b")) {
+                expected.put(side + table + " files", "MATCH");
+                expected.put(side + table + " twins", table % 3 == 0 ? "MISMATCH" : "MATCH");
+            }
+        }
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .ignoreExceptions()
+                .untilAsserted(() -> {
+                    found.clear();
+                    for (String cursor = ""; cursor != null; ) {
+                        JsonNode page = http("report").get("/api/v1/results?cursor=" + cursor);
+                        page.path("results")
+                                .forEach(result -> found.merge(
+                                        result.path("loadId").asString()
+                                                + (result.path("pair").isString() ? " twins" : " files"),
+                                        result.path("verdict").asString()
+                                                + (result.path("error").isString()
+                                                        ? " "
+                                                                + result.path("error")
+                                                                        .asString()
+                                                        : ""),
+                                        (one, other) -> one + " and " + other));
+                        cursor =
+                                page.path("next").isString() ? page.path("next").asString() : null;
+                    }
+                    assertThat(found).hasSize(expected.size()).doesNotContainValue("WAITING");
+                });
+        assertThat(found).isEqualTo(expected);
+        assertThat(Workspace.query(
+                        warehouse,
+                        IntStream.range(0, TABLES)
+                                .mapToObj(table -> "SELECT count(*) FROM a.t%d UNION ALL SELECT count(*) FROM b.t%1$d"
+                                        .formatted(table))
+                                .collect(joining(" UNION ALL "))))
+                .containsOnly("2");
+        return found;
+    }
+}

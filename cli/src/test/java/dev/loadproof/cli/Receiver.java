@@ -1,0 +1,53 @@
+package dev.loadproof.cli;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.loadproof.report.result.Documents;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import tools.jackson.databind.JsonNode;
+
+/** A webhook on loopback, which can be made to fail. */
+final class Receiver implements AutoCloseable {
+    final List<JsonNode> messages = new CopyOnWriteArrayList<>();
+    final AtomicInteger refusals = new AtomicInteger();
+    volatile boolean isDown;
+    private final HttpServer server;
+
+    Receiver() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                JsonNode body = Documents.JSON.readTree(exchange.getRequestBody());
+                boolean refuses = isDown;
+                if (refuses) {
+                    refusals.incrementAndGet();
+                } else {
+                    messages.add(body);
+                }
+                exchange.sendResponseHeaders(refuses ? 503 : 204, -1);
+            }
+        });
+        server.start();
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/hook";
+    }
+    /** The types of the alerts so far about a table. */
+    List<String> about(String target) {
+        return messages.stream()
+                .flatMap(message -> message.path("alerts").valueStream())
+                .filter(alert -> alert.path("target").asString().equals(target))
+                .map(alert -> alert.path("type").asString())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.loadproof.fingerprint.estimate;
+
+import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Side;
+import dev.loadproof.comparison.Task;
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.Reference;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.schemas.Ids;
+import dev.loadproof.schemas.events.internal.PairSize;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.estimate.FileSizer;
+import dev.loadproof.warehouse.estimate.Size;
+import dev.loadproof.warehouse.estimate.Sizer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers the sizes of one request's comparisons, in one read-only transaction per warehouse. */
+final class Sizing implements AutoCloseable {
+    /** Finding the types of a CSV file means reading all of it, which an estimate can afford only for a small one. */
+    private static final long LARGEST_CHECKED_FILES = 8_000_000;
+
+    /** Leaves room to add two. */
+    private static final long LARGEST_AMOUNT = Long.MAX_VALUE / 2;
+
+    private final Warehouses warehouses;
+    private final Map<Warehouse, Session> sessions = new HashMap<>();
+    private final Map<Warehouse, Optional<Sizer>> sizers = new HashMap<>();
+    private final List<PairSize> pairs = new ArrayList<>();
+    private final List<String> states = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    Sizing(Warehouses warehouses) {
+        this.warehouses = warehouses;
+    }
+
+    void add(Task task) {
+        try {
+            Optional<Size> sourceFiles = filesOf(task.source());
+            Optional<Size> targetFiles = filesOf(task.target());
+            long fileBytes = Stream.concat(sourceFiles.stream(), targetFiles.stream())
+                    .mapToLong(Size::bytes)
+                    .sum();
+            if (fileBytes > LARGEST_CHECKED_FILES
+                    && !task.files().stream().allMatch(file -> Names.fold(file).endsWith(".parquet"))) {
+                warnings.add(
+                        "The columns of large CSV files, and the options that name them, are checked only when the comparison runs.");
+                add(
+                        task,
+                        sourceFiles.orElseGet(() -> wholeTable((TableReference) task.source())),
+                        targetFiles.orElseGet(() -> wholeTable((TableReference) task.target())));
+            } else {
+                try (Comparison comparison = Comparison.prepare(task, warehouses)) {
+                    Size source = measure(comparison.source());
+                    Size target = measure(comparison.target());
+                    add(task, sourceFiles.orElse(source), targetFiles.orElse(target));
+                }
+            }
+        } catch (LoadproofException e) {
+            throw e.message().contains(task.target().toString())
+                    ? e
+                    : LoadproofException.of(
+                            e.category(), task.source() + " against " + task.target() + ": " + e.message(), e);
+        }
+    }
+
+    /** A table that a sweep found on one side only is reported without being read. */
+    void addAbsent(Task task) {
+        warnings.add((task.absent() == Role.SOURCE ? task.source() : task.target())
+                + " does not exist, which will be a mismatch.");
+        Size nothing = new Size(0, 0, "absent");
+        add(task, nothing, nothing);
+    }
+
+    private void add(Task task, Size source, Size target) {
+        pairs.add(new PairSize(
+                task.source().toString(),
+                task.target().toString(),
+                Math.min(source.rows(), LARGEST_AMOUNT),
+                Math.min(target.rows(), LARGEST_AMOUNT),
+                Math.min(source.bytes(), LARGEST_AMOUNT) + Math.min(target.bytes(), LARGEST_AMOUNT)));
+        states.add(Ids.derivedFrom(task.source().toString(), task.target().toString(), source.state(), target.state()));
+    }
+
+    private Optional<Size> filesOf(Reference side) {
+        return side instanceof FileReference files
+                ? Optional.of(
+                        FileSizer.measure(files.paths().stream().map(Path::of).toList(), warehouses.scratch()))
+                : Optional.empty();
+    }
+
+    private Size wholeTable(TableReference table) {
+        Relation relation =
+                warehouses.get(table.connection()).describe(List.of(table)).get(0);
+        return measure(relation, relation.from() + " AS t");
+    }
+
+    private Size measure(Side side) {
+        return measure(side.relation(), side.rows());
+    }
+
+    private Size measure(Relation relation, String from) {
+        Warehouse warehouse = relation.warehouse();
+        Optional<Sizer> sizer =
+                sizers.computeIfAbsent(warehouse, key -> Sizer.of(sessions.computeIfAbsent(key, Warehouse::read)));
+        if (sizer.isEmpty()) {
+            warnings.add(
+                    "The connection " + warehouse.name() + " gives no estimates, so its tables count as empty here.");
+        }
+        Size size =
+                sizer.map(engine -> engine.measure(from, relation.columns())).orElse(new Size(0, 0, ""));
+        return new Size(size.rows(), size.bytes(), size.state() + relation.columns());
+    }
+
+    List<PairSize> pairs() {
+        return pairs;
+    }
+
+    Set<String> warnings() {
+        return warnings;
+    }
+
+    String state() {
+        return Ids.derivedFrom(states.stream().sorted().toArray(String[]::new));
+    }
+
+    @Override
+    public void close() {
+        sessions.values().forEach(Session::close);
+    }
+}

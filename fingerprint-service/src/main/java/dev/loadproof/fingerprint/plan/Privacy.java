@@ -1,0 +1,52 @@
+package dev.loadproof.fingerprint.plan;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.Pair;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.config.rules.UserSql;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps what the configuration hides of a table out of every comparison of it, whatever a request asks for. */
+final class Privacy {
+    private static final List<TableOption<?>> CAN_DISGUISE = List.of(
+            TableOption.SELECT,
+            TableOption.NORMALIZE,
+            TableOption.METRICS,
+            TableOption.RENAME,
+            TableOption.PARTITION_BY);
+    private final Config config;
+    private final boolean applies;
+
+    Privacy(Config config) {
+        this.config = config;
+        this.applies = config.hasPrivacy();
+    }
+
+    TableOptions enforcedOn(TableOptions options, Pair pair, List<TableReference> tables) {
+        if (!applies) {
+            return options;
+        }
+        List<TableOptions> hidden = tables.stream()
+                .map(config::privacyOf)
+                .filter(TableOptions::hidesValues)
+                .toList();
+        List<String> masks = hidden.stream()
+                .flatMap(privacy -> privacy.get(TableOption.MASK).stream())
+                .distinct()
+                .filter(mask -> !options.get(TableOption.MASK).contains(mask))
+                .toList();
+        // SQL in a request could show a masked column under another name, and a whole query could read any table.
+        boolean mayDisguise =
+                CAN_DISGUISE.stream().anyMatch(option -> pair.requested().containsKey(option.key()))
+                        && (!hidden.isEmpty()
+                                || TableOptions.NONE.with(pair.requested(), false).sql().stream()
+                                        .anyMatch(UserSql::isQuery));
+        TableOptions masked = options.with(masks.isEmpty() ? Map.of() : Map.of("mask", masks), false);
+        return mayDisguise || hidden.stream().anyMatch(privacy -> privacy.get(TableOption.MAX_DIFFERENCES) == 0)
+                ? masked.with(Map.of("max-differences", 0), false)
+                : masked;
+    }
+}

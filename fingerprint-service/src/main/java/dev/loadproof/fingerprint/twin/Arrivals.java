@@ -1,0 +1,59 @@
+package dev.loadproof.fingerprint.twin;
+
+import dev.loadproof.comparison.Role;
+import dev.loadproof.comparison.Task;
+import dev.loadproof.config.Config;
+import dev.loadproof.config.TableOption;
+import dev.loadproof.config.TableOptions;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.fingerprint.plan.Plan;
+import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.schemas.Signals;
+import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.events.internal.Arrival;
+import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.Signal;
+import dev.loadproof.warehouse.PartitionSql;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Words a planned comparison as an arrival in its pair's lane. */
+public final class Arrivals {
+    private Arrivals() {}
+
+    public static Signal of(ComparisonRequested request, Plan plan, Config config, Instant now) {
+        Task task = plan.taskOf(request);
+        TableOptions options = task.options();
+        Arrival.Builder arrival = Arrival.newBuilder()
+                .setRequest(request)
+                .setArrivedAt(now)
+                .setSettleMillis(options.get(TableOption.SETTLE).toMillis());
+        TableLoaded load = plan.origin().load();
+        // A retry asks how the whole table stands now.
+        if (load != null && plan.attempt() == 1) {
+            TableReference loaded = plan.loadedTable();
+            Role side = loaded.equals(task.source()) ? Role.SOURCE : Role.TARGET;
+            boolean hasTwin = task.side(side.other()) instanceof TableReference;
+            arrival.setSide(side.name())
+                    .setQueryId(load.getQueryId())
+                    .setCommittedAt(load.getCommittedAt())
+                    .setDeadline(options.get(TableOption.WAIT_FOR_TWIN)
+                            .filter(wait -> hasTwin && load.getBatchId() != null)
+                            .map(now::plus)
+                            .orElse(null));
+            Optional<String> by = options.get(TableOption.PARTITION_BY);
+            List<String> partitions = load.getPartitions();
+            if (by.isPresent()
+                    && by.equals(config.partitionByOf(loaded))
+                    && !Planner.replacedAll(load)
+                    && partitions != null
+                    && !partitions.isEmpty()
+                    && partitions.size() <= PartitionSql.MOST_VALUES) {
+                arrival.setPartitions(partitions);
+            }
+        }
+        return Signals.toLaneOf(Subject.of(request), arrival.build(), now);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.loadproof.platform.control;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.platform.kafka.Received;
+import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.schemas.EventSink;
+import dev.loadproof.schemas.Topic;
+import dev.loadproof.schemas.events.internal.RunControlled;
+import java.time.Duration;
+import java.time.Instant;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextClosedEvent;
+
+/** What a service imports whose stages read warehouses. */
+@Configuration(proxyBeanMethods = false)
+public class ControlConfiguration {
+    /** Half of what an intake waits for its batch, which leaves the rest for stopping the queries. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    @Bean
+    RunControls runControls() {
+        return new RunControls();
+    }
+
+    @Bean
+    Outages outages(Config config) {
+        return new Outages(config.fingerprint().retryFor());
+    }
+
+    @Bean
+    Gate gate(RunControls controls, Outages outages, EventSink sink) {
+        return new Gate(controls, outages, sink);
+    }
+
+    @Bean
+    ApplicationListener<ContextClosedEvent> gateCloser(Gate gate) {
+        return closed -> gate.closeAt(Instant.now().plus(GRACE));
+    }
+
+    @Bean
+    Subscription runControlUpdates(RunControls controls) {
+        return Subscription.replayed(
+                "run-control",
+                Topic.RUN_CONTROLLED,
+                batch -> Received.all(RunControlled.class, batch).forEach(controls::note));
+    }
+}

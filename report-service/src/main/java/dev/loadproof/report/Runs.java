@@ -1,0 +1,151 @@
+package dev.loadproof.report;
+
+import dev.loadproof.config.Config;
+import dev.loadproof.config.HttpSettings.TokenRole;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.Pair;
+import dev.loadproof.config.RequestLimits;
+import dev.loadproof.platform.control.RunControls;
+import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.result.Run;
+import dev.loadproof.report.store.Controls;
+import dev.loadproof.report.store.Recorder;
+import dev.loadproof.report.store.Store;
+import dev.loadproof.schemas.EventSink;
+import dev.loadproof.schemas.Verdict;
+import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.RunRequested;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.ErrorResponseException;
+
+/** Starts runs, and pauses, resumes, cancels and retries them. Each returns once Kafka has the command. */
+public final class Runs {
+    /** What can be asked of a run, or of one table in it. */
+    enum Command {
+        PAUSE,
+        RESUME,
+        CANCEL,
+        RETRY
+    }
+
+    private static final int REPEATS_PER_EVENT = 250;
+    private final Config config;
+    private final EventSink sink;
+    private final RunAccess access;
+    private final Recorder recorder;
+    private final Controls controls;
+
+    Runs(Config config, EventSink sink, Store store, RunAccess access) {
+        this.config = config;
+        this.sink = sink;
+        this.access = access;
+        this.recorder = new Recorder(store);
+        this.controls = new Controls(store);
+    }
+    /** Refuses a request that is not the caller's to make. */
+    public void check(RunRequested request, Caller caller) {
+        caller.require(TokenRole.RUN);
+        Pair pair = config.pairFor(request.getPair(), request.getSource(), request.getTarget(), request.getOptions());
+        caller.requireTables(pair.source().toString(), pair.target().toString());
+        if (!RequestLimits.tablesReadBy(pair).isEmpty()) {
+            caller.requireAllTables();
+        }
+    }
+
+    public void start(RunRequested request, Caller caller) {
+        sink.send(request);
+        // The event would bring this too, but the caller may ask for the run sooner.
+        recorder.record(List.of(request));
+        access.noteStarter(caller, request.getRunId());
+    }
+    /** The table is null for the whole run. */
+    void control(Run run, Command command, @Nullable String table) {
+        String runId = run.runId();
+        List<Controls.Planned> all = controls.plannedIn(runId);
+        List<Controls.Planned> chosen = all.stream()
+                .filter(planned -> table == null || isAbout(planned, table))
+                .toList();
+        int attempt = all.stream().mapToInt(Controls.Planned::attempt).max().orElse(1);
+        if (table != null && chosen.isEmpty()) {
+            throw LoadproofException.notFound(
+                    "Run " + runId + " compares no table " + table + ". Name it as the run's results do.");
+        }
+        if (command == Command.RETRY) {
+            retry(
+                    runId,
+                    chosen,
+                    attempt + 1,
+                    all.size() == 1 && Verdict.ERROR.name().equals(all.get(0).verdict()));
+            return;
+        }
+        if (run.status().hasEnded()) {
+            if (command == Command.CANCEL && run.status() == Run.Status.CANCELLED) {
+                return;
+            }
+            throw conflict("Run " + runId + " has ended. Retry it, or start another.");
+        }
+        Instant now = Instant.now();
+        List<String> ids = table == null
+                ? List.of(RunControls.WHOLE_RUN)
+                : chosen.stream().map(Controls.Planned::comparisonId).toList();
+        sink.send(ids.stream()
+                .map(id -> RunControls.command(runId, id, RunControls.Action.valueOf(command.name()), attempt, now))
+                .toList());
+        ids.forEach(id -> controls.note(runId, id, command.name(), now));
+    }
+
+    private static boolean isAbout(Controls.Planned planned, String table) {
+        String name = Names.fold(table);
+        return planned.comparisonId().equals(table)
+                || Stream.of(planned.sides().getSource(), planned.sides().getTarget())
+                        .filter(Objects::nonNull)
+                        .map(Names::fold)
+                        .anyMatch(side -> side.equals(name) || side.endsWith("." + name) || side.endsWith(":" + name));
+    }
+
+    private void retry(String runId, List<Controls.Planned> chosen, int attempt, boolean neverGotGoing) {
+        List<Controls.Planned> repeated = chosen.stream()
+                .filter(planned ->
+                        planned.verdict() != null && !planned.verdict().equals(Verdict.MATCH.name()))
+                .toList();
+        if (repeated.isEmpty()) {
+            return;
+        }
+        String origin = controls.originOf(runId)
+                .orElseThrow(
+                        () -> conflict(
+                                "Run " + runId
+                                        + " cannot be retried: it is a load that failed, or its request was too large to keep. Send the request again."));
+        Instant now = Instant.now();
+        List<SpecificRecord> events = new ArrayList<>(
+                List.of(RunControls.command(runId, RunControls.WHOLE_RUN, RunControls.Action.RESUME, attempt, now)));
+        for (int from = 0; from < repeated.size(); from += REPEATS_PER_EVENT) {
+            events.add(new PlanRequested(
+                    runId,
+                    origin,
+                    attempt,
+                    repeated.subList(from, Math.min(repeated.size(), from + REPEATS_PER_EVENT)).stream()
+                            .collect(Collectors.toMap(Controls.Planned::comparisonId, Controls.Planned::sides)),
+                    neverGotGoing));
+        }
+        sink.send(events);
+        controls.expect(
+                runId, repeated.stream().map(Controls.Planned::comparisonId).toList(), attempt);
+        controls.note(runId, RunControls.WHOLE_RUN, Command.RETRY.name(), now);
+    }
+
+    private static ErrorResponseException conflict(String detail) {
+        return new ErrorResponseException(
+                HttpStatus.CONFLICT, ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, detail), null);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.loadproof.report.alert;
+
+import dev.loadproof.config.FileReference;
+import dev.loadproof.config.Reference;
+import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.store.Store;
+import dev.loadproof.schemas.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Remembers what was last said about each pair of tables, so that only a change is said again. */
+final class TableStates {
+    private enum Health {
+        SOUND,
+        DIFFERS,
+        UNCHECKED
+    }
+
+    /** A change, and the result that brought it. */
+    record Change(Alert.Type type, Result result) {}
+
+    private record Known(
+            String subjectId,
+            @Nullable String pair,
+            @Nullable String source,
+            String target) {}
+
+    private final JdbcClient sql;
+    private final List<Known> unchecked;
+
+    TableStates(JdbcClient sql) {
+        this.sql = sql;
+        this.unchecked = new ArrayList<>(sql.sql(
+                        "SELECT subject_id, pair, source, target FROM table_state WHERE health = 'UNCHECKED' AND (source IS NULL OR target LIKE '%*%' OR target LIKE '%?%')")
+                .query((row, number) ->
+                        new Known(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
+                .list());
+    }
+
+    /** Goes by the current state, not by what has just arrived: that may be old, or cover a part of the table. */
+    Optional<Change> update(String subjectId) {
+        return sql.sql("SELECT document FROM current_outcome WHERE subject_id = ?")
+                .param(subjectId)
+                .query((row, number) -> Documents.JSON.readValue(row.getString(1), Result.class))
+                .optional()
+                .filter(current -> !current.is(Verdict.WAITING) && !isOfSnapshots(current))
+                .flatMap(current -> changeTo(subjectId, current).map(type -> new Change(type, current)));
+    }
+
+    /** Two states of one table are compared in order to see them differ. */
+    private static boolean isOfSnapshots(Result result) {
+        return result.pair() == null
+                && Stream.of(result.source(), result.target())
+                        .anyMatch(side -> side != null
+                                && !side.equals(Caller.withoutSnapshot(side))
+                                && !(Reference.parse(Caller.withoutSnapshot(side)) instanceof FileReference));
+    }
+
+    private Optional<Alert.Type> changeTo(String subjectId, Result current) {
+        Health now = switch (Verdict.valueOf(current.verdict())) {
+            case MATCH, UNPROVEN -> Health.SOUND;
+            case MISMATCH -> Health.DIFFERS;
+            default -> Health.UNCHECKED;
+        };
+        Optional<Health> before = sql.sql("SELECT health FROM table_state WHERE subject_id = ?")
+                .param(subjectId)
+                .query((row, number) -> Health.valueOf(row.getString(1)))
+                .optional();
+        if (now == Health.UNCHECKED && before.isEmpty() && current.pair() == null && current.loadId() == null) {
+            // A typing mistake in a one-off comparison, which its author has seen.
+            return Optional.empty();
+        }
+        remember(subjectId, current, now);
+        boolean endsWiderError = now != Health.UNCHECKED && forgetWiderErrors(subjectId, current);
+        if (now == before.orElse(Health.SOUND)) {
+            return endsWiderError
+                    ? Optional.of(now == Health.SOUND ? Alert.Type.RECOVERED : Alert.Type.RESUMED)
+                    : Optional.empty();
+        }
+        return Optional.of(
+                switch (now) {
+                    case SOUND -> Alert.Type.RECOVERED;
+                    case DIFFERS -> Alert.Type.MISMATCH;
+                    case UNCHECKED -> Alert.Type.CANNOT_BE_CHECKED;
+                });
+    }
+
+    private void remember(String subjectId, Result current, Health health) {
+        sql.sql("""
+                INSERT INTO table_state (subject_id, pair, source, target, health, read_at) VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (subject_id) DO UPDATE
+                SET pair = excluded.pair, source = excluded.source, health = excluded.health, read_at = excluded.read_at""")
+                .params(Stream.of(subjectId, current.pair(), current.source(), current.target(), health.name())
+                        .map(text -> text == null ? null : Store.indexable(text))
+                        .toList())
+                .param(Store.micros(current.readAt()))
+                .update();
+    }
+
+    /** A sweep or a load that could not even be planned has a subject that no success ever has. A later one ends it. */
+    private boolean forgetWiderErrors(String subjectId, Result result) {
+        boolean forgot = false;
+        for (Known error : unchecked) {
+            boolean isOfThisSweep = error.source != null && error.pair != null && error.pair.equals(result.pair());
+            boolean isOfThisLoad = error.source == null
+                    && result.loadId() != null
+                    && (error.target.equalsIgnoreCase(result.target())
+                            || error.target.equalsIgnoreCase(result.source()))
+                    && Objects.equals(error.pair, result.pair());
+            if (!error.subjectId.equals(subjectId) && (isOfThisSweep || isOfThisLoad)) {
+                forgot |=
+                        sql.sql("DELETE FROM table_state WHERE subject_id = ? AND health = 'UNCHECKED' AND read_at < ?")
+                                        .params(error.subjectId, Store.micros(result.readAt()))
+                                        .update()
+                                > 0;
+            }
+        }
+        return forgot;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.loadproof.report.operations;
+
+import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.RunAccess;
+import dev.loadproof.report.feed.Feed;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class FeedController {
+    private static final int LARGEST_PAGE = 1000;
+
+    private final Feed feed;
+    private final RunAccess access;
+
+    FeedController(Feed feed, RunAccess access) {
+        this.feed = feed;
+        this.access = access;
+    }
+
+    @GetMapping("/api/v1/verdicts")
+    Feed.Page verdicts(
+            Caller caller,
+            @RequestParam(required = false) @Nullable Long after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        Feed.Page page = feed.after(after, Math.max(1, Math.min(limit, LARGEST_PAGE)));
+        return new Feed.Page(access.visible(caller, page.results()), page.position());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.loadproof.report.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.AlertSettings;
+import dev.loadproof.config.Config;
+import dev.loadproof.report.alert.Alerter;
+import dev.loadproof.report.alert.Courier;
+import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
+
+/** Adds the feed, the alerts, retention and dead letters to the report service. */
+@Configuration(proxyBeanMethods = false)
+@Import({Feed.class, FeedController.class, DeadLetterController.class})
+public class OperationsConfiguration {
+    private static final Duration BRIEFLY = Duration.ofMillis(200);
+
+    @Bean
+    Chores chores(Config config, Store store, Feed feed, MeterRegistry meters, Environment environment) {
+        Supplier<String> site = () -> requireNonNullElse(
+                config.http().publicUrl(),
+                config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));
+        Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
+        Retention retention = new Retention(store, config.retention());
+        List<Chores.Chore> chores = new ArrayList<>(List.of(
+                new Chores.Chore("The feed of verdicts", BRIEFLY, follower::catchUp),
+                new Chores.Chore(
+                        "Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
+                new Chores.Chore("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
+        for (AlertSettings receiver : config.alerts()) {
+            Courier courier = new Courier(store, receiver, site, meters);
+            chores.add(new Chores.Chore("The " + receiver, BRIEFLY, () -> courier.deliver(Instant::now)));
+        }
+        return new Chores(chores);
+    }
+}

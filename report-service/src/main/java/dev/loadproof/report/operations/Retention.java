@@ -1,0 +1,108 @@
+package dev.loadproof.report.operations;
+
+import dev.loadproof.config.RetentionSettings;
+import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Removes old results, and sooner their differing rows. What tells a configured pair's present state stays. */
+final class Retention {
+    private static final String EXPIRED =
+            "Its differing rows are no longer kept (retention.differences). Compare again to see them.";
+    /** Small transactions, so that results keep arriving meanwhile. */
+    private static final int BATCH = 200;
+
+    private final Store store;
+    private final RetentionSettings settings;
+    private Instant nextSweep = Instant.EPOCH;
+
+    Retention(Store store, RetentionSettings settings) {
+        this.store = store;
+        this.settings = settings;
+    }
+
+    void sweepIfDue(Instant now) {
+        if (now.isAfter(nextSweep)) {
+            sweep(now);
+            nextSweep = now.plus(interval());
+        }
+    }
+
+    /** Often enough that nothing outstays its time by more than a tenth. */
+    private Duration interval() {
+        long shortest =
+                Math.min(settings.results().toMillis(), settings.differences().toMillis());
+        return Duration.ofMillis(
+                Math.max(1000, Math.min(shortest / 10, Duration.ofMinutes(10).toMillis())));
+    }
+
+    void sweep(Instant now) {
+        long resultsFrom = Store.micros(now.minus(settings.results()));
+        long rowsFrom = Math.max(resultsFrom, Store.micros(now.minus(settings.differences())));
+        inBatches("""
+                SELECT run_id FROM run r WHERE started_at < :time
+                AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.run_id = r.run_id
+                                AND (o.read_at >= :time OR (o.pair IS NOT NULL AND o.is_open = 1)))
+                AND NOT EXISTS (SELECT 1 FROM current_outcome c WHERE c.run_id = r.run_id AND c.pair IS NOT NULL)""", resultsFrom, Retention::removeRun);
+        inBatches(
+                "SELECT comparison_id FROM outcome WHERE read_at < :time AND difference_chunks > 0",
+                rowsFrom,
+                Retention::markExpired);
+        store.write(sql -> {
+            sql.sql("DELETE FROM difference_chunk WHERE read_at < ?")
+                    .param(rowsFrom)
+                    .update();
+            sql.sql(
+                            "DELETE FROM subject WHERE NOT EXISTS (SELECT 1 FROM outcome o WHERE o.comparison_id = subject.comparison_id)")
+                    .update();
+            sql.sql("DELETE FROM served WHERE read_at < ?").param(rowsFrom).update();
+            sql.sql("""
+                    DELETE FROM table_state WHERE read_at < ?
+                    AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.subject_id = table_state.subject_id)""").param(resultsFrom).update();
+        });
+    }
+
+    private void inBatches(String query, long time, BiConsumer<JdbcClient, String> remove) {
+        List<String> ids = store.read(sql -> sql.sql(query)
+                .param("time", time)
+                .query((row, number) -> row.getString(1))
+                .list());
+        for (int from = 0; from < ids.size(); from += BATCH) {
+            List<String> batch = ids.subList(from, Math.min(from + BATCH, ids.size()));
+            store.write(sql -> {
+                Feed.takeTurn(sql);
+                batch.forEach(id -> remove.accept(sql, id));
+            });
+        }
+    }
+
+    private static void removeRun(JdbcClient sql, String runId) {
+        for (String table : List.of("outcome", "planned", "plan_chunk", "run_control", "run")) {
+            sql.sql("DELETE FROM " + table + " WHERE run_id = ?").param(runId).update();
+        }
+    }
+
+    /** The result says that its list is cut, so that an empty one does not read as "no rows differ". */
+    private static void markExpired(JdbcClient sql, String comparisonId) {
+        sql.sql("SELECT document FROM outcome WHERE comparison_id = ? AND difference_chunks > 0")
+                .param(comparisonId)
+                .query(String.class)
+                .optional()
+                .ifPresent(stored -> {
+                    ObjectNode result = (ObjectNode) Documents.JSON.readTree(stored);
+                    result.put("differencesTruncated", true)
+                            .withArrayProperty("warnings")
+                            .add(EXPIRED);
+                    sql.sql(
+                                    "UPDATE outcome SET difference_chunks = 0, document = ? WHERE comparison_id = ? AND document = ?")
+                            .params(result.toString(), comparisonId, stored)
+                            .update();
+                });
+    }
+}

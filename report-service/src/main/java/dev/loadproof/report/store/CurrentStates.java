@@ -1,0 +1,115 @@
+package dev.loadproof.report.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Doubt;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.schemas.Ids;
+import dev.loadproof.schemas.Verdict;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Keeps track of which result tells the present state of each pair of tables, whatever order results arrive in. */
+final class CurrentStates {
+    /** So many scans in a row that later loads overtook mean that the table cannot be checked. */
+    private static final int MOST_OVERTAKEN = 3;
+
+    private static final int MOST_LOOKED_AT = 1000;
+
+    private CurrentStates() {}
+    /** The files of a table's loads are others each time, and count as one source. */
+    static String subjectOf(Result result) {
+        return Ids.derivedFrom(
+                result.provesLoad() ? "" : Names.fold(String.valueOf(result.source())), Names.fold(result.target()));
+    }
+    /** Takes results that have just been stored. Most are the newest of their subject and cover all of it, which needs no look at the others. */
+    static void update(Store store, JdbcClient sql, List<Result> results) {
+        Map<Boolean, List<Result>> bySimplicity = results.stream().collect(Collectors.partitioningBy(Doubt::coversAll));
+        List<Result> simple = requireNonNull(bySimplicity.get(true));
+        Set<String> toFold = new HashSet<>();
+        int[] taken = store.batch(
+                """
+  INSERT INTO subject AS known (subject_id, comparison_id, newest_at) VALUES (?, ?, ?)
+  ON CONFLICT (subject_id) DO UPDATE SET comparison_id = excluded.comparison_id, newest_at = excluded.newest_at
+  WHERE excluded.newest_at > known.newest_at""",
+                simple,
+                result -> List.of(subjectOf(result), result.comparisonId(), Store.micros(result.readAt())));
+        store.batch(
+                "UPDATE outcome SET is_open = 0 WHERE subject_id = ? AND is_open = 1 AND read_at < ?",
+                simple,
+                result -> List.of(subjectOf(result), Store.micros(result.readAt())));
+        IntStream.range(0, taken.length).filter(i -> taken[i] == 0).forEach(i -> toFold.add(subjectOf(simple.get(i))));
+        requireNonNull(bySimplicity.get(false)).forEach(result -> toFold.add(subjectOf(result)));
+        toFold.forEach(subject -> fold(sql, subject));
+    }
+
+    private static void fold(JdbcClient sql, String subject) {
+        RowMapper<Result> reader = (row, number) -> Documents.JSON.readValue(row.getString(1), Result.class);
+        String select = "SELECT document FROM outcome WHERE subject_id = ? ";
+        List<Result> open = sql.sql(select + "AND is_open = 1 ORDER BY read_at DESC")
+                .param(subject)
+                .query(reader)
+                .list();
+        List<Result> results = sql.sql(select + "ORDER BY read_at DESC, attempt DESC, comparison_id LIMIT ?")
+                .params(subject, open.isEmpty() ? MOST_LOOKED_AT / 10 : MOST_LOOKED_AT)
+                .query(reader)
+                .list();
+        List<Result> stillOpen = new ArrayList<>();
+        for (Result mismatch : open) {
+            Doubt doubt = new Doubt(mismatch);
+            if (results.stream()
+                    .filter(later -> later.readAt().isAfter(mismatch.readAt()))
+                    .anyMatch(doubt::isSettledBy)) {
+                sql.sql("UPDATE outcome SET is_open = 0 WHERE comparison_id = ?")
+                        .param(mismatch.comparisonId())
+                        .update();
+            } else {
+                stillOpen.add(mismatch);
+            }
+        }
+        Optional<Result> current = current(results, stillOpen);
+        if (current.isPresent()) {
+            sql.sql(
+                            "INSERT INTO subject (subject_id, comparison_id, newest_at) VALUES (?, ?, ?) ON CONFLICT (subject_id) DO UPDATE SET comparison_id = excluded.comparison_id, newest_at = excluded.newest_at")
+                    .params(
+                            subject,
+                            current.get().comparisonId(),
+                            Store.micros(results.get(0).readAt()))
+                    .update();
+        } else {
+            sql.sql("DELETE FROM subject WHERE subject_id = ?").param(subject).update();
+        }
+    }
+
+    private static Optional<Result> current(List<Result> newestFirst, List<Result> openMismatches) {
+        List<Result> ended = newestFirst.stream()
+                .filter(result -> !result.is(Verdict.WAITING) && !result.is(Verdict.CANCELLED))
+                .toList();
+        if (ended.stream()
+                        .takeWhile(result -> result.is(Verdict.SUPERSEDED))
+                        .map(Result::readAt)
+                        .distinct()
+                        .count()
+                >= MOST_OVERTAKEN) {
+            return Optional.of(ended.get(0));
+        }
+        Optional<Result> latest =
+                ended.stream().filter(result -> !result.is(Verdict.SUPERSEDED)).findFirst();
+        return latest.filter(result -> result.is(Verdict.ERROR))
+                .or(() -> openMismatches.stream().findFirst())
+                .or(() -> latest)
+                .or(() -> newestFirst.stream()
+                        .filter(result -> result.is(Verdict.WAITING))
+                        .findFirst());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.loadproof.warehouse.estimate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Column;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Takes the bytes from the plan, which needs no running warehouse, and the rows from the tables that it scans. */
+final class SnowflakeSizer implements Sizer {
+
+    private static final String PART = "(\"(?:[^\"]|\"\")+\"|[\\w$]+)";
+    private static final Pattern FULL_NAME = Pattern.compile(PART + "\\." + PART + "\\." + PART);
+
+    private final Session session;
+
+    SnowflakeSizer(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public Size measure(String from, List<Column> columns) {
+        JsonNode plan = JsonMapper.shared()
+                .readTree(session.<String>one("EXPLAIN USING JSON SELECT * FROM " + from, row -> row.getString(1)));
+        List<Size> scans = plan.path("Operations")
+                .valueStream()
+                .flatMap(JsonNode::valueStream)
+                .filter(step -> step.path("operation").asString("").equals("TableScan"))
+                .flatMap(this::sizeOfScan)
+                .toList();
+        return new Size(
+                scans.stream().mapToLong(Size::rows).sum(),
+                plan.path("GlobalStats").path("bytesAssigned").asLong(0),
+                scans.stream().map(Size::state).collect(joining(";")));
+    }
+
+    /** A filter's share of the rows is taken to be its share of the partitions. */
+    private Stream<Size> sizeOfScan(JsonNode scan) {
+        Matcher name = FULL_NAME.matcher(scan.path("objects").path(0).asString(""));
+        if (!name.matches()) {
+            return Stream.empty();
+        }
+        double total = scan.path("partitionsTotal").asDouble(0);
+        double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
+        Dialect dialect = session.dialect();
+        return session
+                .list(
+                        "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM %s.INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = %s AND TABLE_NAME = %s"
+                                .formatted(
+                                        dialect.quote(unquoted(name.group(1))),
+                                        dialect.literal(unquoted(name.group(2))),
+                                        dialect.literal(unquoted(name.group(3)))),
+                        row -> new Size(
+                                (long) (share * row.getLong(1)),
+                                row.getLong(2),
+                                row.getLong(1) + ":" + row.getString(3)))
+                .stream();
+    }
+
+    private static String unquoted(String part) {
+        return part.startsWith("\"") ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part;
+    }
+}
