@@ -1,6 +1,7 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.config.Config;
+import dev.loadproof.config.Database;
 import dev.loadproof.config.FileReference;
 import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
@@ -10,6 +11,8 @@ import dev.loadproof.report.export.Terminal;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.files.FileSet;
+import dev.loadproof.warehouse.snowflake.Assumptions;
+import dev.loadproof.warehouse.snowflake.Snowflake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,10 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "check", description = "Test the configuration and each connection. Reads only catalogs.")
+@Command(
+        name = "check",
+        description =
+                "Test the configuration and each connection. On Snowflake, also test what Loadproof assumes of it. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
     record Check(String name, boolean ok, String detail) {}
 
@@ -39,11 +45,17 @@ final class CheckCommand implements Callable<Integer> {
                 Terminal.counted(config.connections().size(), "connection") + ", "
                         + Terminal.counted(config.pairs().size(), "pair")));
         try (Warehouses warehouses = Warehouses.forReading(config)) {
-            config.connections()
-                    .forEach(database -> checks.add(check(
-                            "connection " + database.name(),
-                            () -> Terminal.counted(
-                                    warehouses.get(database.name()).list(null).size(), "table"))));
+            for (Database database : config.connections()) {
+                Check reached = check(
+                        "connection " + database.name(),
+                        () -> Terminal.counted(
+                                warehouses.get(database.name()).list(null).size(), "table"));
+                checks.add(reached);
+                if (reached.ok && Snowflake.accepts(database)) {
+                    Assumptions.about(warehouses.get(database.name()))
+                            .forEach((name, test) -> checks.add(check(database.name() + ": " + name, test)));
+                }
+            }
             config.pairs()
                     .forEach(pair -> checks.add(check(
                             "pair " + pair.name(),

@@ -11,6 +11,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -62,6 +63,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        // Kafka's broker does not start in a Turkish locale.
+        Locale.setDefault(Locale.ROOT);
         if (Arrays.stream(args).noneMatch(SERVER_COMMANDS::contains)) {
             // Only the services log, and setting logging up is a good part of a short command's time.
             System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");

@@ -294,10 +294,10 @@ abstract class DialectContract {
         Result result = compare("{key: id, show-sql: true}");
         assertThat(result.statements()).hasSizeGreaterThan(2);
         assertThat(result.sql()).hasSize(1);
-        assertThatCode(() -> Workspace.execute(
-                        url,
-                        Stream.concat(result.statements().stream(), result.sql().stream())
-                                .toArray(String[]::new)))
+        assertThatCode(() -> engine().execute(
+                                url,
+                                Stream.concat(result.statements().stream(), result.sql().stream())
+                                        .toArray(String[]::new)))
                 .doesNotThrowAnyException();
     }
 

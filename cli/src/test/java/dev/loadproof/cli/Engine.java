@@ -1,9 +1,10 @@
 package dev.loadproof.cli;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** A real database that tests can create tables in. */
-interface Engine {
+public interface Engine {
     Engine DUCKDB = new Engine() {
         @Override
         public String name() {
@@ -37,5 +38,10 @@ interface Engine {
     /** Whether the engine has the types that a list of columns names. */
     default boolean hasTypes(String columns) {
         return true;
+    }
+
+    /** The first column of the query's rows, as text. */
+    default List<String> query(String url, String sql) {
+        return Workspace.query(url, sql);
     }
 }

@@ -62,7 +62,7 @@ abstract class LoaderContract {
     }
 
     List<String> query(String sql) {
-        return Workspace.query(url, sql);
+        return engine().query(url, sql);
     }
 
     Outcome run(String... arguments) {

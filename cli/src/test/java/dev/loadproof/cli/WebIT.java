@@ -156,7 +156,7 @@ class WebIT {
         browser.find("h1", TABLE);
         browser.find(".bars li", SCRIPT);
         assertThat(browser.texts(".before.changed")).containsExactly(SCRIPT, "NULL", "a␣b", "NULL");
-        assertThat(browser.texts(".after.changed")).containsExactly("<img src=x>", "''", "aNBSPb␣", "NULL");
+        assertThat(browser.texts(".after.changed")).containsExactly("<img␣src=x>", "''", "aNBSPb␣", "NULL");
         assertThat(browser.texts(".before .null")).hasSize(1);
         browser.click("a", "History");
         browser.find(".notice", "has not healed");

@@ -5,6 +5,7 @@ import dev.loadproof.config.TableReference;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -124,13 +125,7 @@ public record Comparison(
     }
     /** The reason why finding no difference would prove nothing. */
     public Optional<String> whyUnproven() {
-        List<String> hidden = columns().stream()
-                .filter(column -> sides().stream()
-                        .anyMatch(side -> side.relation()
-                                .maskedColumns()
-                                .contains(column.on(side.role()).name())))
-                .map(ColumnPair::name)
-                .toList();
+        List<String> hidden = pairing.hidden();
         return depth().shortfall()
                 .or(() -> hidden.isEmpty()
                         ? Optional.empty()
@@ -140,10 +135,14 @@ public record Comparison(
     }
     /** What a reader of the result should know. */
     public List<String> warnings(long sourceRows, long targetRows) {
-        return Stream.concat(
-                        inputs.warnings().stream(),
-                        sourceRows == 0 && targetRows == 0 ? Stream.of("Both sides are empty.") : Stream.empty())
-                .toList();
+        List<String> warnings = new ArrayList<>(inputs.warnings());
+        if (sourceRows == 0 && targetRows == 0) {
+            warnings.add("Both sides are empty.");
+        }
+        if (!pairing.hidden().isEmpty()) {
+            warnings.add("These columns are under a masking policy: " + String.join(", ", pairing.hidden()) + ".");
+        }
+        return warnings;
     }
 
     public Extent extent(Coverage coverage) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.FileReference;
+import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.config.TableOption;
@@ -20,7 +21,6 @@ import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.files.FileTable;
 import dev.loadproof.warehouse.ledger.States;
 import dev.loadproof.warehouse.types.Column;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class Inputs implements AutoCloseable {
             files.add(FileTable.open(
                     session,
                     ((FileReference) task.side(role))
-                            .paths().stream().map(Path::of).toList(),
+                            .paths().stream().map(FileRoots::pathOf).toList(),
                     options.get(TableOption.CSV)));
             return files.get(files.size() - 1);
         }

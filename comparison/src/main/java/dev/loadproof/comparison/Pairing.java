@@ -25,6 +25,7 @@ public final class Pairing {
     private final List<ColumnPair> stored = new ArrayList<>();
     private final List<ColumnPair> pairs;
     private final Set<String> excluded = new LinkedHashSet<>();
+    private final List<String> hidden = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
 
     Pairing(Task task, Side sourceSide, Side targetSide) {
@@ -71,7 +72,15 @@ public final class Pairing {
         for (ColumnPair pair : all) {
             Predicate<List<Set<String>>> isIn = names -> names.get(0).contains(pair.name())
                     || names.get(1).contains(pair.target().name());
-            if (isIn.test(wanted) && !isIn.test(dropped)) {
+            boolean isWanted = isIn.test(wanted) && !isIn.test(dropped);
+            boolean isHidden = isWanted
+                    && (source.maskedColumns().contains(pair.name())
+                            || target.maskedColumns().contains(pair.target().name()));
+            if (isHidden) {
+                hidden.add(pair.name());
+            }
+            // A file's values would always differ from their masks.
+            if (isWanted && !(isHidden && task.load() != null)) {
                 stored.add(pair);
             } else {
                 excluded.add(pair.name());
@@ -187,5 +196,10 @@ public final class Pairing {
         return new Names<>(pairs, ColumnPair::name)
                 .find(name)
                 .or(() -> new Names<>(pairs, pair -> pair.target().name()).find(name));
+    }
+
+    /** The columns that a warehouse may show under a masking policy. */
+    List<String> hidden() {
+        return hidden;
     }
 }

@@ -6,7 +6,9 @@ import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,9 @@ import java.util.stream.Collectors;
 
 /** One read-only transaction per warehouse, so that several queries speak of the same data. */
 public final class Snapshot implements AutoCloseable {
+    /** In characters. Snowflake cannot retry a statement of more than 1 MB. */
+    private static final int LONGEST_STATEMENT = 300_000;
+
     private final Instant takenAt = Instant.now();
     private final Errand errand;
     private final Map<Warehouse, Session> sessions = new HashMap<>();
@@ -56,15 +61,18 @@ public final class Snapshot implements AutoCloseable {
     }
     /** Runs one statement per warehouse, made of a query for each side and its place in the list. */
     public void union(List<Side> sides, BiFunction<Side, Integer, String> select, Session.RowHandler handler) {
-        Map<Session, StringJoiner> statements = new LinkedHashMap<>();
+        Map<Session, Deque<StringJoiner>> statements = new LinkedHashMap<>();
         for (int slot = 0; slot < sides.size(); slot++) {
-            statements
-                    .computeIfAbsent(of(sides.get(slot)), session -> new StringJoiner("\nUNION ALL "))
-                    .add(select.apply(sides.get(slot), slot));
+            String query = select.apply(sides.get(slot), slot);
+            Deque<StringJoiner> own = statements.computeIfAbsent(of(sides.get(slot)), session -> new ArrayDeque<>());
+            if (own.isEmpty() || own.getLast().length() + query.length() > LONGEST_STATEMENT) {
+                own.add(new StringJoiner("\nUNION ALL "));
+            }
+            own.getLast().add(query);
         }
         atOnce(
                 List.copyOf(statements.entrySet()),
-                statement -> statement.getKey().forEach(statement.getValue().toString(), handler));
+                own -> own.getValue().forEach(statement -> own.getKey().forEach(statement.toString(), handler)));
     }
 
     private <T> void atOnce(List<T> items, Consumer<T> work) {

@@ -31,6 +31,7 @@ import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Domain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -139,7 +140,7 @@ final class Investigation {
     }
 
     private List<SpecificRecord> concluded(Tally tally, Comparison read, Coverage coverage, Snapshot snapshot) {
-        Optional<String> doubt = comparison.whyUnproven();
+        Optional<String> doubt = comparison.whyUnproven().or(() -> unseenByText(tally));
         RowCounts counts = tally.counts();
         boolean isRefused = tally.differingRows() > tally.differences().size()
                 && comparison.depth().rows()
@@ -221,5 +222,17 @@ final class Investigation {
                         mayLook ? causes.patterns(snapshot) : List.<String>of())
                 .forEach((member, texts) ->
                         notes.put(member, texts.stream().map(Json::write).toList()));
+    }
+
+    private Optional<String> unseenByText(Tally tally) {
+        boolean mayBeUnseen = tally.metAnAlarm()
+                && tally.counts().getAccepted() == 0
+                && comparison.hashing().strategy() == TableOption.Strategy.NATIVE
+                && !comparison.source().dialect().values().spellsStructuresExactly()
+                && comparison.columns().stream().anyMatch(column -> column.domain() == Domain.STRUCTURE);
+        return mayBeUnseen
+                ? Optional.of(
+                        "The hashes differ, but the rows print alike. A float within a VARIANT may differ in its last digits; compare it as a column of its own with select.")
+                : Optional.empty();
     }
 }

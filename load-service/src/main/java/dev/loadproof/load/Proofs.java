@@ -53,7 +53,10 @@ public final class Proofs {
                     .filter(found -> Ledger.isIn(listing, found))
                     .orElse(null);
         }
-        for (Duration pause = POLL; table != null; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
+        if (table == null) {
+            return;
+        }
+        for (Duration pause = POLL; ; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
             try (Session session = warehouse.read()) {
                 if (new Ledger(session, table)
                         .latest()

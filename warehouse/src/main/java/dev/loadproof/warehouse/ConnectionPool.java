@@ -85,6 +85,12 @@ public final class ConnectionPool implements AutoCloseable {
         }
     }
 
+    /** In place of {@link #giveBack}, for a connection that must not be used again. */
+    public void throwAway(Connection connection) {
+        discard(connection);
+        turns.release();
+    }
+
     private void scheduleEviction() {
         if (evictionIsDue.compareAndSet(false, true)) {
             CompletableFuture.delayedExecutor(KEPT_SECONDS, TimeUnit.SECONDS, Runnable::run)

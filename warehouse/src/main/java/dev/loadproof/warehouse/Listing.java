@@ -112,4 +112,12 @@ public final class Listing {
     public boolean hasSchemaOf(TableReference reference) {
         return schemas.find(schemaOf(reference)).isPresent();
     }
+
+    /** One of the user's tables. */
+    public Optional<TableReference> any() {
+        return bySchema.entrySet().stream()
+                .filter(schema -> !schema.getKey().equalsIgnoreCase(OWN_SCHEMA))
+                .map(schema -> schema.getValue().get(0).table)
+                .findFirst();
+    }
 }

@@ -45,4 +45,9 @@ public interface ValueSql {
     default String variance(String doubles) {
         return "var_samp(" + doubles + ")";
     }
+
+    /** False if the text of a structure can lose digits that the engine's own hash sees. */
+    default boolean spellsStructuresExactly() {
+        return true;
+    }
 }

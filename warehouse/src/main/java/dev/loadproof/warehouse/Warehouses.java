@@ -5,6 +5,7 @@ import dev.loadproof.config.Database;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.jdbc.Jdbc;
 import dev.loadproof.warehouse.postgres.Postgres;
+import dev.loadproof.warehouse.snowflake.Snowflake;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,8 +41,7 @@ public final class Warehouses implements AutoCloseable {
     /** The connection under another role, on an engine that has roles for sessions. */
     public Warehouse get(String connection, @Nullable String role) {
         Database database = config.connection(connection);
-        Database inRole =
-                role == null || !database.url().startsWith(Database.SNOWFLAKE_URL) ? database : database.withRole(role);
+        Database inRole = role == null || !Snowflake.accepts(database) ? database : database.withRole(role);
         return opened.computeIfAbsent(
                 new Login(database.name(), inRole.role()),
                 login -> new Warehouse(login.connection, dialectFor(inRole)));
@@ -70,7 +70,7 @@ public final class Warehouses implements AutoCloseable {
         if (Postgres.accepts(database)) {
             return new Postgres(database);
         }
-        return new Jdbc(database);
+        return Snowflake.accepts(database) ? new Snowflake(database) : new Jdbc(database);
     }
 
     @Override

@@ -89,7 +89,7 @@ record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Dam
     @Override
     public List<Remedy> remedies(ColumnPair column) {
         Kind kind = column.source().type().kind();
-        if (otherAmount != null || amount.getNano() != 0 || !(kind.hasDate() || kind.isTimeOfDay())) {
+        if (otherAmount != null || amount.toNanosPart() != 0 || !(kind.hasDate() || kind.isTimeOfDay())) {
             return List.of();
         }
         String moved = amount.isNegative() ? "{} - " : "{} + ";

@@ -40,6 +40,7 @@ public record RowDiff(Comparison comparison, Coverage coverage, Snapshot snapsho
         } catch (Tally.Enough stoppedEarly) {
             // The tally knows that its counts are only a lower bound.
         }
-        return tally.finish(buckets.rows(Role.SOURCE), buckets.rows(Role.TARGET), enough == differing.size());
+        return tally.finish(
+                buckets.rows(Role.SOURCE), buckets.rows(Role.TARGET), differing.size(), enough == differing.size());
     }
 }

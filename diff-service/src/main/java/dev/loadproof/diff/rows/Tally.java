@@ -51,6 +51,7 @@ public final class Tally {
     private @Nullable Leftover firstHalf;
     private @Nullable Alike alike;
     private boolean exact = true;
+    private boolean metAnAlarm;
     private long sourceRows;
     private long accepted;
     private long changed;
@@ -161,7 +162,8 @@ public final class Tally {
         }
     }
     /** Takes the row counts of the snapshot that the leftovers came from. */
-    Tally finish(long inSource, long inTarget, boolean sawEveryBucket) {
+    Tally finish(long inSource, long inTarget, int differingBuckets, boolean sawEveryBucket) {
+        metAnAlarm = differingBuckets > 0;
         settleAlike();
         sourceRows = inSource;
         exact &= sawEveryBucket;
@@ -294,5 +296,10 @@ public final class Tally {
 
     public List<String> warnings() {
         return warnings;
+    }
+
+    /** Whether the two sides' hashes differed in this read. */
+    public boolean metAnAlarm() {
+        return metAnAlarm;
     }
 }

@@ -41,6 +41,11 @@ final class LaneStep {
     private LaneStep(Lane lane, Instant now) {
         this.lane = lane;
         this.now = now;
+        // The lists that Avro reads back cannot be changed in every way.
+        lane.setWaiting(new ArrayList<>(lane.getWaiting()));
+        lane.setQueued(new ArrayList<>(lane.getQueued()));
+        lane.setSeen(new ArrayList<>(lane.getSeen()));
+        lane.setReported(new ArrayList<>(lane.getReported()));
     }
 
     static List<SpecificRecord> apply(Lane lane, Signal signal) {

@@ -2,6 +2,7 @@ package dev.loadproof.load.change;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.config.TableReference;
 import dev.loadproof.load.table.Structure;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.warehouse.load.Source;
@@ -142,7 +143,7 @@ final class Layout {
             columns.stream().skip(target.columns().size()).forEach(column -> writer.addColumn(target.table(), column));
         }
         if (!replacesTable()) {
-            syncTags();
+            syncTags(target.table());
         }
     }
 
@@ -150,8 +151,8 @@ final class Layout {
         return isNew && target.exists();
     }
 
-    void syncTags() {
-        options.structure().syncTags(writer, target.table(), columns);
+    void syncTags(TableReference table) {
+        options.structure().syncTags(writer, table, columns);
     }
 
     List<String> primaryKey() {

@@ -95,7 +95,6 @@ public final class Load {
             entry = change(writer, Target.of(writer, named), ledger, true);
             ledger.record(entry);
             commit = writer.commit();
-            writer.afterCommit();
         }
         return commit.isEmpty() ? new Done(table, entry) : withCommit(table, entry, commit.get());
     }
@@ -126,7 +125,8 @@ public final class Load {
         long rowsInTable = target.exists() ? writer.session().count(writer.nameOf(table)) : 0;
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
-        try (Source source = writer.sourceOf(request.getFiles(), reading, warehouses.scratch())) {
+        try (Source source =
+                writer.sourceOf(request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
             Set<String> known =

@@ -23,7 +23,7 @@ final class JunitReport {
 
     void print(Run run) {
         boolean isWhole = run.status() == Run.Status.COMPLETED;
-        long tests = run.listedResults().size() + (isWhole ? 0 : 1);
+        long tests = (long) run.listedResults().size() + (isWhole ? 0 : 1);
         long failures = run.summary().getOrDefault("mismatch", 0L);
         long errors = tests - failures - run.summary().getOrDefault("match", 0L);
         String totals = attribute("tests", tests)

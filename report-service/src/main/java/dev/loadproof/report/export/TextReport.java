@@ -131,6 +131,10 @@ public final class TextReport {
                                     + Terminal.number(result.differences().size())
                             : "them"));
         }
+        result.suggestedRules().forEach(yaml -> {
+            lines.add("if this is expected, add under the table in loadproof.yml:");
+            yaml.lines().forEach(line -> lines.add("  " + line));
+        });
         if (!lines.isEmpty()) {
             out.println(Terminal.visible((result.source() == null ? "" : result.source() + " -> ") + result.target()));
             lines.forEach(line -> out.println("  " + Terminal.visible(line)));

@@ -61,7 +61,7 @@ final class Wording {
 
     private static String changes(Result.ChangedColumn column) {
         return "Column " + column.name() + ": " + Terminal.counted(column.changed(), "row") + " changed"
-                + (column.cause() == null ? "" : ", " + column.cause());
+                + (column.cause() == null ? "" : ", " + column.detail() + " (" + column.cause() + ")");
     }
 
     /** What the verdict speaks of, and under which rules. */
@@ -75,6 +75,20 @@ final class Wording {
         if (scope.filter() != null) {
             lines.add("Filter: " + scope.filter());
         }
+        result.rules()
+                .forEach(rule ->
+                        lines.add("Rule: " + rule.rule() + "; it excused " + Terminal.counted(rule.excused(), "row")));
+        scope.options().forEach((option, value) -> lines.add("Option " + option + ": " + value));
+        addList(
+                "Partitions",
+                scope.partitions().stream()
+                        .map(name -> requireNonNullElse(name, "NULL"))
+                        .toList(),
+                lines);
+        addList(
+                "Strategy",
+                Stream.ofNullable(result.strategy()).map(Wording::words).toList(),
+                lines);
         addList("Columns left out", scope.excludedColumns(), lines);
         addList("Files", scope.files(), lines);
         addList("Load", Stream.ofNullable(result.loadId()).toList(), lines);

@@ -7,6 +7,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.postgres.Postgres;
+import dev.loadproof.warehouse.snowflake.Snowflake;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
@@ -15,6 +16,7 @@ import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +39,7 @@ public abstract class Writer {
         if (session.dialect() instanceof Postgres) {
             return new PostgresWriter(session);
         }
-        throw new IllegalStateException("Only these dialects give a session that can write");
+        return ((Snowflake) session.dialect()).writer(session);
     }
 
     /** From now on statements are added to the list, and none is run. */
@@ -56,7 +58,7 @@ public abstract class Writer {
     }
 
     /** True, and the statement is noted, in a dry run. */
-    protected final boolean onlyPlans(String sql) {
+    public final boolean onlyPlans(String sql) {
         return planned != null && planned.add(sql);
     }
 
@@ -99,7 +101,7 @@ public abstract class Writer {
     protected abstract void fill(TableReference stage, Session duckDb, String rows, List<Column> columns);
 
     /** Local files are read and checked here; an engine may read others by itself. */
-    public Source sourceOf(List<String> locations, ReadOptions options, Warehouse scratch) {
+    public Source sourceOf(List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
         return new LocalFiles(this, locations, options, scratch);
     }
 
@@ -179,10 +181,10 @@ public abstract class Writer {
             List<String> primaryKey,
             List<Column> filled,
             String query,
-            Runnable tagging) {
+            Consumer<TableReference> tagging) {
         drop(table);
         createTable(table, columns, primaryKey);
-        tagging.run();
+        tagging.accept(table);
         insert(table, filled, query);
     }
 
@@ -257,6 +259,4 @@ public abstract class Writer {
     public void dropWhenDone(TableReference table) {
         drop(table);
     }
-    /** Never fails: the load has been committed. */
-    public void afterCommit() {}
 }

@@ -1,0 +1,62 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.cli.snowflake.SnowflakeEngine;
+import dev.loadproof.report.result.Result;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SnowflakeDialectTest extends DialectContract {
+    @Override
+    Engine engine() {
+        return new SnowflakeEngine();
+    }
+
+    @Override
+    Engine other() {
+        return Engine.DUCKDB;
+    }
+    /** Snowflake has no portable form of floats, which some cases have. */
+    @Override
+    String[] strategies(String first) {
+        return new String[] {first, "streamed"};
+    }
+
+    @Test
+    void comparesItsOwnTypesWithAnotherEngine() {
+        String duck = Engine.DUCKDB.newDatabase(folder);
+        Rig both = new Rig(Map.of("wh", url, "duck", duck));
+        sql(
+                "CREATE TABLE a (id int, ntz timestamp_ntz, ltz timestamp_ltz, tz timestamp_tz, n number(38,0), f float, v variant, g geography, raw_bytes binary)",
+                "INSERT INTO a SELECT 1, '2026-03-01 06:00:00.000000001', '2026-03-01 06:00:00.000000001+00:00', '2026-03-01 11:30:00+05:30', 99999999999999999999999999999999999999, '0.30000000000000004', parse_json('{\"b\": 1, \"a\": [null]}'), to_geography('POINT(1 2)'), to_binary('00ff', 'HEX')");
+        Workspace.execute(
+                duck,
+                "CREATE TABLE b AS SELECT 1 AS id, TIMESTAMP_NS '2026-03-01 06:00:00.000000001' AS ntz, ntz AS ltz, TIMESTAMPTZ '2026-03-01 06:00:00+00' AS tz, CAST(repeat('9', 38) AS DECIMAL(38,0)) AS n, CAST('0.30000000000000004' AS DOUBLE) AS f, JSON '{\"a\":[null],\"b\":1.0}' AS v, 'POINT(1 2)' AS g, unhex('00ff') AS raw_bytes");
+        for (String options : List.of(
+                "{key: id, schema: lenient}", "{key: id, schema: lenient, exclude: [f, v], strategy: portable}")) {
+            Result result = both.compare("wh:a", "duck:b", options);
+            assertThat(counts(result)).as("%s", result).startsWith("MATCH");
+            assertThat(both.neededTheDiff(result)).isFalse();
+        }
+        Workspace.execute(duck, "UPDATE b SET ntz = '2026-03-01 06:00:00.000000002', f = 0.3");
+        assertThat(both.compare("wh:a", "duck:b", "{key: id}").columns())
+                .extracting(Result.ChangedColumn::name)
+                .containsExactly("NTZ", "F");
+    }
+
+    @Test
+    void aCollationHidesNothing() {
+        tables("id int, v varchar collate 'en-ci'", "(1,'Oslo')", "(1,'OSLO')");
+        assertThat(counts(compare("{key: id}"))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+    }
+
+    @Test
+    void ourAssumptionsHold() {
+        tables("id int", "(1)", "(1)");
+        Outcome outcome = Outcome.of(List.of("check", "--connection", "wh=" + url));
+        assertThat(outcome.status()).as(outcome.out()).isZero();
+        assertThat(outcome.out()).contains("hashes tell values apart", "at a point in time");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.loadproof.cli;
+
+import dev.loadproof.cli.snowflake.SnowflakeEngine;
+import java.nio.file.Path;
+import java.util.Locale;
+
+class SnowflakeLoaderTest extends LoaderContract {
+    @Override
+    Engine engine() {
+        return new SnowflakeEngine();
+    }
+
+    @Override
+    String spelled(String name) {
+        return name.toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    boolean provesAtTheCommit() {
+        return true;
+    }
+
+    @Override
+    void defineTags() {
+        sql("CREATE TAG IF NOT EXISTS governance.public.team", "CREATE TAG IF NOT EXISTS governance.public.pii");
+    }
+
+    @Override
+    boolean loadsParquet(Path file) {
+        return file.getFileName()
+                .toString()
+                .matches("(alltypes_plain|binary|int64_decimal|list_columns|nested_maps|single_nan)[.].*");
+    }
+}

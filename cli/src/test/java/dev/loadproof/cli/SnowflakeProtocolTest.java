@@ -1,0 +1,317 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.loadproof.cli.snowflake.LoopbackSnowflake;
+import dev.loadproof.cli.snowflake.Reply;
+import dev.loadproof.cli.snowflake.SnowflakeEngine;
+import dev.loadproof.config.Config;
+import dev.loadproof.config.Database;
+import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Warehouses;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the documentation says Snowflake may answer, replayed to the real driver. */
+class SnowflakeProtocolTest {
+    @TempDir
+    Path folder;
+
+    private final LoopbackSnowflake server = SnowflakeEngine.loopback();
+    private final Engine engine = new SnowflakeEngine();
+    private String url;
+    private String database;
+    private Rig rig;
+
+    @BeforeEach
+    void twoEqualTables() {
+        assumeTrue(!SnowflakeEngine.isLive(), "a real account cannot be scripted");
+        url = engine.newDatabase(folder);
+        database = url.replaceFirst(".*=", "");
+        rig = new Rig(Map.of("wh", url));
+        engine.execute(
+                url,
+                "CREATE TABLE a (id int, v text, PRIMARY KEY (id))",
+                "CREATE TABLE b (id int, v text)",
+                "INSERT INTO a VALUES (1, 'x')",
+                "INSERT INTO b VALUES (1, 'x')");
+        server.reset();
+    }
+
+    @AfterEach
+    void forgetScripts() {
+        server.reset();
+    }
+
+    private Outcome run(String... arguments) {
+        return Outcome.of(
+                Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url, "--format", "json"))
+                        .toList());
+    }
+
+    @Test
+    void tagsPinsAndLimitsEveryQueryAndKeepsItsId() {
+        Result result = rig.compare("wh:a", "wh:b", "{time-limit: 90s, role: auditor}");
+        LoopbackSnowflake.Query query = server.queries("HASH_AGG").get(0);
+        assertThat(query.sql()).contains("AT (TIMESTAMP =>", "count(*)");
+        assertThat(query.role()).isEqualTo("AUDITOR");
+        assertThat(query.parameters())
+                .containsEntry("STATEMENT_TIMEOUT_IN_SECONDS", "90")
+                .containsEntry("TIMEZONE", "UTC")
+                .containsEntry("QUERY_TAG", "{\"application\":\"loadproof\",\"runId\":\"" + result.runId() + "\"}");
+        assertThat(List.of(result.queryIds(), result.key(), result.scope().pinned()))
+                .containsExactly(List.of(query.id()), List.of("ID"), true);
+        assertThat(server.openSessions()).isZero();
+    }
+
+    @Test
+    void theDiffReadsWhatTheFingerprintRead() {
+        engine.execute(url, "UPDATE b SET v = 'y'");
+        server.script("SHOW PRIMARY", 99, sql -> {
+            if (!server.queries("HASH_AGG").isEmpty()
+                    && server.queries("UPDATE b SET v = 'x'").isEmpty()) {
+                engine.execute(url, "UPDATE b SET v = 'x'");
+            }
+            return null;
+        });
+        assertThat(DialectContract.counts(rig.compare("wh:a", "wh:b", ""))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+        assertThat(engine.query(url, "SELECT v FROM b")).containsExactly("x");
+    }
+
+    @Test
+    void fallsBackWhereTimeTravelHasExpired() {
+        server.script("AT \\(", 9, sql -> Reply.error(707, "02000", "Time travel data is not available for table B."));
+        Result result = rig.compare("wh:a", "wh:b", "");
+        assertThat(result.verdict()).isEqualTo("MATCH");
+        assertThat(result.warnings()).anyMatch(warning -> warning.contains("as they are now"));
+    }
+
+    @Test
+    void aMaskedColumnIsNoProof() {
+        server.account().mask(database + ".PUBLIC.B", "V");
+        Result result = rig.compare("wh:a", "wh:b", "");
+        assertThat(result.verdict()).isEqualTo("UNPROVEN");
+        assertThat(result.warnings()).anyMatch(warning -> warning.contains("masking policy may hide the values of V"));
+        assertThat(rig.compare("wh:a", "wh:b", "{exclude: v}").verdict()).isEqualTo("MATCH");
+    }
+
+    @Test
+    void logsInAgainWhenASessionHasExpiredAndRidesOutA503() {
+        try (Warehouses warehouses = Warehouses.forReading(
+                new Config(Setting.of("", "", null), List.of(new Database("wh", url, null, null))))) {
+            warehouses.get("wh").list(null);
+            server.expireSessions();
+            server.script("SCHEMATA", 1, sql -> Reply.http(503));
+            assertThat(warehouses.get("wh").list(null).size()).isEqualTo(2);
+            assertThat(server.logins()).hasSize(2);
+        }
+    }
+
+    @Test
+    void aTimeLimitAbortsTheQuery() {
+        server.hang("HASH_AGG");
+        assertThat(rig.compare("wh:a", "wh:b", "{time-limit: 500ms}").error()).contains("time limit");
+        assertThat(server.aborts()).isPositive();
+    }
+
+    @Test
+    void readsAWholeCatalogDespiteItsCaps() {
+        int tables = 12_000;
+        IntFunction<String> name = i -> "T" + (100_000 + i);
+        Function<String, Reply> tooMuch =
+                sql -> Reply.error(90030, "22000", "Information schema query returned too much data.");
+        server.script("INFORMATION_SCHEMA.TABLES", 99, tooMuch);
+        server.script(
+                "SHOW OBJECTS",
+                9,
+                sql -> Reply.shown(
+                        List.of("name", "rows"),
+                        IntStream.range(sql.contains(" FROM ") ? 10_000 : 0, sql.contains(" FROM ") ? tables : 10_000)
+                                .mapToObj(i -> List.of(name.apply(i), 1))
+                                .toList()));
+        server.script("INFORMATION_SCHEMA.COLUMNS", 999, sql -> {
+            List<String> asked = Pattern.compile("T1\\d{5}")
+                    .matcher(sql)
+                    .results()
+                    .map(MatchResult::group)
+                    .toList();
+            return asked.size() > 300
+                    ? tooMuch.apply(sql)
+                    : Reply.shown(
+                            List.of("T", "C", "N", "D", "S", "P", "F"),
+                            asked.stream()
+                                    .flatMap(table -> IntStream.range(0, 40)
+                                            .mapToObj(
+                                                    column -> List.of(table, "C" + column, "YES", "NUMBER", 38, 0, -1)))
+                                    .toList());
+        });
+        server.script("GET_DDL", 999, sql -> Reply.shown(List.of("NAME", "P", "T"), List.of()));
+        try (Warehouses warehouses = Warehouses.forReading(
+                new Config(Setting.of("", "", null), List.of(new Database("wh", url, null, null))))) {
+            List<Listing.Entry> listed = warehouses.get("wh").list(null).matching(TableReference.parse("wh:public.*"));
+            assertThat(listed).hasSize(tables);
+            assertThat(
+                            warehouses
+                                    .get("wh")
+                                    .describe(listed.stream()
+                                            .limit(5000)
+                                            .map(Listing.Entry::table)
+                                            .toList())
+                                    .stream()
+                                    .mapToInt(relation -> relation.columns().size())
+                                    .sum())
+                    .isEqualTo(200_000);
+        }
+    }
+
+    @Test
+    void aNamedKeyThatIsMissingIsAnErrorAndNoSecretIsQuoted() {
+        assertThat(new Rig(Map.of("wh", url + "&private_key_file=/no/such.p8"))
+                        .compare("wh:a", "wh:b", "")
+                        .error())
+                .contains("/no/such.p8", "does not exist");
+        assertThat(server.logins()).isEmpty();
+        assertThat(new Rig(Map.of("wh", url.replace("right-password", "wrong-password")))
+                        .compare("wh:a", "wh:b", "")
+                        .error())
+                .contains("Incorrect username")
+                .doesNotContain("wrong-password");
+    }
+
+    @Test
+    void aPrivateKeyTakesPrecedenceOverThePassword() throws Exception {
+        KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
+        keys.initialize(2048);
+        String file = new Workspace(folder)
+                .file(
+                        "key.p8",
+                        "-----BEGIN PRIVATE KEY-----\n"
+                                + Base64.getMimeEncoder(64, new byte[] {'\n'})
+                                        .encodeToString(keys.generateKeyPair()
+                                                .getPrivate()
+                                                .getEncoded())
+                                + "\n-----END PRIVATE KEY-----\n");
+        assertThat(new Rig(Map.of("wh", url + "&private_key_file=" + file))
+                        .compare("wh:a", "wh:b", "")
+                        .error())
+                .isNull();
+        assertThat(server.logins().get(0).path("AUTHENTICATOR").asString()).isEqualTo("SNOWFLAKE_JWT");
+    }
+
+    @Test
+    void estimatesFromThePlan() {
+        assertThat(run("compare", "wh:a", "wh:b", "--estimate")
+                        .json()
+                        .path("estimate")
+                        .path("bytes")
+                        .asLong())
+                .isEqualTo(8192);
+        assertThat(server.queries("HASH")).isEmpty();
+    }
+
+    private void bucket() {
+        Workspace work = new Workspace(folder);
+        work.file("bucket/in/a.csv", "id,v\n2,y\n3,z\n");
+        work.file("bucket/in/a.csv.bak", "id,v\n9,old\n");
+        work.file("bucket/json/b.json", "{\"k\": 4, \"body\": {\"v\": \"w\"}}\n");
+        work.file("bucket/odd/c.csv", "id,v\n5.5,x\n6,y\n");
+        server.account().bucket("s3://bucket/", folder.resolve("bucket"));
+    }
+
+    private Outcome fromBucket(String path, String... flags) {
+        return run(Stream.concat(
+                        Stream.of("load", "copy", "wh:b", "s3://bucket/" + path, "--storage-integration", "lake"),
+                        Stream.of(flags))
+                .toArray(String[]::new));
+    }
+
+    @Test
+    void loadsFromABucketAndFromAStage() {
+        bucket();
+        assertThat(LoaderContract.counts(fromBucket("in/a.csv", "--metadata"))).isEqualTo("2 2 0 0 0 0");
+        assertThat(LoaderContract.counts(fromBucket("in/a.csv"))).isEqualTo("0 0 0 0 0 0");
+        assertThat(server.queries("MATCH_BY_COLUMN_NAME")).hasSize(1);
+        engine.execute(url, "CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
+        assertThat(LoaderContract.counts(run(
+                        "load",
+                        "merge",
+                        "wh:b",
+                        "@landing/json",
+                        "--key",
+                        "id",
+                        "--stage-format",
+                        "lines",
+                        "--column",
+                        "id=$1:k::int",
+                        "--column",
+                        "v=$1:body.v::varchar")))
+                .isEqualTo("1 1 0 0 0 0");
+        fromBucket("odd/").assertRefused("c.csv row 1, column \"ID\"");
+        assertThat(LoaderContract.counts(fromBucket(
+                        "odd/*.csv",
+                        "--on-error",
+                        "continue",
+                        "--rejects",
+                        folder.resolve("r.csv").toString())))
+                .isEqualTo("2 1 0 0 1 0");
+        assertThat(engine.query(url, "SELECT v FROM b ORDER BY id")).containsExactly("x", "y", "z", "w", "y");
+    }
+
+    @Test
+    void aPartialOrEmptyCopyLoadsNothingAndPassesNoValueOn() {
+        bucket();
+        server.script(
+                "COPY INTO",
+                1,
+                sql -> Reply.copied(List.of(Arrays.asList(
+                        "s3://bucket/in/a.csv",
+                        "PARTIALLY_LOADED",
+                        2,
+                        1,
+                        "Numeric value 'secret' is not recognized",
+                        3,
+                        "ID"))));
+        Outcome partial = fromBucket("in/a.csv");
+        partial.assertRefused("line 3", "1 of its 2 rows");
+        assertThat(partial.only().error()).doesNotContain("secret");
+        server.script("COPY INTO", 1, sql -> Reply.copied(List.of()));
+        fromBucket("in/a.csv").assertRefused("found no file");
+        assertThat(engine.query(url, "SELECT id FROM b")).containsExactly("1");
+    }
+
+    @Test
+    void leavesInheritedAndForeignTagsAlone() {
+        engine.execute(
+                url,
+                "CREATE TAG governance.public.team",
+                "CREATE TAG governance.public.pii",
+                "CREATE TAG other.public.owner",
+                "ALTER TABLE b SET TAG other.public.owner = 'x'",
+                "ALTER TABLE b SET TAG governance.public.team = 'old'");
+        server.account().applyTag(database + ".PUBLIC.B", "V", "GOVERNANCE.PUBLIC.PII", "name", "CLASSIFIED");
+        assertThat(run("load", "sync-tags", "wh:b", "--structure", new Workspace(folder).file("s.yml", "tags: {}"))
+                        .json()
+                        .path("tags")
+                        .toString())
+                .isEqualTo("{\"OTHER.PUBLIC.OWNER\":\"x\"}");
+        assertThat(server.queries("UNSET TAG")).hasSize(1);
+    }
+}

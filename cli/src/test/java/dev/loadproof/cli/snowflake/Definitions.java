@@ -1,0 +1,116 @@
+package dev.loadproof.cli.snowflake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.cli.snowflake.Tokens.Token;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The loopback server's DDL. */
+record Definitions(Conversation session) {
+    void run(String verb, Cursor cursor) {
+        if (verb.equals("CREATE")) {
+            create(cursor);
+            return;
+        }
+        String kind = cursor.next().text();
+        cursor.take("IF EXISTS");
+        List<String> name = cursor.name();
+        if (verb.equals("DROP")) {
+            if (!kind.equals("DATABASE")) {
+                session.execute("DROP " + kind + " IF EXISTS " + Tokens.encode(session.qualified(name)));
+                session.governance().forget(session.qualified(name));
+            }
+            return;
+        }
+        List<String> table = session.qualified(name);
+        if (cursor.take("ADD COLUMN")) {
+            List<String> comments = new ArrayList<>();
+            session.execute("ALTER TABLE " + Tokens.encode(table) + " ADD COLUMN " + column(table, cursor, comments));
+            comments.forEach(session::execute);
+            return;
+        }
+        String column = cursor.take("MODIFY COLUMN") ? cursor.next().text() : "";
+        if (cursor.take("UNSET TAG")) {
+            session.governance().unset(table, column, cursor.name());
+        } else if (cursor.take("SET TAG")) {
+            List<String> tag = cursor.name();
+            cursor.take("=");
+            session.governance().set(table, column, tag, cursor.next().text(), "MANUAL");
+        }
+    }
+
+    private void create(Cursor cursor) {
+        boolean replaces = cursor.take("OR REPLACE");
+        boolean isTemporary = cursor.take("TEMPORARY");
+        cursor.take("TRANSIENT");
+        cursor.take("FILE");
+        String kind = cursor.next().text();
+        boolean mayExist = cursor.take("IF NOT EXISTS");
+        List<String> name = cursor.name();
+        List<String> full = session.qualified(name);
+        switch (kind) {
+            case "DATABASE" -> {
+                try {
+                    session.account().createDatabase(name.get(0));
+                } catch (SQLException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+            case "SCHEMA" ->
+                session.execute("CREATE SCHEMA IF NOT EXISTS "
+                        + Tokens.encode(name.size() == 1 ? List.of(session.database(), name.get(0)) : name));
+            case "TAG" -> session.governance().define(full);
+            case "STAGE", "FORMAT" -> session.account().stages.define(kind, full, cursor.options());
+            case "VIEW" ->
+                session.execute("CREATE OR REPLACE VIEW " + Tokens.encode(full) + " "
+                        + new Translation(session).of(cursor.rest()));
+            default -> {
+                if (!mayExist || session.columnsOf(full).isEmpty()) {
+                    table(full, cursor, replaces);
+                }
+                if (isTemporary) {
+                    session.noteTemporary(full);
+                }
+            }
+        }
+    }
+    /** Snowflake enforces no key, so a key is only noted, in the table's comment. */
+    private void table(List<String> table, Cursor cursor, boolean replaces) {
+        String create = "CREATE " + (replaces ? "OR REPLACE " : "") + "TABLE " + Tokens.encode(table);
+        List<String> after = new ArrayList<>();
+        List<String> columns = new ArrayList<>();
+        if (cursor.take("CLONE")) {
+            List<String> from = session.qualified(cursor.name());
+            session.columnsOf(from)
+                    .forEach(column -> columns.add(
+                            column(table, new Cursor(Tokens.of('"' + column.get(0) + "\" " + column.get(1))), after)));
+            after.add("INSERT INTO " + Tokens.encode(table) + " FROM " + Tokens.encode(from));
+        } else {
+            for (List<Token> item : Tokens.split(cursor.next().inside())) {
+                Cursor definition = new Cursor(item);
+                if (definition.take("PRIMARY KEY")) {
+                    after.add("COMMENT ON TABLE " + Tokens.encode(table) + " IS "
+                            + Tokens.literal(definition.next().inside().stream()
+                                    .map(Token::text)
+                                    .collect(joining())));
+                } else {
+                    columns.add(column(table, definition, after));
+                }
+            }
+        }
+        session.execute(create + " (" + String.join(", ", columns) + "); " + String.join("; ", after));
+        session.account().history.begins(table);
+    }
+
+    private static String column(List<String> table, Cursor cursor, List<String> comments) {
+        String name = Tokens.encode(cursor.next().text());
+        SqlType type = SqlType.read(cursor);
+        comments.add(
+                "COMMENT ON COLUMN " + Tokens.encode(table) + "." + name + " IS " + Tokens.literal(type.declared()));
+        return name + " " + type.inDuckDb()
+                + (cursor.take("COLLATE") && cursor.next().text().contains("ci") ? " COLLATE NOCASE" : "")
+                + (cursor.take("NOT NULL") ? " NOT NULL" : "");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.loadproof.cli.snowflake;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The loopback server's SHOW, DESCRIBE and EXPLAIN, in their documented shapes. */
+record Listings(Conversation session) {
+    Reply run(String verb, Cursor cursor) {
+        if (verb.equals("EXPLAIN")) {
+            cursor.take("USING JSON");
+            session.rows("EXPLAIN " + new Translation(session).of(cursor.rest()));
+            return Reply.shown(
+                    List.of("content"),
+                    List.of(
+                            List.of(
+                                    "{\"GlobalStats\": {\"partitionsTotal\": 1, \"partitionsAssigned\": 1, \"bytesAssigned\": 4096}, \"Operations\": [[{\"operation\": \"Result\"}]]}")));
+        }
+        if (cursor.take("STAGE")) {
+            return Reply.shown(
+                    List.of("property", "property_value"),
+                    List.of(List.of("URL", session.account().stages.urlOf(session.qualified(cursor.name())))));
+        }
+        if (cursor.take("TABLE")) {
+            List<String> table = session.qualified(cursor.name());
+            return Reply.shown(
+                    List.of("name", "type", "policy name"),
+                    session.columnsOf(table).stream()
+                            .map(column -> Arrays.asList(
+                                    column.get(0),
+                                    column.get(1),
+                                    session.governance().isMasked(table, column.get(0)) ? "POLICY" : null))
+                            .toList());
+        }
+        if (cursor.take("TERSE DATABASES LIKE")) {
+            return Reply.shown(
+                    List.of("name"),
+                    session.rows("SELECT database_name FROM duckdb_databases() WHERE database_name ILIKE "
+                            + Tokens.literal(cursor.next().text())));
+        }
+        if (cursor.take("PRIMARY KEYS IN")) {
+            boolean ofTable = cursor.next().is("TABLE");
+            List<String> name = cursor.name();
+            List<String> place = session.qualified(
+                    ofTable
+                            ? name
+                            : Stream.concat(name.stream(), Stream.of("%")).toList());
+            return Reply.shown(
+                    List.of("table_name", "column_name", "key_sequence"),
+                    session.rows(
+                            "SELECT sf_name(table_name), unnest(string_split(comment, ',')), unnest(range(1, len(string_split(comment, ',')) + 1)) FROM duckdb_tables() WHERE database_name = %s AND sf_name(schema_name) = %s AND sf_name(table_name) LIKE %s"
+                                    .formatted(
+                                            place.stream().map(Tokens::literal).toArray())));
+        }
+        throw new Reply.Failure(1003, "42000", "SQL compilation error: the loopback server has no such " + verb);
+    }
+}

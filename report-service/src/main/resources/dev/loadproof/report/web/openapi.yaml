@@ -1,0 +1,252 @@
+openapi: 3.1.0
+info:
+  title: Loadproof
+  version: "1"
+  description: >-
+    The load service has the routes under /loads, and the report service the others; `loadproof up` has all.
+    Documents may gain members. Errors are RFC 9457 problem documents.
+servers: [{url: /api/v1}]
+security: [{token: []}, {}]
+paths:
+  /loads:
+    post:
+      summary: Ask for a load. Takes any option of `loadproof load`, in camel case.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/LoadRequest"}}}}
+      responses:
+        "200": {description: "With dryRun: {statements}"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        default: {$ref: "#/components/responses/Problem"}
+  /loads/{id}:
+    get:
+      summary: A load's state and row counts.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses:
+        "200": {description: The load, content: {application/json: {schema: {$ref: "#/components/schemas/Load"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /loads/completed:
+    post:
+      summary: Announce a load that another tool did.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TableLoaded"}}}}
+      responses: {"202": {$ref: "#/components/responses/Accepted"}, default: {$ref: "#/components/responses/Problem"}}
+  /loads/operations:
+    post:
+      summary: Look at a table or change its structure, at once.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [operation, table]
+              properties:
+                operation: {enum: [create, exists, columns, add-column, copy-column, drop, tags, sync-tags]}
+                table: {type: string}
+                structure: {type: object}
+                types: {type: object, additionalProperties: {type: string}}
+                from: {type: string}
+                to: {type: string}
+                dryRun: {type: boolean}
+      responses: {"200": {description: "{table, exists, columns, tags, statements}"}, default: {$ref: "#/components/responses/Problem"}}
+  /loads/snapshots:
+    get:
+      summary: The points in a table's past that can be compared.
+      parameters: [{$ref: "#/components/parameters/table"}]
+      responses: {"200": {description: "{snapshots: [{reference, loadId, committedAt, rows}]}"}}
+  /runs:
+    post:
+      summary: Start a comparison.
+      requestBody: {$ref: "#/components/requestBodies/Comparison"}
+      responses: {"202": {$ref: "#/components/responses/Accepted"}, default: {$ref: "#/components/responses/Problem"}}
+    get:
+      summary: The newest runs, without their results.
+      parameters: [{$ref: "#/components/parameters/limit"}]
+      responses: {"200": {description: "{runs: [Run]}"}}
+  /runs/prepare:
+    post:
+      summary: Check and size a comparison, and read no row.
+      requestBody: {$ref: "#/components/requestBodies/Comparison"}
+      responses: {"200": {description: "{estimate, confirmation, expiresAt, limits, suggestedKey}"}, default: {$ref: "#/components/responses/Problem"}}
+  /runs/execute:
+    post:
+      summary: Start a prepared comparison.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [confirmation], properties: {confirmation: {type: string}}}}}}
+      responses: {"202": {$ref: "#/components/responses/Accepted"}, default: {$ref: "#/components/responses/Problem"}}
+  /runs/{id}:
+    get:
+      summary: A run and its results, or an export of it.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: results, in: query, schema: {type: boolean, default: true}}
+        - {name: format, in: query, schema: {enum: [json, csv, markdown, junit, html]}}
+      responses: {"200": {$ref: "#/components/responses/Run"}, default: {$ref: "#/components/responses/Problem"}}
+  /runs/{id}/summary:
+    get:
+      summary: A run and its results, without differing rows.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses: {"200": {$ref: "#/components/responses/Run"}}
+  /runs/{id}/{command}:
+    post:
+      summary: Control a run, or one table in it.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: command, in: path, required: true, schema: {enum: [pause, resume, cancel, retry]}}
+        - {name: table, in: query, schema: {type: string}}
+      responses: {"202": {$ref: "#/components/responses/Run"}, default: {$ref: "#/components/responses/Problem"}}
+  /results:
+    get:
+      summary: Results, newest first.
+      parameters:
+        - {name: table, in: query, schema: {type: string}}
+        - {name: loadId, in: query, schema: {type: string}}
+        - {name: batchId, in: query, schema: {type: string}}
+        - {name: verdict, in: query, schema: {$ref: "#/components/schemas/Verdict"}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: cursor, in: query, description: The next of the page before, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses: {"200": {description: "{results: [Result], next}"}}
+  /results/{id}:
+    get:
+      summary: One result, by its comparison id.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses: {"200": {description: The result, content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}}}
+  /tables:
+    get:
+      summary: The present state of every pair of tables.
+      responses: {"200": {description: "{tables: [Result]}"}}
+  /history:
+    get:
+      summary: A table's checks, and the loads at which it began to differ and healed.
+      parameters: [{$ref: "#/components/parameters/table"}]
+      responses: {"200": {description: "{table, pairs: [{source, target, checks, episodes}], results, truncated}"}}
+  /verdicts:
+    get:
+      summary: Results in the order in which they arrived.
+      parameters: [{name: after, in: query, schema: {type: integer}}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {description: "{results: [Result], position}"}}
+  /trend:
+    get:
+      summary: Counts of verdicts over time.
+      parameters: [{name: span, in: query, schema: {type: string, default: 24h}}]
+      responses: {"200": {description: "{bucketSeconds, buckets: [{start, summary}]}"}}
+  /keys:
+    get:
+      summary: The key of this token's last prepared comparison of a table.
+      parameters: [{$ref: "#/components/parameters/table"}]
+      responses: {"200": {description: "{key}"}}
+  /choices:
+    get:
+      summary: The connections and pairs that this token may compare.
+      responses: {"200": {description: "{connections, pairs}"}}
+  /dead-letters:
+    get:
+      summary: The newest events that could not be read.
+      parameters: [{$ref: "#/components/parameters/limit"}]
+      responses: {"200": {description: "{letters, total}"}}
+  /dead-letters/replay:
+    post:
+      summary: Send dead letters back to their topics.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {ids: {$ref: "#/components/schemas/Texts"}, all: {type: boolean}}}}}}
+      responses: {"202": {description: "{replayed}"}}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    table: {name: table, in: query, required: true, schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1}}
+  requestBodies:
+    Comparison:
+      required: true
+      description: A pair, or a source and a target, and any table option in camel case.
+      content:
+        application/json:
+          schema: {type: object, properties: {pair: {type: string}, source: {type: string}, target: {type: string}, key: {$ref: "#/components/schemas/Texts"}, where: {type: string}}}
+  responses:
+    Accepted:
+      description: The request will survive a crash.
+      content: {application/json: {schema: {type: object, properties: {loadId: {type: string}, runId: {type: string}}}}}
+    Run:
+      description: The run
+      content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+    Problem:
+      description: What is wrong, and the way out.
+      content: {application/problem+json: {schema: {type: object, properties: {status: {type: integer}, title: {type: string}, detail: {type: string}}}}}
+  schemas:
+    Texts: {type: array, items: {type: string}}
+    Cells: {type: [object, "null"], additionalProperties: {type: [string, "null"]}}
+    Verdict: {enum: [MATCH, MISMATCH, ERROR, UNPROVEN, SUPERSEDED, CANCELLED, WAITING]}
+    LoadRequest:
+      type: object
+      required: [table]
+      properties:
+        mode: {enum: [copy, merge, insert], default: copy}
+        table: {type: string}
+        files: {$ref: "#/components/schemas/Texts"}
+        records: {type: array, items: {type: object}}
+        key: {$ref: "#/components/schemas/Texts"}
+        batchId: {type: string}
+        loadId: {type: string}
+    Load:
+      type: object
+      properties:
+        loadId: {type: string}
+        table: {type: string}
+        state: {enum: [PENDING, COMPLETED, FAILED]}
+        runId: {type: [string, "null"]}
+        error: {type: [string, "null"]}
+      patternProperties: {"^rows(Parsed|Inserted|Updated|Skipped|Rejected|Deleted)$": {type: integer}}
+    TableLoaded:
+      type: object
+      required: [table]
+      properties:
+        table: {type: string}
+        loadId: {type: string}
+        batchId: {type: string}
+        mode: {type: string}
+        files: {$ref: "#/components/schemas/Texts"}
+        partitions: {type: array, items: {type: [string, "null"]}}
+        queryId: {type: string}
+        committedAt: {type: string, format: date-time}
+    Run:
+      type: object
+      properties:
+        runId: {type: string}
+        status: {enum: [PENDING, EXECUTING, PAUSED, COMPLETED, CANCELLED]}
+        summary: {type: object, additionalProperties: {type: integer}}
+        planned: {type: integer}
+        causes: {type: array, items: {type: object}}
+        results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+    Result:
+      type: object
+      properties:
+        comparisonId: {type: string}
+        runId: {type: string}
+        pair: {type: [string, "null"]}
+        loadId: {type: [string, "null"]}
+        batchId: {type: [string, "null"]}
+        source: {type: [string, "null"]}
+        target: {type: string}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        kinds: {$ref: "#/components/schemas/Texts"}
+        key: {$ref: "#/components/schemas/Texts"}
+        rows:
+          type: [object, "null"]
+          properties: {exact: {type: boolean}}
+          patternProperties: {"^(source|target|unchanged|accepted|changed|added|removed)$": {type: integer}}
+        columns: {type: array, items: {type: object, properties: {name: {type: string}, changed: {type: integer}, cause: {type: [string, "null"]}, detail: {type: [string, "null"]}}}}
+        schema: {type: array, items: {type: object, properties: {column: {type: [string, "null"]}, level: {enum: [FAILURE, WARNING]}, message: {type: string}}}}
+        differences:
+          type: array
+          items:
+            type: object
+            properties:
+              change: {enum: [CHANGED, ADDED, REMOVED]}
+              duplicate: {type: [string, "null"]}
+              key: {$ref: "#/components/schemas/Cells"}
+              source: {$ref: "#/components/schemas/Cells"}
+              target: {$ref: "#/components/schemas/Cells"}
+        differencesTruncated: {type: boolean}
+        warnings: {$ref: "#/components/schemas/Texts"}
+        error: {type: [string, "null"]}
+        scope: {type: object}
+        readAt: {type: string, format: date-time}

@@ -1,0 +1,30 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.TableReference;
+import org.jspecify.annotations.Nullable;
+
+/** A schema, as the catalog spells it. The database is null when it is the session's own. */
+record Namespace(@Nullable String database, String schema) {
+
+    static Namespace of(TableReference table) {
+        return new Namespace(table.database(), requireNonNull(table.schema()));
+    }
+
+    static String informationSchema(@Nullable String database) {
+        return (database == null ? "" : Sql.name(database) + ".") + "INFORMATION_SCHEMA";
+    }
+
+    String informationSchema() {
+        return informationSchema(database);
+    }
+
+    String sql() {
+        return database == null ? Sql.name(schema) : Sql.name(database, schema);
+    }
+
+    String sql(String table) {
+        return sql() + "." + Sql.name(table);
+    }
+}

@@ -1,0 +1,234 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import java.io.File;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Files that only Snowflake can reach. It reads them into a private table in their own types, where they are checked. With expressions, those are the only columns. */
+final class RemoteFiles implements Source {
+    private static final int FILES_PER_STATEMENT = 1000;
+    private static final String PATH = "_LOADPROOF_PATH";
+    private static final String NUMBER = "_LOADPROOF_NUMBER";
+    private final Writer writer;
+    private final Session session;
+    private final ReadOptions options;
+    private final TableReference raw;
+    private final Warehouse scratch;
+    private final Location location;
+    private final Map<String, Location.Listed> files = new LinkedHashMap<>();
+    private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private final Map<String, String> filesByColumn = new HashMap<>();
+    private List<Location.Listed> chosen = List.of();
+    private String format = "";
+
+    RemoteFiles(Writer writer, List<String> places, ReadOptions options, TableReference beside, Warehouse scratch) {
+        this.writer = writer;
+        this.session = writer.session();
+        this.options = options;
+        this.scratch = scratch;
+        raw = beside.sibling(beside.table() + "0");
+        if (places.size() > 1) {
+            throw LoadproofException.invalid(
+                    "A load takes one URL or stage path. Name their folder, or a pattern with *.");
+        }
+        options.roots().check(places.get(0));
+        location = Location.of(session, places.get(0), options.storageIntegration(), temporary("FILES"));
+        location.list(session).forEach(file -> files.put(location.nameOf(file), file));
+        if (files.isEmpty()) {
+            throw LoadproofException.notFound(
+                    places.get(0) + " holds no file. Check the path, and what the integration may list.");
+        }
+    }
+
+    private String temporary(String kind) {
+        return writer.nameOf(raw.sibling(raw.table() + "_" + kind));
+    }
+
+    @Override
+    public Map<String, String> checksums() {
+        Map<String, String> checksums = new LinkedHashMap<>();
+        files.forEach((name, file) -> checksums.put(name, file.checksum()));
+        return checksums;
+    }
+
+    @Override
+    public void choose(List<String> paths) {
+        chosen = paths.stream().map(path -> requireNonNull(files.get(path))).toList();
+        Map<String, String> expressions = options.expressions();
+        format = StageFormat.named(
+                session, options.fileFormat(), chosen.get(0).path(), expressions.isEmpty(), temporary("FORMAT"));
+        if (!expressions.isEmpty()) {
+            String select = expressions.entrySet().stream()
+                    .map(column -> "(" + column.getValue() + ") AS " + Sql.name(column.getKey()))
+                    .collect(joining(", "));
+            session.dialect()
+                    .catalog()
+                    .describeQuery(
+                            session,
+                            "SELECT " + select + " FROM "
+                                    + location.sql(chosen.get(0).path()) + " (FILE_FORMAT => " + Sql.literal(format)
+                                    + ")")
+                    .forEach(column -> types.put(column.name(), column.type()));
+            return;
+        }
+        for (String list : fileLists()) {
+            session.forEach(
+                    "SELECT COLUMN_NAME, TYPE, FILENAMES FROM TABLE(INFER_SCHEMA(LOCATION => " + location.sql("")
+                            + ", FILE_FORMAT => " + Sql.literal(format) + ", FILES => " + list + ")) ORDER BY ORDER_ID",
+                    row -> {
+                        types.merge(
+                                row.getString(1),
+                                widened(SnowflakeTypes.parse(row.getString(2))),
+                                RemoteFiles::holdingBoth);
+                        filesByColumn.merge(row.getString(1), row.getString(3), String::concat);
+                    });
+        }
+    }
+
+    private List<String> fileLists() {
+        return SnowflakeCatalog.inBatches(
+                        chosen.stream().map(Location.Listed::path).toList(), FILES_PER_STATEMENT)
+                .stream()
+                .map(paths -> "(" + Sql.literals(paths) + ")")
+                .toList();
+    }
+    /** Numbers are sized to the values seen, and a later file may have larger ones. */
+    private static ColumnType widened(ColumnType type) {
+        return type.kind() == Kind.DECIMAL ? SnowflakeTypes.of("NUMBER", 38, type.scale(), -1) : type;
+    }
+
+    private static ColumnType holdingBoth(ColumnType one, ColumnType other) {
+        return one.kind() != other.kind()
+                ? SnowflakeTypes.parse("VARCHAR")
+                : one.scale() >= other.scale() ? one : other;
+    }
+
+    @Override
+    public List<String> names() {
+        return List.copyOf(types.keySet());
+    }
+    /** Were nothing to match, COPY would load rows of NULLs. A list of files that is cut short says nothing. */
+    @Override
+    public List<String> namesIn(String path) {
+        String name = new File(path).getName();
+        List<String> own = names().stream()
+                .filter(column -> filesByColumn.getOrDefault(column, name).contains(name))
+                .toList();
+        return own.isEmpty() ? names() : own;
+    }
+
+    @Override
+    public List<ColumnType> typesToCreate(List<String> names) {
+        return names.stream().map(name -> requireNonNull(types.get(name))).toList();
+    }
+
+    @Override
+    public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
+        List<Column> read = destinations.entrySet().stream()
+                .map(to -> new Column(
+                        to.getKey(),
+                        readAs(
+                                requireNonNull(types.get(to.getKey())),
+                                to.getValue().type()),
+                        true))
+                .toList();
+        List<Column> loaded = List.copyOf(destinations.values());
+        writer.createTable(
+                raw,
+                Stream.concat(
+                                read.stream(),
+                                Stream.of(
+                                        new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true),
+                                        new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true)))
+                        .toList(),
+                List.of());
+        List<CopyResult> copied = fileLists().stream()
+                .flatMap(list -> CopyResult.of(writer, copy(read, list)).stream())
+                .toList();
+        if (!writer.isDryRun() && copied.size() != chosen.size()) {
+            throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
+                    + " files. Check that they are all still there.");
+        }
+        RemoteRejects rejects = new RemoteRejects(writer, chosen, options.rejects(), read, loaded);
+        rejects.collect(copied, raw, PATH, NUMBER, scratch);
+        List<Column> columns = IntStream.range(0, read.size())
+                .mapToObj(i -> new Column(loaded.get(i).name(), loaded.get(i).type(), true))
+                .toList();
+        List<Column> all = Stream.concat(columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
+                .toList();
+        String file = writer
+                .query(
+                        "SELECT DISTINCT " + PATH + " FROM " + writer.nameOf(raw),
+                        row -> " WHEN " + Sql.literal(row.getString(1)) + " THEN " + rejects.indexOf(row.getString(1)))
+                .stream()
+                .collect(joining("", "CASE " + PATH + " WHEN '' THEN 0", " END"));
+        writer.createTable(stage, all, List.of());
+        writer.insert(
+                stage,
+                all,
+                Stream.concat(
+                                IntStream.range(0, read.size())
+                                        .mapToObj(i -> writer.convert(
+                                                Sql.name(read.get(i).name()),
+                                                read.get(i).type(),
+                                                loaded.get(i).type())),
+                                numbered ? Stream.of(file, NUMBER) : Stream.empty())
+                        .collect(joining(
+                                ", ",
+                                "SELECT ",
+                                " FROM " + writer.nameOf(raw) + " WHERE " + rejects.fault() + " IS NULL")));
+        return new Staged(columns, rejects.parsed(), rejects.rejected());
+    }
+    /** Every timestamp is inferred as one without a zone, and 007 as a number. */
+    private ColumnType readAs(ColumnType inferred, ColumnType destination) {
+        return !options.expressions().isEmpty()
+                ? inferred
+                : destination.kind().isText()
+                        ? SnowflakeTypes.parse("VARCHAR")
+                        : destination.kind() == Kind.ZONED_TIMESTAMP ? SnowflakeTypes.parse("TIMESTAMP_TZ") : inferred;
+    }
+
+    private String copy(List<Column> read, String list) {
+        String rest = " FILES = " + list + " FILE_FORMAT = (FORMAT_NAME = " + Sql.literal(format)
+                + ") ON_ERROR = CONTINUE FORCE = TRUE";
+        return "COPY INTO " + writer.nameOf(raw)
+                + (options.expressions().isEmpty()
+                        ? " FROM " + location.sql("") + rest
+                                + " MATCH_BY_COLUMN_NAME = CASE_SENSITIVE INCLUDE_METADATA = (" + PATH
+                                + " = METADATA$FILENAME, " + NUMBER + " = METADATA$FILE_ROW_NUMBER)"
+                        : read.stream()
+                                        .map(column -> requireNonNull(
+                                                options.expressions().get(column.name())))
+                                        .collect(joining(
+                                                ", ",
+                                                " FROM (SELECT ",
+                                                ", METADATA$FILENAME, METADATA$FILE_ROW_NUMBER FROM " + location.sql("")
+                                                        + ")"))
+                                + rest);
+    }
+
+    @Override
+    public List<String> notes() {
+        return List.of("Snowflake read these files, so the proof compares the table with its reading of them.");
+    }
+
+    @Override
+    public void close() {}
+}

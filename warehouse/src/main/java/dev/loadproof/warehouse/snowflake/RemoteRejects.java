@@ -1,0 +1,156 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.files.RowsFile;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change. */
+final class RemoteRejects {
+    private final Writer writer;
+    private final List<Location.Listed> files;
+    private final @Nullable Path destination;
+    private final List<Column> loaded;
+    private final String fault;
+    private final List<Long> parsed;
+    private final List<Long> rejected;
+
+    RemoteRejects(
+            Writer writer,
+            List<Location.Listed> files,
+            @Nullable Path destination,
+            List<Column> read,
+            List<Column> loaded) {
+        this.writer = writer;
+        this.files = files;
+        this.destination = destination;
+        this.loaded = loaded;
+        parsed = new ArrayList<>(Collections.nCopies(files.size(), 0L));
+        rejected = new ArrayList<>(parsed);
+        fault = IntStream.range(0, read.size())
+                .mapToObj(i -> " WHEN " + misfit(read.get(i), loaded.get(i)) + " THEN " + i)
+                .collect(joining("", "CASE", " END"));
+    }
+
+    private String misfit(Column read, Column column) {
+        String value = Sql.name(read.name());
+        ColumnType from = read.type();
+        ColumnType to = column.type();
+        Domain domain = Domain.of(from, to);
+        String converted = from.kind() == Kind.DECIMAL && to.kind() == Kind.DECIMAL
+                ? "TRY_CAST(TO_VARCHAR(" + value + ") AS " + to + ")"
+                : writer.convert(value, from, to);
+        String changes = to.kind().isText()
+                ? to.isBounded() ? "LENGTH(" + value + ") > " + to.size() : "FALSE"
+                : from.equals(to) || domain == Domain.STRUCTURE
+                        ? "FALSE"
+                        // Up to 15 digits survive a float, and text is judged by whether it survives the way back.
+                        : from.kind() == Kind.DECIMAL && to.kind() == Kind.FLOAT
+                                ? "LENGTH(TRIM(REGEXP_REPLACE(TO_VARCHAR(" + value + "), '[^0-9]', ''), '0')) > 15"
+                                : domain == Domain.TEXT_FORM || !domain.hasOneSpelling()
+                                        ? writer.convert(converted, to, from) + " IS DISTINCT FROM " + value
+                                        : SnowflakeSpelling.of(new Operand(value, from, to, domain))
+                                                + " IS DISTINCT FROM "
+                                                + SnowflakeSpelling.of(new Operand(converted, to, from, domain));
+        return column.nullable() ? changes : value + " IS NULL OR " + changes;
+    }
+    /** SQL for the place of the first column that a row does not fit, or NULL. */
+    String fault() {
+        return fault;
+    }
+    /** COPY names a file by its URL or by its path, with or without the stage. */
+    int indexOf(String name) {
+        return IntStream.range(0, files.size())
+                .boxed()
+                .filter(i -> ("/" + files.get(i).name()).endsWith("/" + name)
+                        || name.endsWith("/" + files.get(i).path()))
+                .max(Comparator.comparingInt(i -> ("/" + files.get(i).name()).endsWith("/" + name)
+                        ? Integer.MAX_VALUE - files.get(i).name().length()
+                        : files.get(i).path().length()))
+                .orElseThrow(() -> LoadproofException.invalid(
+                        "Snowflake read " + name + ", which is not among the listed files. Run the load again."));
+    }
+
+    void collect(List<CopyResult> copied, TableReference raw, String path, String number, Warehouse scratch) {
+        copied.forEach(result -> parsed.set(indexOf(result.file()), result.parsed()));
+        String select = "SELECT %s, %s, %s FROM %s WHERE %3$s IS NOT NULL ORDER BY 1, 2"
+                .formatted(path, number, fault, writer.nameOf(raw));
+        if (destination == null || writer.isDryRun()) {
+            copied.forEach(CopyResult::requireWhole);
+            writer.query(
+                            select + " LIMIT 1",
+                            row -> LoadproofException.invalid(
+                                    row.getString(1) + " row " + row.getLong(2) + ", column \""
+                                            + loaded.get(row.getInt(3)).name() + "\": " + reasonOf(row.getInt(3))
+                                            + ". Correct the file, or pass --on-error continue to set such rows aside."))
+                    .forEach(failure -> {
+                        throw failure;
+                    });
+            return;
+        }
+        try (RowsFile file = new RowsFile(destination, List.of("file", "line", "column", "reason"))) {
+            for (CopyResult result : copied) {
+                if (result.loaded() != result.parsed()) {
+                    rejected.set(indexOf(result.file()), result.parsed() - result.loaded());
+                    file.add(line(
+                            result.file(),
+                            result.line(),
+                            result.column(),
+                            "the first of " + (result.parsed() - result.loaded()) + " rows that Snowflake refused: "
+                                    + result.firstError()));
+                } else {
+                    result.requireWhole();
+                }
+            }
+            writer.session().stream(select, row -> {
+                int index = indexOf(row.getString(1));
+                rejected.set(index, rejected.get(index) + 1);
+                file.add(line(
+                        row.getString(1),
+                        row.getString(2),
+                        loaded.get(row.getInt(3)).name(),
+                        reasonOf(row.getInt(3))));
+            });
+            if (rejected.stream().anyMatch(count -> count > 0)) {
+                file.write(scratch);
+            }
+        }
+    }
+
+    private String reasonOf(int column) {
+        return "the value does not fit " + loaded.get(column).type() + " unchanged";
+    }
+
+    private static Map<String, @Nullable String> line(
+            String file, @Nullable String line, @Nullable String column, String reason) {
+        Map<String, @Nullable String> fields = new HashMap<>(Map.of("file", file, "reason", reason));
+        fields.put("line", line);
+        fields.put("column", column);
+        return fields;
+    }
+
+    List<Long> parsed() {
+        return parsed;
+    }
+
+    List<Long> rejected() {
+        return rejected;
+    }
+}

@@ -1,0 +1,196 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.Database;
+import dev.loadproof.config.Json;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.ConnectionPool;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.TimeTravel;
+import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.load.Writer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import net.snowflake.client.api.driver.SnowflakeDriver;
+import net.snowflake.client.api.statement.SnowflakeStatement;
+import org.jspecify.annotations.Nullable;
+
+/** One Snowflake account, in one role. Reading needs no transaction: time travel keeps several statements on the same data. */
+public final class Snowflake implements Dialect {
+    /** Any of these may be set for a whole account, and would change an answer. JSON results need no access to the JVM's internals. */
+    private static final String PARAMETERS = """
+ ALTER SESSION SET TIMEZONE = 'UTC' QUOTED_IDENTIFIERS_IGNORE_CASE = FALSE ROWS_PER_RESULTSET = 0 AUTOCOMMIT = TRUE
+            TIMESTAMP_TYPE_MAPPING = 'TIMESTAMP_NTZ' DATE_INPUT_FORMAT = 'AUTO' TIME_INPUT_FORMAT = 'AUTO' TIMESTAMP_INPUT_FORMAT = 'AUTO'
+            DATE_OUTPUT_FORMAT = 'YYYY-MM-DD' TIME_OUTPUT_FORMAT = 'HH24:MI:SS.FF9' TIMESTAMP_NTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF9'
+            BINARY_INPUT_FORMAT = 'HEX' BINARY_OUTPUT_FORMAT = 'HEX' STRICT_JSON_OUTPUT = FALSE JDBC_QUERY_RESULT_FORMAT = 'JSON'
+            ERROR_ON_NONDETERMINISTIC_MERGE = TRUE ABORT_DETACHED_QUERY = TRUE""";
+
+    private final Database database;
+    private final Login login;
+    private final ConnectionPool pool;
+    private final SnowflakeCatalog catalog = new SnowflakeCatalog();
+    private final Set<Connection> writing = ConcurrentHashMap.newKeySet();
+
+    public Snowflake(Database database) {
+        this.database = database;
+        this.login = new Login(database, System.getenv());
+        this.pool = new ConnectionPool(database.maxConnections(), this::connect);
+    }
+
+    public static boolean accepts(Database database) {
+        return database.url().startsWith(Database.SNOWFLAKE_URL);
+    }
+
+    private Connection connect() throws SQLException {
+        Properties properties = login.properties();
+        // Otherwise COPY gives one number, in which a partly loaded file looks fine.
+        properties.put("enableCopyResultSet", "true");
+        Connection connection = connectInPlainLocale(login.url(), properties);
+        if (connection == null) {
+            throw LoadproofException.invalid("The URL of connection " + database.name()
+                    + " is malformed. Write it as in jdbc:snowflake://myorg-myaccount.snowflakecomputing.com/.");
+        }
+        try {
+            execute(connection, PARAMETERS);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** In a Turkish locale the driver overlooks every property with an i in its name, the switch for its cloud probes among them. */
+    private static @Nullable Connection connectInPlainLocale(String url, Properties properties) throws SQLException {
+        System.setProperty("net.snowflake.jdbc.disablePlatformDetection", "true");
+        synchronized (Snowflake.class) {
+            Locale users = Locale.getDefault();
+            if (!"I".toLowerCase(users).equals("i")) {
+                Locale.setDefault(Locale.ROOT);
+                try {
+                    return new SnowflakeDriver().connect(url, properties);
+                } finally {
+                    Locale.setDefault(users);
+                }
+            }
+        }
+        return new SnowflakeDriver().connect(url, properties);
+    }
+
+    private static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+    /** The first statement needs no warehouse, and finds out whether the session has expired. */
+    @Override
+    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
+        String tag = Json.write(new TreeMap<>(Map.of("application", "loadproof", "runId", errand.runId())));
+        for (int expired = 0; ; expired++) {
+            Connection connection = pool.take(errand);
+            try {
+                execute(
+                        connection,
+                        "ALTER SESSION SET QUERY_TAG = " + literal(tag) + " STATEMENT_TIMEOUT_IN_SECONDS = "
+                                + (errand.timeLimit().toMillis() + 999) / 1000);
+                if (!readOnly) {
+                    execute(connection, "BEGIN");
+                    writing.add(connection);
+                }
+                return connection;
+            } catch (SQLException e) {
+                pool.throwAway(connection);
+                if (!SnowflakeErrors.isSessionGone(e) || expired > database.maxConnections()) {
+                    throw e;
+                }
+            }
+        }
+    }
+    /** Ending a writer's session rolls it back, and drops its temporary stages and tables. */
+    @Override
+    public void end(Connection connection) {
+        if (!writing.remove(connection)) {
+            pool.giveBack(connection);
+            return;
+        }
+        try {
+            execute(connection, "ROLLBACK");
+        } catch (SQLException sessionGone) {
+            // Snowflake rolls back the transaction of a session that has ended.
+        } finally {
+            pool.throwAway(connection);
+        }
+    }
+
+    @Override
+    public Optional<String> queryIdOf(Statement statement) throws SQLException {
+        return Optional.ofNullable(statement.unwrap(SnowflakeStatement.class).getQueryID());
+    }
+
+    @Override
+    public Optional<TimeTravel> timeTravel() {
+        return Optional.of(new SnowflakeTimeTravel(catalog));
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public ValueSql values() {
+        return new SnowflakeValues();
+    }
+
+    @Override
+    public String nameOf(TableReference table) {
+        return Namespace.of(table).sql(table.table());
+    }
+
+    @Override
+    public String literal(String text) {
+        return Sql.literal(text);
+    }
+
+    @Override
+    public String folded(String name) {
+        return name.matches("[A-Za-z_][A-Za-z0-9_$]*") ? name.toUpperCase(Locale.ROOT) : name;
+    }
+
+    public Writer writer(Session session) {
+        BinaryOperator<String> setting = (key, fallback) -> requireNonNullElse(
+                database.settings()
+                        .getOrDefault(
+                                key, System.getenv(key.toUpperCase(Locale.ROOT).replace('-', '_'))),
+                fallback);
+        return new SnowflakeWriter(
+                session,
+                Sql.partsOf(
+                        setting.apply("governance-database", "GOVERNANCE") + "."
+                                + setting.apply("governance-schema", "PUBLIC"),
+                        "the schema of the tags"));
+    }
+
+    @Override
+    public LoadproofException explain(SQLException failure) {
+        return SnowflakeErrors.explain(failure, "connection " + database.name(), login::withoutSecrets);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.TableReference;
+import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.Column;
+import java.sql.ResultSetMetaData;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+final class SnowflakeCatalog implements Catalog {
+    private static final int TABLES_PER_STATEMENT = 1000;
+    /** By their SQL names: views, and tables that keep no history. */
+    private final Set<String> withoutPast = ConcurrentHashMap.newKeySet();
+
+    static <T> List<List<T>> inBatches(List<T> items, int size) {
+        return IntStream.range(0, (items.size() + size - 1) / size)
+                .mapToObj(i -> items.subList(i * size, Math.min(items.size(), (i + 1) * size)))
+                .toList();
+    }
+
+    @Override
+    public Listing list(Session session, @Nullable String database) {
+        return TableList.of(session, database);
+    }
+
+    @Override
+    public List<Relation> describe(Session session, List<TableReference> tables) {
+        Map<String, Relation> relations = new HashMap<>();
+        tables.stream()
+                .collect(Collectors.groupingBy(
+                        Namespace::of, Collectors.mapping(TableReference::table, Collectors.toList())))
+                .forEach((schema, names) ->
+                        describe(session, schema, names.stream().distinct().toList(), relations));
+        return tables.stream()
+                .map(table -> requireNonNull(relations.get(session.dialect().nameOf(table))))
+                .toList();
+    }
+
+    private void describe(Session session, Namespace schema, List<String> names, Map<String, Relation> into) {
+        Map<String, List<Column>> columns = Columns.of(session, schema, names);
+        names.stream().filter(name -> !columns.containsKey(name)).findFirst().ifPresent(name -> {
+            throw LoadproofException.notFound(
+                    schema.sql(name) + " does not exist, or the role may not see it. Check the name and the grants.");
+        });
+        Set<String> views = viewsAmong(session, schema, names);
+        Map<String, List<String>> keys = Columns.primaryKeys(
+                session,
+                schema,
+                names.stream().filter(name -> !views.contains(name)).toList());
+        Map<String, Set<String>> masked = Policies.maskedColumns(session, schema, names);
+        columns.forEach((name, own) -> into.put(
+                schema.sql(name),
+                new Relation(
+                        session.warehouse(),
+                        schema.sql(name),
+                        own,
+                        keys.getOrDefault(name, List.of()),
+                        views.contains(name) ? Relation.Origin.TYPED : Relation.Origin.TABLE,
+                        masked.getOrDefault(name, Set.of()))));
+    }
+    /** If Snowflake will not say, time travel is tried, and given up where it fails. */
+    private Set<String> viewsAmong(Session session, Namespace schema, List<String> names) {
+        Set<String> views = new HashSet<>();
+        for (List<String> batch : inBatches(names, TABLES_PER_STATEMENT)) {
+            SnowflakeErrors.ifAllowed(() -> session.list(
+                    "SELECT TABLE_NAME, TABLE_TYPE, COALESCE(RETENTION_TIME, 0) FROM " + schema.informationSchema()
+                            + ".TABLES WHERE TABLE_SCHEMA = " + Sql.literal(schema.schema()) + " AND TABLE_NAME IN ("
+                            + Sql.literals(batch) + ")",
+                    row -> {
+                        String name = row.getString(1);
+                        if (row.getString(2).contains("VIEW")) {
+                            views.add(name);
+                        }
+                        return (row.getInt(3) == 0 || views.contains(name))
+                                ? withoutPast.add(schema.sql(name))
+                                : withoutPast.remove(schema.sql(name));
+                    }));
+        }
+        return views;
+    }
+
+    boolean keepsNoPast(Relation relation) {
+        return withoutPast.contains(relation.from());
+    }
+
+    @Override
+    public List<Column> describeQuery(Session session, String select) {
+        return session.inspect("SELECT * FROM (" + select + "\n) t LIMIT 0", result -> {
+            ResultSetMetaData meta = result.getMetaData();
+            List<Column> columns = new ArrayList<>();
+            for (int i = 1; i <= meta.getColumnCount(); i++) {
+                String type = meta.getColumnTypeName(i).replaceFirst("^TIMESTAMP(?=[NLT])", "TIMESTAMP_");
+                columns.add(new Column(
+                        meta.getColumnLabel(i),
+                        SnowflakeTypes.of(
+                                type,
+                                meta.getPrecision(i) > 0 ? meta.getPrecision(i) : -1,
+                                meta.getScale(i),
+                                meta.getScale(i)),
+                        true));
+            }
+            return columns;
+        });
+    }
+}

@@ -1,0 +1,45 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.warehouse.Pin;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.TimeTravel;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+record SnowflakeTimeTravel(SnowflakeCatalog catalog) implements TimeTravel {
+    private static final DateTimeFormatter MILLISECONDS = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSxxx", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    @Override
+    public Instant now(Session session) {
+        return session.one(
+                "SELECT TO_CHAR(CONVERT_TIMEZONE('UTC', CURRENT_TIMESTAMP()), 'YYYY-MM-DD HH24:MI:SS.FF9')",
+                row -> Instant.parse(row.getString(1).replace(' ', 'T') + "Z"));
+    }
+
+    @Override
+    public Optional<Relation> at(Relation relation, Pin pin) {
+        String point = pin.queryId() != null
+                ? "STATEMENT => " + Sql.literal(pin.queryId())
+                : "TIMESTAMP => '" + MILLISECONDS.format(requireNonNull(pin.time())) + "'::TIMESTAMP_TZ";
+        return catalog.keepsNoPast(relation)
+                ? Optional.empty()
+                : Optional.of(
+                        relation.readFrom(relation.from() + (pin.before() ? " BEFORE (" : " AT (") + point + ")"));
+    }
+    /** Too old, in the future, or an unknown statement. */
+    @Override
+    public boolean isOutOfReach(LoadproofException failure) {
+        return IntStream.rangeClosed(SnowflakeErrors.NO_TIME_TRAVEL, SnowflakeErrors.NO_TIME_TRAVEL + 3)
+                .anyMatch(code -> SnowflakeErrors.hasCode(failure, code));
+    }
+}

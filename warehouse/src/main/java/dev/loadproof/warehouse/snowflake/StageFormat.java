@@ -1,0 +1,43 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.warehouse.Session;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The named file format that INFER_SCHEMA and COPY read a stage with. */
+final class StageFormat {
+    private static final String VALUE = "(?:\\w+|'(?:[^'\\\\]|\\\\.|'')*')";
+    private static final Pattern OPTIONS =
+            Pattern.compile("(?:\\s*\\w+\\s*=\\s*(?:" + VALUE + "|\\(\\s*(?:" + VALUE + "\\s*,?\\s*)*\\))\\s*,?)+");
+
+    private StageFormat() {}
+    /** {@code given} is a format's name, its options, or null to go by the first file's name. */
+    static String named(
+            Session session, @Nullable String given, String firstFile, boolean byName, String temporaryName) {
+        if (given != null && !given.contains("=")) {
+            return Sql.name(Sql.partsOf(given, "a file format"));
+        }
+        if (given != null && !OPTIONS.matcher(given).matches()) {
+            throw LoadproofException.invalid(
+                    "--stage-format is neither a name nor a list of options. Write it as in TYPE = JSON STRIP_OUTER_ARRAY = TRUE.");
+        }
+        session.update("CREATE OR REPLACE TEMPORARY FILE FORMAT " + temporaryName + " "
+                + requireNonNullElse(given, optionsFor(Names.fold(firstFile), byName)));
+        return temporaryName;
+    }
+    /** Snowflake's defaults know no quotes, take a backslash for an escape, and read Parquet's bytes as text. */
+    private static String optionsFor(String file, boolean byName) {
+        if (file.endsWith(".parquet")) {
+            return "TYPE = PARQUET USE_LOGICAL_TYPE = TRUE BINARY_AS_TEXT = FALSE";
+        } else if (file.matches("(?s).*[.](json|jsonl|ndjson)([.]gz)?")) {
+            return "TYPE = JSON STRIP_OUTER_ARRAY = TRUE";
+        }
+        return "TYPE = CSV FIELD_DELIMITER = '" + (file.contains(".tsv") ? "\\t" : ",")
+                + "' FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () SKIP_BLANK_LINES = TRUE "
+                + (byName ? "PARSE_HEADER = TRUE ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE" : "SKIP_HEADER = 1");
+    }
+}
