@@ -63,7 +63,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        // Kafka's broker does not start in a Turkish locale.
+        // Neither Kafka's broker nor Snowflake's driver works in a Turkish locale.
+
         Locale.setDefault(Locale.ROOT);
         if (Arrays.stream(args).noneMatch(SERVER_COMMANDS::contains)) {
             // Only the services log, and setting logging up is a good part of a short command's time.

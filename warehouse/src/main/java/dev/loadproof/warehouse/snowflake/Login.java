@@ -83,10 +83,7 @@ final class Login {
 
     String url() {
         if (hasAddress()) {
-            // Given both, the driver would use the password.
-            return (values.containsKey(Option.KEY_FILE) || hasKeyInUrl())
-                    ? database.url().replaceAll("(?i)(?<=[?&])password=[^&]*&?", "")
-                    : database.url();
+            return database.url();
         }
         String account = required(Option.ACCOUNT);
         if (!ACCOUNT.matcher(account).matches()) {

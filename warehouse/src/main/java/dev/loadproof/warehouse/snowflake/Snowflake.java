@@ -27,7 +27,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import net.snowflake.client.api.statement.SnowflakeStatement;
-import org.jspecify.annotations.Nullable;
 
 /** One Snowflake account, in one role. Reading needs no transaction: time travel keeps several statements on the same data. */
 public final class Snowflake implements Dialect {
@@ -56,10 +55,16 @@ public final class Snowflake implements Dialect {
     }
 
     private Connection connect() throws SQLException {
+        // In such a locale the driver overlooks every property with an i in its name, the switch for its cloud probes
+        // among them.
+        if (!"I".toLowerCase(Locale.getDefault()).equals("i")) {
+            throw LoadproofException.invalid("Snowflake's driver misreads its settings in the locale "
+                    + Locale.getDefault() + ". Start Java with -Duser.language=en.");
+        }
         Properties properties = login.properties();
         // Otherwise COPY gives one number, in which a partly loaded file looks fine.
         properties.put("enableCopyResultSet", "true");
-        Connection connection = connectInPlainLocale(login.url(), properties);
+        Connection connection = new SnowflakeDriver().connect(login.url(), properties);
         if (connection == null) {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:snowflake://myorg-myaccount.snowflakecomputing.com/.");
@@ -71,23 +76,6 @@ public final class Snowflake implements Dialect {
             connection.close();
             throw e;
         }
-    }
-
-    /** In a Turkish locale the driver overlooks every property with an i in its name, the switch for its cloud probes among them. */
-    private static @Nullable Connection connectInPlainLocale(String url, Properties properties) throws SQLException {
-        System.setProperty("net.snowflake.jdbc.disablePlatformDetection", "true");
-        synchronized (Snowflake.class) {
-            Locale users = Locale.getDefault();
-            if (!"I".toLowerCase(users).equals("i")) {
-                Locale.setDefault(Locale.ROOT);
-                try {
-                    return new SnowflakeDriver().connect(url, properties);
-                } finally {
-                    Locale.setDefault(users);
-                }
-            }
-        }
-        return new SnowflakeDriver().connect(url, properties);
     }
 
     private static void execute(Connection connection, String sql) throws SQLException {

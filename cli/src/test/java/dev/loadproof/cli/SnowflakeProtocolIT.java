@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the documentation says Snowflake may answer, replayed to the real driver. */
-class SnowflakeProtocolTest {
+class SnowflakeProtocolIT {
     @TempDir
     Path folder;
 
@@ -211,8 +211,8 @@ class SnowflakeProtocolTest {
                                 + "\n-----END PRIVATE KEY-----\n");
         assertThat(new Rig(Map.of("wh", url + "&private_key_file=" + file))
                         .compare("wh:a", "wh:b", "")
-                        .error())
-                .isNull();
+                        .verdict())
+                .isEqualTo("MATCH");
         assertThat(server.logins().get(0).path("AUTHENTICATOR").asString()).isEqualTo("SNOWFLAKE_JWT");
     }
 

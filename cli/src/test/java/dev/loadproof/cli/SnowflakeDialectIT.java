@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SnowflakeDialectTest extends DialectContract {
+class SnowflakeDialectIT extends DialectContract {
     @Override
     Engine engine() {
         return new SnowflakeEngine();

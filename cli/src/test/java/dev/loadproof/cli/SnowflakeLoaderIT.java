@@ -4,7 +4,7 @@ import dev.loadproof.cli.snowflake.SnowflakeEngine;
 import java.nio.file.Path;
 import java.util.Locale;
 
-class SnowflakeLoaderTest extends LoaderContract {
+class SnowflakeLoaderIT extends LoaderContract {
     @Override
     Engine engine() {
         return new SnowflakeEngine();

@@ -1,0 +1,31 @@
+"""Runs the benchmarks that are named, or all of them."""
+
+import sys
+from collections.abc import Callable
+
+import commands
+import peers
+import remote
+import served
+import sweep
+
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "sweep-duckdb": sweep.on_duckdb,
+    "sweep-postgres": sweep.on_postgres,
+    "reladiff": peers.against_reladiff,
+    "dvt": peers.against_dvt,
+    "scan": served.scan_and_append,
+    "latency": served.latency,
+    "load": commands.load,
+    "start": commands.start_up,
+    "scaling": commands.scaling,
+    "remote": remote.slow_warehouse,
+    "faults": commands.long_fault_suite,
+}
+
+if __name__ == "__main__":
+    unknown = [name for name in sys.argv[1:] if name not in BENCHMARKS]
+    if unknown:
+        sys.exit(f"There is no benchmark {unknown[0]}. Choose from {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()
