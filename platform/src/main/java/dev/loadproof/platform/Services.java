@@ -10,6 +10,7 @@ import dev.loadproof.platform.kafka.Pipeline;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.boot.Banner;
@@ -77,6 +78,8 @@ public final class Services implements AutoCloseable {
 
     /** The main method of a service's own jar: {@code [--config FILE] [--port PORT]}. */
     public static void main(Class<?> application, int defaultPort, String[] args) {
+        // Snowflake's driver ignores some of its settings in a Turkish locale.
+        Locale.setDefault(Locale.ROOT);
         try {
             Map<String, String> flags = new HashMap<>();
             for (int i = 0; i < args.length; i += 2) {
