@@ -43,6 +43,7 @@
     <kafka.version>4.4.0</kafka.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <avro.version>1.12.2</avro.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</error-prone.options>
   </properties>
 
@@ -63,7 +64,7 @@
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
-        <version>2.0.0.1</version>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>net.snowflake</groupId>

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from sqlfluff.core import FluffConfig, Linter
 
-SETTINGS = {"dialect": "snowflake", "templater": "raw", "large_file_skip_byte_limit": 0}
-LINTER = Linter(config=FluffConfig(overrides=SETTINGS))
+LINTER = Linter(config=FluffConfig(overrides={"dialect": "snowflake", "templater": "raw", "large_file_skip_byte_limit": 0}))
 
 
 def faults_in(file: Path) -> list[str]:

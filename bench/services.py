@@ -46,7 +46,7 @@ def running(config: dict[str, Any], *command: str) -> Iterator[Server]:
     """Runs `up`, or the given command, with an empty data folder."""
     with tempfile.TemporaryDirectory(dir=WORK) as folder, open(WORK / "services.log", "a") as log:
         Path(folder, "loadproof.yml").write_text(json.dumps(config))
-        words = [ROOT / "loadproof", *(command or ("up", "--kafka-port", "0")), "--port", "0", "--format", "json"]
+        words = [str(ROOT / "loadproof"), *(command or ("up", "--kafka-port", "0")), "--port", "0", "--format", "json"]
         process = subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True)
         try:
             assert process.stdout

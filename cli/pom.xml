@@ -58,6 +58,14 @@
       <artifactId>kafka-server-common</artifactId>
     </dependency>
     <dependency>
+      <!-- For the archive alone; see distribution.xml. -->
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>nolib</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <scope>test</scope>

@@ -44,7 +44,7 @@ def main(servers: str, registry_url: str, how_many: str | None = None) -> None:
             if key not in seen:
                 seen.add(key)
                 print(line_for(mismatch), flush=True)
-            consumer.commit(message, asynchronous=False)
+            consumer.commit(message=message, asynchronous=False)
     finally:
         consumer.close()
 

@@ -27,6 +27,12 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- javac warns about the annotations on PostgreSQL's driver unless it can see them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>net.snowflake</groupId>
       <artifactId>snowflake-jdbc</artifactId>
     </dependency>

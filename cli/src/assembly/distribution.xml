@@ -35,6 +35,33 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <scope>runtime</scope>
+      <excludes>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- DuckDB's usual jar inflates 70 MB into a temporary file at every start. This one finds the library beside it. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>duckdb_jdbc-${duckdb.version}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc:jar:nolib:*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>runtime</scope>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>libduckdb_java.*</include>
+        </includes>
+      </unpackOptions>
     </dependencySet>
   </dependencySets>
 </assembly>

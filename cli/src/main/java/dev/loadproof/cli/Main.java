@@ -9,7 +9,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -63,15 +62,19 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        prepareProcess(List.of(args));
+        System.exit(run(args, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err)));
+    }
+
+    static void prepareProcess(List<String> args) {
         // Neither Kafka's broker nor Snowflake's driver works in a Turkish locale.
 
         Locale.setDefault(Locale.ROOT);
-        if (Arrays.stream(args).noneMatch(SERVER_COMMANDS::contains)) {
+        if (args.stream().noneMatch(SERVER_COMMANDS::contains)) {
             // Only the services log, and setting logging up is a good part of a short command's time.
             System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
             System.setProperty("slf4j.internal.verbosity", "WARN");
         }
-        System.exit(run(args, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err)));
     }
 
     private static PrintWriter writerOn(FileDescriptor stream) {
