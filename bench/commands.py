@@ -51,14 +51,19 @@ def start_up() -> None:
     url = f"jdbc:duckdb:{duckdb_file('tiny', lambda: [f'CREATE TABLE a AS {orders(10)}', 'CREATE TABLE b AS FROM a'])}"
     Path(WORK, "Bare.java").write_text(BARE_JVM)
     subprocess.run(["javac", WORK / "Bare.java"], check=True)
-    driver = next(ROOT.glob("cli/target/dist/loadproof/lib/duckdb_jdbc-*.jar"))
+    unpacked = next(ROOT.glob("cli/target/dist/loadproof/lib/duckdb_jdbc-*.jar"))
+    usual = next(Path.home().glob(f".m2/repository/org/duckdb/duckdb_jdbc/*/{unpacked.name}"))
+
+    def bare(driver: Path) -> None:
+        require(run(["java", "-cp", f"{driver}:{WORK}", "Bare", url]).status == 0, "Bare")
 
     def ours() -> None:
         require(loadproof("compare", "wh:a", "wh:b", "--connection", f"wh={url}").status == 0, "compare")
 
     ours()
-    times = medians(ours, lambda: require(run(["java", "-cp", f"{driver}:{WORK}", "Bare", url]).status == 0, "Bare"), rounds=7)
+    times = medians(ours, lambda: bare(usual), lambda: bare(unpacked), rounds=9)
     report_cost("Compare of two tiny tables", times[0], "a bare JVM that opens the database", times[1])
+    report_cost("Compare of two tiny tables", times[0], "that JVM with DuckDB's library unpacked, as ours is", times[2])
 
 
 def scaling() -> None:

@@ -39,7 +39,8 @@ def reladiff(target: str, table: str, settings: list[str]) -> None:
     source = f"postgresql://postgres@127.0.0.1:{postgres_port()}/one"
     quickest = ["--assume-unique-key", "--skip-sort-results", *settings]
     found = run([WORK / "tools/bin/reladiff", source, "same", target, table, "-k", "id", "-c", "%", *quickest])
-    require(found.status == 0 and len(found.output.splitlines()) == 2 * CASES[table], found)
+    listed = [line for line in found.output.splitlines() if line.startswith(("- ", "+ "))]
+    require(found.status == 0 and len(listed) == 2 * CASES[table], found)
 
 
 def against_reladiff() -> None:
@@ -53,6 +54,7 @@ def against_reladiff() -> None:
         for table in CASES:
             theirs = functools.partial(reladiff, their_url, table)
             best = min(RELADIFF_SETTINGS, key=lambda settings: seconds(lambda: theirs(settings)))
+            ours(source, our_url, table)
             times = medians(lambda: ours(source, our_url, table), lambda: theirs(best))
             report_faster(f"PostgreSQL to {engine}, {CASES[table]} changes", times[0], "reladiff " + " ".join(best), times[1])
     share_read_out()

@@ -1,4 +1,5 @@
 package dev.loadproof.cli;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,20 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpAutoWidth = true,
         sortOptions = false,
         description = "Proves after every load that a warehouse table holds what it should.",
-        subcommands = {
-            DemoCommand.class,
-            CompareCommand.class,
-            LoadCommand.class,
-            LoadedCommand.class,
-            RunsCommand.class,
-            SnapshotsCommand.class,
-            WatchCommand.class,
-            DeadLettersCommand.class,
-            CheckCommand.class,
-            UpCommand.class,
-            ServeCommand.class,
-            HelpCommand.class
-        },
+        
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Every verdict is MATCH.",
@@ -52,7 +40,21 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final Set<String> SERVER_COMMANDS = Set.of("up", "serve", "demo");
 
-    private Main() {}
+    private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
+Map.entry("demo", DemoCommand.class),
+Map.entry("compare", CompareCommand.class),
+Map.entry("load", LoadCommand.class),
+Map.entry("loaded", LoadedCommand.class),
+Map.entry("runs", RunsCommand.class),
+Map.entry("snapshots", SnapshotsCommand.class),
+Map.entry("watch", WatchCommand.class),
+Map.entry("dead-letters", DeadLettersCommand.class),
+Map.entry("check", CheckCommand.class),
+Map.entry("up", UpCommand.class),
+Map.entry("serve", ServeCommand.class),
+Map.entry("help", HelpCommand.class));
+
+private Main() {}
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -84,7 +86,7 @@ public final class Main {
     /** Runs a command and returns its exit status. No failure may end as 1, which means that the data differs. */
     static int run(String[] args, PrintWriter out, PrintWriter err) {
         try {
-            return new CommandLine(new Main())
+            return commandLineFor(args)
                     .setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
@@ -104,7 +106,15 @@ public final class Main {
         }
     }
 
-    private static String wordingOf(ParameterException mistake) {
+    /** Reading every command's options takes longer than a small comparison, so only the one that is called is read. */
+static CommandLine commandLineFor(String... args) {
+List<Map.Entry<String, Class<?>>> called = COMMANDS.stream().filter(command -> args.length > 0 && command.getKey().equals(args[0]) && !args[0].equals("help")).toList();
+CommandLine line = new CommandLine(new Main());
+(called.isEmpty() ? COMMANDS : called).forEach(command -> line.addSubcommand(command.getKey(), command.getValue()));
+return line;
+}
+
+private static String wordingOf(ParameterException mistake) {
         List<String> suggestions =
                 mistake instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
         return mistake.getMessage() + "." + (suggestions.isEmpty() ? "" : " Did you mean " + suggestions.get(0) + "?")

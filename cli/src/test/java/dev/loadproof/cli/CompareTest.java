@@ -200,7 +200,7 @@ class CompareTest {
     @Test
     void describesEveryCommandAndOption() {
         Deque<CommandLine> commands =
-                new ArrayDeque<>(new CommandLine(Main.class).getSubcommands().values());
+                new ArrayDeque<>(Main.commandLineFor().getSubcommands().values());
         while (!commands.isEmpty()) {
             CommandLine command = commands.pop();
             assertThat(command.getCommandSpec().args())

@@ -19,6 +19,9 @@ import dev.loadproof.load.Proofs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.warehouse.Warehouses;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +44,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** What the loader has to do on every engine. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LoaderContract {
     @TempDir
     Path folder;
@@ -198,8 +202,9 @@ abstract class LoaderContract {
         return name;
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    /** A type, a value that fits it, and one that does not. */
+    Stream<Arguments> awkwardValues() {
+        return """
  decimal(9,2)     | 1.5                  | 1.005
  decimal(9,2)     | 1.5                  | 12.5O
  decimal(4,2)     | 99.99                | 100
@@ -215,9 +220,12 @@ abstract class LoaderContract {
  uuid             | 00000000-0000-0000-0000-00000000000A | 12
  interval         | 3 days               | soon
  int[]            | [1]                  | [1.5]
- int not null     | 1                    | NA""")
+ int not null     | 1                    | NA""".lines().map(line -> line.strip().split(" *[|] *")).filter(row -> engine().hasTypes(row[0])).map(row -> Arguments.of(row[0], row[1], row[2]));
+    }
+
+    @ParameterizedTest
+    @MethodSource("awkwardValues")
     void aValueThatItsColumnWouldChangeIsABadRow(String type, String good, String bad) throws IOException {
-        assumeTrue(engine().hasTypes(type));
         sql("CREATE TABLE raw.t (note text, v " + type + ")");
         assertThat(counts(copy(work.file("old.csv", "note,v\nold," + good + "\n"))))
                 .isEqualTo("1 1 0 0 0 0");

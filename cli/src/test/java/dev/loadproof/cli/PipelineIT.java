@@ -53,8 +53,7 @@ class PipelineIT {
                 "CREATE TABLE quick AS SELECT CAST(0 AS BIGINT) AS n, true AS slept",
                 "CREATE TABLE wide_a AS SELECT n AS id, repeat('a', 900) AS v FROM range(1000) r(n)",
                 "CREATE TABLE wide_b AS SELECT id, repeat('é', 900) AS v FROM wide_a");
-        Files.copy(folder.resolve("wh.duckdb"), folder.resolve("copy.duckdb"));
-        work.file("loadproof.yml", """
+        Files.copy(folder.resolve("wh.duckdb"), Files.createDirectory(folder.resolve("copy")).resolve("wh.duckdb")); work.file("loadproof.yml", """
                 connections:
                   wh: {url: "jdbc:duckdb:wh.duckdb"}
                 pairs:
@@ -240,7 +239,7 @@ class PipelineIT {
                     "--format",
                     "json",
                     "--connection",
-                    "wh=jdbc:duckdb:" + work.folder().resolve("copy.duckdb")));
+                    "wh=jdbc:duckdb:" + work.folder().resolve("copy/wh.duckdb")));
             assertThat(through.status()).isEqualTo(direct.status());
             assertThat(through.run())
                     .usingRecursiveComparison()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Both sides' fingerprints, split by a hash of the key, so that only the buckets that differ need to be read. Never by key range: collations disagree about those. */
 public final class Buckets {
-    private static final long SMALL_TABLE = 4000;
+    private static final long SMALL_TABLE = 100;
     private static final int ROWS_PER_BUCKET = 32;
     private static final int MOST_BUCKETS = 32_768;
     private static final int MOST_LISTED = 4096;

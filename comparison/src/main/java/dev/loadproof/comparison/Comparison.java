@@ -1,4 +1,8 @@
 package dev.loadproof.comparison;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.TableOption;
 import dev.loadproof.config.TableReference;
@@ -45,10 +49,16 @@ public record Comparison(
             TableOption.CSV);
     /** Describes the task's tables and reads its files' structure. */
     public static Comparison prepare(Task task, Warehouses warehouses) {
-        return prepare(
-                task,
-                warehouses,
-                (warehouse, table) -> warehouse.describe(List.of(table)).get(0));
+        Map<TableReference, Relation> described = new HashMap<>();
+return prepare(task, warehouses, (warehouse, table) -> {
+if (!described.containsKey(table)) {
+// Both sides in one round trip, where they share a connection.
+List<TableReference> together = task.tables().stream().filter(other -> other.connection().equals(table.connection())).toList();
+List<Relation> relations = warehouse.describe(together);
+IntStream.range(0, together.size()).forEach(i -> described.put(together.get(i), relations.get(i)));
+}
+return requireNonNull(described.get(table));
+});
     }
     /** As above, for a caller that has described many tables at once. */
     public static Comparison prepare(

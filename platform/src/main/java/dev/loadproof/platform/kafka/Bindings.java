@@ -82,7 +82,7 @@ final class Bindings implements ListenerContainerCustomizer<AbstractMessageListe
         ContainerProperties properties = container.getContainerProperties();
         properties.setAsyncAcks(true);
         // An acknowledgement is noticed between polls, so this bounds the pause between two batches.
-        properties.setPollTimeoutWhilePaused(Duration.ofMillis(10));
+        properties.setPollTimeoutWhilePaused(Duration.ofMillis(25));
         properties.setAuthExceptionRetryInterval(Duration.ofSeconds(10));
         properties.setConsumerRebalanceListener(new ConsumerRebalanceListener() {
             @Override

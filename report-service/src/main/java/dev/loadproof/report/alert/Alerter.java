@@ -45,7 +45,7 @@ public final class Alerter {
             if (expectations.fulfil(sql, entry.result(), now)) {
                 raise(sql, Alert.about(Alert.Type.RESUMED, entry.result(), site.get(), now));
             }
-            states.update(entry.subjectId())
+            states.update(entry.subjectId(), entry.result())
                     .ifPresent(change -> raise(sql, Alert.about(change.type(), change.result(), site.get(), now)));
         }
     }

@@ -79,6 +79,7 @@ CREATE TABLE subject (
     comparison_id TEXT   NOT NULL,
     newest_at     BIGINT NOT NULL
 );
+CREATE INDEX subject_by_comparison ON subject (comparison_id);
 
 CREATE VIEW current_outcome AS
 SELECT o.*

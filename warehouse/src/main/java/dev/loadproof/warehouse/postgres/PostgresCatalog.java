@@ -23,19 +23,23 @@ import org.jspecify.annotations.Nullable;
 final class PostgresCatalog implements Catalog {
     private static final String READABLE_KINDS = "('r', 'p', 'v', 'm', 'f')";
 
-    /** Follows each domain down to its base type. */
+    /** Follows each domain down to its base type. OFFSET 0 keeps the planner from reading whole catalogs to join them. */
     private static final String COLUMNS = """
             WITH RECURSIVE typed AS (
-                SELECT wanted.position, c.relkind, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
-                       (SELECT array_position(k.conkey, a.attnum) FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype = 'p') AS in_key
-                FROM unnest(?::text[]) WITH ORDINALITY AS wanted (name, position)
-                JOIN pg_class c ON c.oid = wanted.name::regclass
-                JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+              SELECT wanted.position, c.relkind, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
+                     array_position(c.key, a.attnum) AS in_key, (SELECT typtype FROM pg_type WHERE oid = a.atttypid) AS sort
+              FROM unnest(?::text[]) WITH ORDINALITY AS wanted (name, position),
+                   LATERAL (SELECT oid, relkind, (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p') AS key
+                            FROM pg_class r WHERE oid = wanted.name::regclass OFFSET 0) c,
+                   LATERAL (SELECT attnum, attname, attnotnull, atttypid, atttypmod FROM pg_attribute
+                            WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped OFFSET 0) a
               UNION ALL
-                SELECT position, relkind, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key
-                FROM typed JOIN pg_type ON pg_type.oid = type AND typtype = 'd')
-            SELECT position, attname, format_type(type, modifier), typtype, attnotnull, in_key, relkind
-            FROM typed JOIN pg_type ON pg_type.oid = type AND typtype <> 'd' ORDER BY position, attnum""";
+              SELECT position, relkind, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key,
+                     (SELECT typtype FROM pg_type WHERE oid = d.typbasetype)
+              FROM typed, LATERAL (SELECT typnotnull, typbasetype, typtypmod FROM pg_type WHERE oid = typed.type OFFSET 0) d
+              WHERE sort = 'd')
+            SELECT position, attname, format_type(type, modifier), sort, attnotnull, in_key, relkind
+            FROM typed WHERE sort <> 'd' ORDER BY position, attnum""";
 
     @Override
     public Listing list(Session session, @Nullable String database) {
