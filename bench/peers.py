@@ -13,13 +13,15 @@ CASES = {"same": 0, "changed": CHANGES}
 # Each is tried once, and the quickest is then timed.
 RELADIFF_SETTINGS = [
     ["-j", "2"],
-    ["-j", "2", "--bisection-factor", "128", "--bisection-threshold", "1024"],
-    ["-j", "4", "--bisection-factor", "512", "--bisection-threshold", "4096"],
+    ["-j", "2", "--bisection-factor", "16", "--bisection-threshold", "4096"],
+    ["-j", "4", "--bisection-factor", "8", "--bisection-threshold", "4096"],
 ]
 
 
 def tables(with_index: bool) -> Iterator[str]:
     yield f"CREATE TABLE same AS {orders(ROWS)}"
+    # reladiff cannot compare DuckDB's dates.
+    yield "ALTER TABLE same ALTER day TYPE timestamp"
     yield "CREATE TABLE changed AS SELECT * FROM same"
     yield f"UPDATE changed SET amount = amount + 1 WHERE id % {ROWS // CHANGES} = 777"
     if with_index:

@@ -1,5 +1,4 @@
 package dev.loadproof.cli;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +11,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -30,7 +30,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpAutoWidth = true,
         sortOptions = false,
         description = "Proves after every load that a warehouse table holds what it should.",
-        
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Every verdict is MATCH.",
@@ -41,20 +40,20 @@ public final class Main {
     private static final Set<String> SERVER_COMMANDS = Set.of("up", "serve", "demo");
 
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
-Map.entry("demo", DemoCommand.class),
-Map.entry("compare", CompareCommand.class),
-Map.entry("load", LoadCommand.class),
-Map.entry("loaded", LoadedCommand.class),
-Map.entry("runs", RunsCommand.class),
-Map.entry("snapshots", SnapshotsCommand.class),
-Map.entry("watch", WatchCommand.class),
-Map.entry("dead-letters", DeadLettersCommand.class),
-Map.entry("check", CheckCommand.class),
-Map.entry("up", UpCommand.class),
-Map.entry("serve", ServeCommand.class),
-Map.entry("help", HelpCommand.class));
+            Map.entry("demo", DemoCommand.class),
+            Map.entry("compare", CompareCommand.class),
+            Map.entry("load", LoadCommand.class),
+            Map.entry("loaded", LoadedCommand.class),
+            Map.entry("runs", RunsCommand.class),
+            Map.entry("snapshots", SnapshotsCommand.class),
+            Map.entry("watch", WatchCommand.class),
+            Map.entry("dead-letters", DeadLettersCommand.class),
+            Map.entry("check", CheckCommand.class),
+            Map.entry("up", UpCommand.class),
+            Map.entry("serve", ServeCommand.class),
+            Map.entry("help", HelpCommand.class));
 
-private Main() {}
+    private Main() {}
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -107,14 +106,17 @@ private Main() {}
     }
 
     /** Reading every command's options takes longer than a small comparison, so only the one that is called is read. */
-static CommandLine commandLineFor(String... args) {
-List<Map.Entry<String, Class<?>>> called = COMMANDS.stream().filter(command -> args.length > 0 && command.getKey().equals(args[0]) && !args[0].equals("help")).toList();
-CommandLine line = new CommandLine(new Main());
-(called.isEmpty() ? COMMANDS : called).forEach(command -> line.addSubcommand(command.getKey(), command.getValue()));
-return line;
-}
+    static CommandLine commandLineFor(String... args) {
+        List<Map.Entry<String, Class<?>>> called = COMMANDS.stream()
+                .filter(command -> args.length > 0 && command.getKey().equals(args[0]) && !args[0].equals("help"))
+                .toList();
+        CommandLine line = new CommandLine(new Main());
+        (called.isEmpty() ? COMMANDS : called)
+                .forEach(command -> line.addSubcommand(command.getKey(), command.getValue()));
+        return line;
+    }
 
-private static String wordingOf(ParameterException mistake) {
+    private static String wordingOf(ParameterException mistake) {
         List<String> suggestions =
                 mistake instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
         return mistake.getMessage() + "." + (suggestions.isEmpty() ? "" : " Did you mean " + suggestions.get(0) + "?")

@@ -42,9 +42,12 @@ class DistributionIT {
                         tuple("shop:from_parquet.orders", "246 changed (CHANGED_VALUES)"),
                         tuple("shop:from_parquet.payments", "500 added (DUPLICATES)"),
                         tuple("shop:from_parquet.products", ""),
-tuple("shop:from_parquet.reviews", "1,200 changed (CHANGED_VALUES)"),
-tuple("shop:from_parquet.shipments", "4,000 changed (CHANGED_VALUES)"));
-assertThat(demo.run().results()).flatExtracting(Result::columns).extracting(Result.ChangedColumn::cause).containsExactlyInAnyOrder("ROUNDED", "ENCODING", "TIME_SHIFT", "NULL_VS_EMPTY", "TIME_SHIFT");
+                        tuple("shop:from_parquet.reviews", "1,200 changed (CHANGED_VALUES)"),
+                        tuple("shop:from_parquet.shipments", "4,000 changed (CHANGED_VALUES)"));
+        assertThat(demo.run().results())
+                .flatExtracting(Result::columns)
+                .extracting(Result.ChangedColumn::cause)
+                .containsExactlyInAnyOrder("ROUNDED", "ENCODING", "TIME_SHIFT", "NULL_VS_EMPTY", "TIME_SHIFT");
     }
 
     private Launched up() throws IOException {

@@ -3,7 +3,6 @@ package dev.loadproof.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.config.Config;
@@ -19,9 +18,6 @@ import dev.loadproof.load.Proofs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.warehouse.Warehouses;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,9 +34,12 @@ import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** What the loader has to do on every engine. */
@@ -220,7 +219,10 @@ abstract class LoaderContract {
  uuid             | 00000000-0000-0000-0000-00000000000A | 12
  interval         | 3 days               | soon
  int[]            | [1]                  | [1.5]
- int not null     | 1                    | NA""".lines().map(line -> line.strip().split(" *[|] *")).filter(row -> engine().hasTypes(row[0])).map(row -> Arguments.of(row[0], row[1], row[2]));
+ int not null     | 1                    | NA""".lines()
+                .map(line -> line.strip().split(" *[|] *"))
+                .filter(row -> engine().hasTypes(row[0]))
+                .map(row -> Arguments.of(row[0], row[1], row[2]));
     }
 
     @ParameterizedTest

@@ -53,7 +53,10 @@ class PipelineIT {
                 "CREATE TABLE quick AS SELECT CAST(0 AS BIGINT) AS n, true AS slept",
                 "CREATE TABLE wide_a AS SELECT n AS id, repeat('a', 900) AS v FROM range(1000) r(n)",
                 "CREATE TABLE wide_b AS SELECT id, repeat('é', 900) AS v FROM wide_a");
-        Files.copy(folder.resolve("wh.duckdb"), Files.createDirectory(folder.resolve("copy")).resolve("wh.duckdb")); work.file("loadproof.yml", """
+        Files.copy(
+                folder.resolve("wh.duckdb"),
+                Files.createDirectory(folder.resolve("copy")).resolve("wh.duckdb"));
+        work.file("loadproof.yml", """
                 connections:
                   wh: {url: "jdbc:duckdb:wh.duckdb"}
                 pairs:

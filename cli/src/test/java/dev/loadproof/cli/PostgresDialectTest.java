@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresDialectTest extends DialectContract {
     @Override
@@ -57,5 +59,20 @@ class PostgresDialectTest extends DialectContract {
         assertThat(result.get().differences())
                 .extracting(difference -> difference.key().get("id"))
                 .containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"portable", "streamed"})
+    void datesBeforeOurEraAndInfiniteOnesAreSpelledAsInDuckDb(String strategy) {
+        String duck = Engine.DUCKDB.newDatabase(folder);
+        String rows =
+                "INSERT INTO a VALUES (1, '0001-12-31%1$s', '0001-12-31%2$s'), (2, '0044-03-15%1$s', '0044-03-15%2$s'), (3, '0001-01-01', '0001-01-01 00:00:00'), (4, '-infinity', '-infinity'), (5, 'infinity', 'infinity')";
+        String table = "CREATE TABLE a (id int, d date, t timestamp)";
+        sql(table, rows.formatted(" BC", " 23:59:59.5 BC"));
+        Workspace.execute(duck, table, rows.formatted(" (BC)", " (BC) 23:59:59.5"));
+        Rig both = new Rig(Map.of("wh", url, "duck", duck));
+        Result result = both.compare("wh:a", "duck:a", "{strategy: " + strategy + "}");
+        assertThat(counts(result)).startsWith("MATCH");
+        assertThat(both.neededTheDiff(result)).isFalse();
     }
 }

@@ -24,6 +24,7 @@ import org.yaml.snakeyaml.Yaml;
 /** Runs the stages over some databases, and keeps their events. */
 final class Rig {
     final List<SpecificRecord> events = Collections.synchronizedList(new ArrayList<>());
+    Runnable beforeTheDiff = () -> {};
     private final List<Database> databases;
 
     Rig(Map<String, String> urls) {
@@ -53,6 +54,7 @@ final class Rig {
                     .planRun(RunRequests.read("{\"pair\": \"pair\"}", config, RequestLimits.NONE), sink);
             new Fingerprinter(warehouses, config.fingerprint())
                     .fingerprint(all(ComparisonRequested.class), subject -> false, sink);
+            beforeTheDiff.run();
             new Explainer(warehouses, 2).explain(all(TableMismatched.class), subject -> false, sink);
         }
         return collector.run().results();

@@ -1,16 +1,17 @@
 package dev.loadproof.cli;
-import dev.loadproof.report.feed.Feed;
-import dev.loadproof.report.store.Store;
-import org.junit.jupiter.api.Test;
-import java.sql.SQLException;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.sql.Statement;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.config.Database;
+import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.store.Store;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SqliteStoreTest extends StoreContract {
@@ -22,18 +23,17 @@ class SqliteStoreTest extends StoreContract {
         return new Database("store", "jdbc:sqlite:" + folder.resolve("report.db"), null, null);
     }
 
-
-@Test
-void writesAgainAfterAnotherProgramHasHeldTheLock() throws SQLException {
-String url = emptyDatabase().url();
-try (Store store = Store.open(new Database("store", url + "?busy_timeout=20", null, null));
-Connection other = DriverManager.getConnection(url);
-Statement statement = other.createStatement()) {
-statement.execute("BEGIN IMMEDIATE");
-assertThatThrownBy(() -> store.write(Feed::nextPosition)).hasMessageContaining("cannot be written");
-statement.execute("ROLLBACK");
-store.write(sql -> assertThat(Feed.nextPosition(sql)).isEqualTo(1));
-store.write(sql -> assertThat(Feed.nextPosition(sql)).isEqualTo(2));
-}
-}
+    @Test
+    void writesAgainAfterAnotherProgramHasHeldTheLock() throws SQLException {
+        String url = emptyDatabase().url();
+        try (Store store = Store.open(new Database("store", url + "?busy_timeout=20", null, null));
+                Connection other = DriverManager.getConnection(url);
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN IMMEDIATE");
+            assertThatThrownBy(() -> store.write(Feed::nextPosition)).hasMessageContaining("cannot be written");
+            statement.execute("ROLLBACK");
+            store.write(sql -> assertThat(Feed.nextPosition(sql)).isEqualTo(1));
+            store.write(sql -> assertThat(Feed.nextPosition(sql)).isEqualTo(2));
+        }
+    }
 }

@@ -2,11 +2,17 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.config.TableOption;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,32 +27,72 @@ public final class Buckets {
     private final List<ColumnPair> by;
     private final int count;
     private final List<Map<Integer, Fingerprint>> sides = List.of(new HashMap<>(), new HashMap<>());
+    private final @Nullable Lead followed;
+
     /** With no key and no expected rows there is one bucket, which is the plain fingerprint. */
     public Buckets(Comparison comparison, Snapshot snapshot, Key key, long expectedRows) {
+        this(comparison, snapshot, key, countFor(expectedRows), null);
+    }
+
+    /**
+     * The buckets as an earlier scan saw them. Only those that differed are read again: while they are as they were,
+     * their rows are all the differences that the tables had then. Empty if they have changed.
+     */
+    public static Optional<Buckets> following(Lead lead, Comparison comparison, Snapshot snapshot, Key key) {
+        if (!comparison.hashing().isInSql()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Buckets(comparison, snapshot, key, lead.buckets(), lead))
+                .filter(buckets -> buckets.lead().equals(Optional.of(lead)));
+    }
+
+    /** A prime, since whole numbers go into buckets as they are, and keys often have a stride. */
+    private static int countFor(long rows) {
+        return rows <= SMALL_TABLE
+                ? 1
+                : BigInteger.valueOf(Math.min(MOST_BUCKETS, rows / ROWS_PER_BUCKET))
+                        .nextProbablePrime()
+                        .intValue();
+    }
+
+    private Buckets(Comparison comparison, Snapshot snapshot, Key key, int wanted, @Nullable Lead followed) {
         this.comparison = comparison;
+        this.followed = followed;
         // Equal values that are spelled differently would part ways, and a key's rows must stay together.
         by = (key.columns().isEmpty() ? comparison.columns() : key.columns())
                 .stream()
                         .filter(column -> !comparison.hashing().isInSql()
                                 || column.domain().hasOneSpelling())
                         .toList();
-        count = by.isEmpty() || expectedRows <= SMALL_TABLE
-                ? 1
-                : (int) Math.min(MOST_BUCKETS, expectedRows / ROWS_PER_BUCKET);
+        count = by.isEmpty() ? 1 : wanted;
         if (comparison.hashing().isInSql()) {
             snapshot.union(
                     comparison.sides(),
-                    (side, slot) -> select(side, slot),
+                    (side, slot) ->
+                            select(side, slot, followed == null ? side.rows() : from(side, followed.differing())),
                     row -> sides.get(row.getInt(1)).put(row.getInt(2), Fingerprint.read(row, 3)));
         } else {
             snapshot.onEach(comparison.sides(), side -> stream(side, snapshot.of(side)));
         }
     }
 
-    private String select(Side side, int slot) {
+    private String select(Side side, int slot, String from) {
         return "SELECT " + slot + ", "
-                + (count == 1 ? "0" : comparison.hashing().bucket(side, by, count)) + ", "
-                + Fingerprint.sql(comparison, side) + " FROM " + side.rows() + (count == 1 ? "" : " GROUP BY 2");
+                + (count == 1 ? "0" : bucketOf(side)) + ", "
+                + Fingerprint.sql(comparison, side) + " FROM " + from + (count == 1 ? "" : " GROUP BY 2");
+    }
+
+    /** A whole number needs no hash, unless it is secret: bucket numbers travel in events. */
+    private String bucketOf(Side side) {
+        Operand first = side.operand(by.get(0));
+        boolean isSecret = by.get(0).masked() || comparison.option(TableOption.MAX_DIFFERENCES) == 0;
+        return by.size() == 1 && !isSecret && isWord(first.type()) && isWord(first.otherType())
+                ? "coalesce(abs(" + first.sql() + " % " + count + "), 0)"
+                : comparison.hashing().bucket(side, by, count);
+    }
+
+    private static boolean isWord(ColumnType type) {
+        return type.kind() == Kind.INTEGER && type.isBounded() && type.size() <= Long.SIZE;
     }
 
     private void stream(Side side, Session session) {
@@ -70,6 +116,9 @@ public final class Buckets {
     }
 
     public long rows(Role role) {
+        if (followed != null) {
+            return role == Role.SOURCE ? followed.sourceRows() : followed.targetRows();
+        }
         return sides.get(role.index()).values().stream()
                 .mapToLong(Fingerprint::rows)
                 .sum();
@@ -81,6 +130,25 @@ public final class Buckets {
                 .boxed()
                 .toList();
     }
+    /** Empty if nothing differs, or so much that the diff has to read everything anyway. */
+    public Optional<Lead> lead() {
+        List<Integer> differing = differing();
+        if (differing.isEmpty() || !isWorthListing(differing)) {
+            return Optional.empty();
+        }
+        String seen = comparison.sides().stream()
+                .map(side -> select(side, 0, side.rows())
+                        + differing.stream()
+                                .map(bucket -> at(side.role(), bucket))
+                                .toList())
+                .collect(joining());
+        return Optional.of(new Lead(count, rows(Role.SOURCE), rows(Role.TARGET), Lead.digestOf(seen), differing));
+    }
+
+    private boolean isWorthListing(List<Integer> buckets) {
+        return comparison.hashing().isInSql() && buckets.size() <= Math.min(MOST_LISTED, count / 2);
+    }
+
     /** How many rows the two sides have in those buckets. */
     public long rowsIn(List<Integer> buckets) {
         return buckets.stream()
@@ -90,10 +158,10 @@ public final class Buckets {
     }
     /** What stands after FROM to read at least those buckets; all the rows, when a list would not pay. */
     public String from(Side side, List<Integer> buckets) {
-        if (!comparison.hashing().isInSql() || buckets.size() > Math.min(MOST_LISTED, count / 2)) {
+        if (!isWorthListing(buckets)) {
             return side.rows();
         }
-        return side.rows() + " WHERE " + comparison.hashing().bucket(side, by, count)
+        return side.rows() + " WHERE " + bucketOf(side)
                 + buckets.stream().map(String::valueOf).collect(joining(", ", " IN (", ")"));
     }
     /** Reads at least the rows of those buckets out of the warehouse. */

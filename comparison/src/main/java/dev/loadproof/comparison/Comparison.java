@@ -1,7 +1,5 @@
 package dev.loadproof.comparison;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.TableOption;
@@ -10,9 +8,12 @@ import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,15 +51,17 @@ public record Comparison(
     /** Describes the task's tables and reads its files' structure. */
     public static Comparison prepare(Task task, Warehouses warehouses) {
         Map<TableReference, Relation> described = new HashMap<>();
-return prepare(task, warehouses, (warehouse, table) -> {
-if (!described.containsKey(table)) {
-// Both sides in one round trip, where they share a connection.
-List<TableReference> together = task.tables().stream().filter(other -> other.connection().equals(table.connection())).toList();
-List<Relation> relations = warehouse.describe(together);
-IntStream.range(0, together.size()).forEach(i -> described.put(together.get(i), relations.get(i)));
-}
-return requireNonNull(described.get(table));
-});
+        return prepare(task, warehouses, (warehouse, table) -> {
+            if (!described.containsKey(table)) {
+                // Both sides in one round trip, where they share a connection.
+                List<TableReference> together = task.tables().stream()
+                        .filter(other -> other.connection().equals(table.connection()))
+                        .toList();
+                List<Relation> relations = warehouse.describe(together);
+                IntStream.range(0, together.size()).forEach(i -> described.put(together.get(i), relations.get(i)));
+            }
+            return requireNonNull(described.get(table));
+        });
     }
     /** As above, for a caller that has described many tables at once. */
     public static Comparison prepare(

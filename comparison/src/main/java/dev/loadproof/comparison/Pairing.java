@@ -145,8 +145,11 @@ public final class Pairing {
                         "Only the " + (pair.source().nullable() ? Role.SOURCE : Role.TARGET) + " allows NULL."));
             }
         }
-        List<String> inSourceOrder = stored.stream().map(pair -> pair.target().name()).toList();
-if (!inSourceOrder.equals(namesOf(target).stream().filter(Set.copyOf(inSourceOrder)::contains).toList())) {
+        List<String> inSourceOrder =
+                stored.stream().map(pair -> pair.target().name()).toList();
+        if (!inSourceOrder.equals(namesOf(target).stream()
+                .filter(Set.copyOf(inSourceOrder)::contains)
+                .toList())) {
             findings.add(new Finding(null, Finding.Level.WARNING, "The columns are in a different order."));
         }
     }

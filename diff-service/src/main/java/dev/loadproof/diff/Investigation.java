@@ -2,10 +2,13 @@ package dev.loadproof.diff;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.comparison.Buckets;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Depth;
 import dev.loadproof.comparison.Extent;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.Lead;
 import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.comparison.metrics.Metrics;
@@ -55,6 +58,7 @@ final class Investigation {
     private final @Nullable Consumer<RowDifference> everyDifference;
     private final Map<String, List<String>> notes = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
+    private boolean followsLead;
 
     Investigation(
             TableMismatched mismatch,
@@ -108,7 +112,7 @@ final class Investigation {
         }
         if (depth.readsEveryRow() && !depth.alwaysMeasures()) {
             Tally tally = new RowDiff(comparison, coverage, snapshot, scratch)
-                    .count(expectedRows(), suspects, everyDifference);
+                    .count(expectedRows(), suspects, everyDifference, key -> byLead(key, snapshot));
             if (depth.measuresMismatches()
                     && tally.differingRows() > 0
                     && tally.counts().getExact()
@@ -128,6 +132,15 @@ final class Investigation {
         }
         return concluded(tally, read, coverage, snapshot);
     }
+
+    private Optional<Buckets> byLead(Key key, Snapshot snapshot) {
+        Optional<Buckets> buckets = Lead.fromText(mismatch.getLead())
+                .filter(lead -> comparison.option(TableOption.RECHECK).isEmpty())
+                .flatMap(lead -> Buckets.following(lead, comparison, snapshot, key));
+        followsLead = buckets.isPresent();
+        return buckets;
+    }
+
     /** The verdict stands without these, so a failure is only a warning. */
     private void measure(Tally tally, Snapshot snapshot) {
         try {
@@ -152,7 +165,7 @@ final class Investigation {
                         isRefused || (!differs && doubt.isPresent())
                                 ? ValidationFailed::new
                                 : differs ? MismatchExplained::new : TableMatched::new,
-                        snapshot.takenAt());
+                        followsLead ? mismatch.getReadAt() : snapshot.takenAt());
         if (outcome instanceof ValidationFailed failed) {
             failed.setVerdict((isRefused ? Verdict.ERROR : Verdict.UNPROVEN).name());
             failed.setReason(isRefused ? tooMany(tally) : doubt.orElseThrow());

@@ -23,10 +23,24 @@ import org.apache.avro.specific.SpecificRecordBase;
 
 /** A requested comparison that is ready to be hashed, and the events that can end it. */
 record Job(Request request, Comparison comparison) {
+    private static final long ROWS_WORTH_A_LEAD = 100_000;
+
+    /** The key by which a large comparison across connections is split at once, to spare the diff a second scan. */
+    Optional<Key> keyForLead() {
+        return comparison
+                .givenKey()
+                .filter(key -> !key.columns().isEmpty()
+                        && request.estimatedRows() >= ROWS_WORTH_A_LEAD
+                        && !comparison.isInOneWarehouse()
+                        && comparison.hashing().isInSql()
+                        && comparison.partitions() == null);
+    }
+
     /** Whether one fingerprint of each side, in SQL, is all that it takes. */
     boolean isPlain() {
         Depth depth = comparison.depth();
         return comparison.task().load() == null
+                && keyForLead().isEmpty()
                 && comparison.partitions() == null
                 && comparison.hashing().isInSql()
                 && depth.readsEveryRow()

@@ -24,13 +24,21 @@ final class SoloScan {
         Depth depth = comparison.depth();
         KeyAudit.check(comparison, snapshot);
         if (depth.readsEveryRow() && !depth.alwaysMeasures()) {
-            Buckets whole = new Buckets(comparison, snapshot, Key.NONE, 0);
+            Buckets whole = job.keyForLead()
+                    .map(key ->
+                            new Buckets(comparison, snapshot, key, job.request().estimatedRows()))
+                    .orElseGet(() -> new Buckets(comparison, snapshot, Key.NONE, 0));
             long source = whole.rows(Role.SOURCE);
             long target = whole.rows(Role.TARGET);
-            return comparison.partitions() != null && source + target == 0
-                    ? Optional.empty()
-                    : Optional.of(List.of(job.judged(
-                            snapshot, source, target, whole.differing().isEmpty())));
+            if (comparison.partitions() != null && source + target == 0) {
+                return Optional.empty();
+            }
+            SpecificRecordBase outcome =
+                    job.judged(snapshot, source, target, whole.differing().isEmpty());
+            if (outcome instanceof TableMismatched mismatch) {
+                whole.lead().ifPresent(lead -> mismatch.setLead(lead.toText()));
+            }
+            return Optional.of(List.of(outcome));
         }
         Metrics metrics = Metrics.asCheck(comparison, snapshot);
         long source = metrics.rows(Role.SOURCE);

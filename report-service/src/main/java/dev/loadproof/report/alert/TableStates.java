@@ -46,7 +46,13 @@ final class TableStates {
 
     /** Goes by the current state, not by what has just arrived: that may be old, or cover a part of the table. */
     Optional<Change> update(String subjectId, Result arrived) {
-return sql.sql("SELECT o.comparison_id, o.document FROM subject s JOIN outcome o ON o.comparison_id = s.comparison_id WHERE s.subject_id = ?").param(subjectId).query((row, number) -> row.getString(1).equals(arrived.comparisonId()) ? arrived : Documents.JSON.readValue(row.getString(2), Result.class)).optional()
+        return sql.sql(
+                        "SELECT o.comparison_id, o.document FROM subject s JOIN outcome o ON o.comparison_id = s.comparison_id WHERE s.subject_id = ?")
+                .param(subjectId)
+                .query((row, number) -> row.getString(1).equals(arrived.comparisonId())
+                        ? arrived
+                        : Documents.JSON.readValue(row.getString(2), Result.class))
+                .optional()
                 .filter(current -> !current.is(Verdict.WAITING) && !isOfSnapshots(current))
                 .flatMap(current -> changeTo(subjectId, current).map(type -> new Change(type, current)));
     }

@@ -1,7 +1,4 @@
 package dev.loadproof.report.store;
-import java.util.Optional;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -14,6 +11,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
@@ -34,12 +34,12 @@ public final class Store implements AutoCloseable {
     private final JdbcTemplate batches;
     private final TransactionTemplate transactions;
 
-/** SQLite has one writer at a time and no queue, so a busy thread could keep another out for good. */
-private final @Nullable Lock sqliteTurn;
+    /** SQLite has one writer at a time and no queue, so a busy thread could keep another out for good. */
+    private final @Nullable Lock sqliteTurn;
 
     private Store(HikariDataSource pool) {
         this.pool = pool;
-this.sqliteTurn = pool.getJdbcUrl().startsWith(SQLITE) ? new ReentrantLock(true) : null;
+        this.sqliteTurn = pool.getJdbcUrl().startsWith(SQLITE) ? new ReentrantLock(true) : null;
         this.sql = JdbcClient.create(pool);
         this.batches = new JdbcTemplate(pool);
         this.transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
@@ -71,11 +71,12 @@ this.sqliteTurn = pool.getJdbcUrl().startsWith(SQLITE) ? new ReentrantLock(true)
         settings.setInitializationFailTimeout(-1);
         if (database.url().startsWith(SQLITE)) {
             settings.addDataSourceProperty("transaction_mode", "IMMEDIATE");
-Map.of("journal_mode", "WAL", "busy_timeout", "30000", "cache_size", "-16000").forEach((name, value) -> {
-if (!database.url().contains(name + "=")) {
-settings.addDataSourceProperty(name, value);
-}
-});
+            Map.of("journal_mode", "WAL", "busy_timeout", "30000", "cache_size", "-16000")
+                    .forEach((name, value) -> {
+                        if (!database.url().contains(name + "=")) {
+                            settings.addDataSourceProperty(name, value);
+                        }
+                    });
         } else if (!database.url().startsWith("jdbc:postgresql:")) {
             throw LoadproofException.invalid("store.url must start with jdbc:sqlite: or jdbc:postgresql:.");
         }
@@ -109,19 +110,19 @@ settings.addDataSourceProperty(name, value);
     }
 
     public void write(Consumer<JdbcClient> change) {
-Optional.ofNullable(sqliteTurn).ifPresent(Lock::lock);
-try {
-transactions.executeWithoutResult(status -> change.accept(sql));
-} catch (DataAccessException | TransactionException e) {
-if (sqliteTurn != null) {
-// After a BEGIN that failed, the driver believes for ever that it is in a transaction.
-pool.getHikariPoolMXBean().softEvictConnections();
-}
-throw unavailable("cannot be written", e);
-} finally {
-Optional.ofNullable(sqliteTurn).ifPresent(Lock::unlock);
-}
-}
+        Optional.ofNullable(sqliteTurn).ifPresent(Lock::lock);
+        try {
+            transactions.executeWithoutResult(status -> change.accept(sql));
+        } catch (DataAccessException | TransactionException e) {
+            if (sqliteTurn != null) {
+                // After a BEGIN that failed, the driver believes for ever that it is in a transaction.
+                pool.getHikariPoolMXBean().softEvictConnections();
+            }
+            throw unavailable("cannot be written", e);
+        } finally {
+            Optional.ofNullable(sqliteTurn).ifPresent(Lock::unlock);
+        }
+    }
 
     /** Within {@link #write}: runs a statement for each item, and returns how many rows each changed. */
     <T> int[] batch(String statement, List<T> items, Function<T, List<? extends @Nullable Object>> parameters) {

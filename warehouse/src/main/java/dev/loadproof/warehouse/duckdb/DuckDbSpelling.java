@@ -35,12 +35,14 @@ final class DuckDbSpelling {
                         ? text(value)
                         : "CASE WHEN regexp_full_match(%1$s, '%2$s') THEN lower(%1$s) ELSE %1$s END"
                                 .formatted(text(value), UUID_SHAPE);
-            case DATE -> withEraLast(text(value));
+            case DATE -> zoneless(value);
             case TIMESTAMP, INSTANT ->
-                withEraLast(
-                        operand.needsZone()
-                                ? inUtc(operand)
-                                : type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
+                type.kind() == Kind.TIMESTAMP && !operand.needsZone()
+                        ? zoneless(value)
+                        : withEraLast(
+                                operand.needsZone()
+                                        ? inUtc(operand)
+                                        : type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
             case TIME -> text(value);
             case UTC_TIME ->
                 type.kind() == Kind.ZONED_TIME
@@ -133,6 +135,12 @@ final class DuckDbSpelling {
 
     private static String withoutOffset(String text) {
         return "replace(" + text + ", '+00', '')";
+    }
+
+    /** The year tells the era, so that the value is printed only once. */
+    private static String zoneless(String value) {
+        return "CASE WHEN year(%s) < 1 THEN replace(%2$s, ' (BC)', '') || ' BC' ELSE %2$s END"
+                .formatted(value, text(value));
     }
 
     private static String withEraLast(String text) {
