@@ -11,6 +11,8 @@ import picocli.CommandLine.Option;
         description =
                 "Load a shop's tables twice, once with faults, through a real Kafka broker, and watch the verdicts arrive. On a terminal it then keeps serving.")
 final class DemoCommand implements Callable<Integer> {
+    private static final String LOG_LEVEL = "LOADPROOF_LOG_LEVEL";
+
     @Option(names = "--port", paramLabel = "PORT", description = "The HTTP port (default: a free one).")
     private int port;
 
@@ -26,6 +28,10 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (System.getenv(LOG_LEVEL) == null) {
+            // The services' logs would bury the story.
+            System.setProperty(LOG_LEVEL, "OFF");
+        }
         Demo demo = new Demo(output.isForPeople() ? output.out() : output.err());
         Shutdown.closes(demo);
         output.print(demo.run(port, kafkaPort));

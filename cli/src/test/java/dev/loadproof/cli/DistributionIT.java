@@ -34,6 +34,7 @@ class DistributionIT {
                 .awaitExit();
 
         assertThat(demo.status()).as(demo.err()).isZero();
+        assertThat(demo.err()).contains("MISMATCH").doesNotContain(" INFO ");
         assertThat(demo.run().results())
                 .extracting(Result::target, TextReport::headline)
                 .containsExactly(

@@ -251,6 +251,7 @@ abstract class LoaderContract {
     void refusesBrokenFilesAndCreatesNothing() {
         copy(work.file("ragged.csv", "a,b\n1,2\n1,2,3\n")).assertRefused("ragged.csv line 3");
         copy(work.file("empty.csv", "")).assertRefused("empty.csv");
+        copy(work.file("empty.jsonl", "")).assertRefused("empty.jsonl is empty");
         copy(work.file("cut.parquet", "PAR1")).assertRefused("cut.parquet is not a readable Parquet file");
         copy(work.file("when.csv", "d,n\n03/04/2025,1\n")).assertRefused("ambiguous", "--date-order");
         assertThat(load("exists").status()).isEqualTo(1);
@@ -439,5 +440,14 @@ abstract class LoaderContract {
 
     boolean loadsParquet(Path file) {
         return true;
+    }
+
+    @Test
+    void saysWhichLineKeptANewColumnFromBeingNumbers() {
+        assertThat(copy(work.file("first.csv", "id,amount\n1,12.5\n2,#DIV/0!\n"))
+                        .out())
+                .contains("line 3 is not a number, so the column is text");
+        assertThat(copy(work.file("next.csv", "id,amount\n3,1\n4,none given\n")).out())
+                .doesNotContain("is not a number");
     }
 }

@@ -70,6 +70,10 @@ final class Layout {
                 .filter(path -> source.namesIn(path).stream().noneMatch(destinations::containsKey))
                 .findFirst()
                 .ifPresent(path -> {
+                    if (source.namesIn(path).isEmpty()) {
+                        throw LoadproofException.invalid(new File(path).getName()
+                                + " is empty, so it has no columns to load. Check the export.");
+                    }
                     throw LoadproofException.invalid(
                             "None of the columns of " + new File(path).getName() + " is a column of " + target.table()
                                     + ". Check the header and the separator, or pass --clean-names.");

@@ -8,7 +8,7 @@ import {counted, fullTime, label, number, share} from './words.js';
 
 function counts(rows) {
   const least = count => `${rows.exact ? '' : '≥ '}${number(count)}`;
-  return h('section.card', figures([
+  return figures([
     ['Source rows', number(rows.source)],
     ['Target rows', number(rows.target)],
     ['Unchanged', rows.exact ? number(rows.unchanged) : 'not all read'],
@@ -16,7 +16,7 @@ function counts(rows) {
     ['Changed', least(rows.changed), rows.changed > 0 && 'warn'],
     ['Added', least(rows.added), rows.added > 0 && 'bad'],
     ['Removed', least(rows.removed), rows.removed > 0 && 'bad'],
-  ]));
+  ]);
 }
 
 const changedColumns = ({columns, rows}) => card('Changed rows per column', null, h('ul.bars.padded',

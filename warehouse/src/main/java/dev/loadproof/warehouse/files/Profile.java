@@ -36,6 +36,9 @@ final class Profile {
     int secondDigits;
     boolean hasFarYears;
 
+    /** The line of the first field that is plain text, if only numbers came before it; else 0. */
+    long lineThatEndsNumbers;
+
     private final boolean isThorough;
     private boolean isSettled;
     private @Nullable Shape lastShape;
@@ -65,7 +68,7 @@ final class Profile {
             hasQuotedEmpty |= start == end;
             if (!(form != Form.JSON_STRING && addPlainNumber(row.bytes, start, end))
                     && !addIsoDate(row.bytes, start, end)) {
-                addOther(row.text(field), form == Form.JSON_STRING);
+                addOther(row.text(field), form == Form.JSON_STRING, row.line);
             }
         }
     }
@@ -122,7 +125,7 @@ final class Profile {
         hasFarYears |= !DateText.holdsNanoseconds(year);
     }
 
-    private void addOther(String field, boolean isJsonString) {
+    private void addOther(String field, boolean isJsonString, long line) {
         String text = field.strip();
         needsRespelling |= text.length() < field.length();
         if (Missing.is(text)) {
@@ -133,6 +136,9 @@ final class Profile {
         } else if (addNumber(text)) {
             doubtIf(isJsonString);
         } else if (!addDate(text)) {
+            if (shapes.size() == 1 && shapes.contains(Shape.NUMBER)) {
+                lineThatEndsNumbers = line;
+            }
             saw(Shape.TEXT);
         }
     }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -122,6 +123,15 @@ final class TextColumn {
             case JSON -> asJson();
             case BLANK, TEXT -> Reading.TEXT;
         };
+    }
+
+    /** A stray word among numbers makes their column text, which nobody should have to find out later. */
+    Optional<String> whyNotNumbers() {
+        return parts.stream()
+                .filter(part -> part.profile().lineThatEndsNumbers > 0 && !isDeclaredText())
+                .findFirst()
+                .map(part -> part.place() + ": line " + part.profile().lineThatEndsNumbers
+                        + " is not a number, so the column is text (--type, or --text-columns).");
     }
 
     ColumnType typeToCreate() {

@@ -29,6 +29,7 @@ final class TextTable implements FileTable {
     private final List<Path> copies = new ArrayList<>();
     private List<ScannedFile> files;
     private List<TextColumn> columns;
+    private List<String> typingNotes = List.of();
     private List<Reading> lastReadings = List.of();
 
     TextTable(Warehouse warehouse, List<Path> paths, CsvOptions options) {
@@ -210,6 +211,10 @@ final class TextTable implements FileTable {
     @Override
     public List<Column> columnsToCreate(List<Column> declared) {
         Map<String, Column> given = pairedWith(declared, Map.of());
+        typingNotes = columns.stream()
+                .filter(column -> !given.containsKey(column.name()))
+                .flatMap(column -> column.whyNotNumbers().stream())
+                .toList();
         return columns.stream()
                 .map(column -> Optional.ofNullable(given.get(column.name()))
                         .map(other -> new Column(column.name(), other.type(), other.nullable()))
@@ -231,6 +236,7 @@ final class TextTable implements FileTable {
             }
         }
         lastReadings.forEach(reading -> notes.addAll(reading.notes()));
+        notes.addAll(typingNotes);
         return notes.size() <= MOST_NOTES
                 ? notes
                 : Stream.concat(
