@@ -14,6 +14,8 @@
 
   <properties>
     <start-class>dev.loadproof.cli.Main</start-class>
+    <!-- These suites spend half their time waiting for servers. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Buckets {
     private static final long SMALL_TABLE = 100;
     private static final int ROWS_PER_BUCKET = 32;
+    private static final int ROWS_PER_LARGE_BUCKET = 128;
+    private static final int MANY_BUCKETS = 2048;
     private static final int MOST_BUCKETS = 32_768;
     private static final int MOST_LISTED = 4096;
     private final Comparison comparison;
@@ -48,11 +50,11 @@ public final class Buckets {
 
     /** A prime, since whole numbers go into buckets as they are, and keys often have a stride. */
     private static int countFor(long rows) {
+        long wanted = Math.max(
+                Math.min(MANY_BUCKETS, rows / ROWS_PER_BUCKET), Math.min(MOST_BUCKETS, rows / ROWS_PER_LARGE_BUCKET));
         return rows <= SMALL_TABLE
                 ? 1
-                : BigInteger.valueOf(Math.min(MOST_BUCKETS, rows / ROWS_PER_BUCKET))
-                        .nextProbablePrime()
-                        .intValue();
+                : BigInteger.valueOf(wanted).nextProbablePrime().intValue();
     }
 
     private Buckets(Comparison comparison, Snapshot snapshot, Key key, int wanted, @Nullable Lead followed) {
@@ -66,13 +68,23 @@ public final class Buckets {
                         .toList();
         count = by.isEmpty() ? 1 : wanted;
         if (comparison.hashing().isInSql()) {
+            expectFewGroups(snapshot, true);
             snapshot.union(
                     comparison.sides(),
                     (side, slot) ->
                             select(side, slot, followed == null ? side.rows() : from(side, followed.differing())),
                     row -> sides.get(row.getInt(1)).put(row.getInt(2), Fingerprint.read(row, 3)));
+            expectFewGroups(snapshot, false);
         } else {
             snapshot.onEach(comparison.sides(), side -> stream(side, snapshot.of(side)));
+        }
+    }
+
+    private void expectFewGroups(Snapshot snapshot, boolean expected) {
+        if (count >= MANY_BUCKETS) {
+            comparison
+                    .sides()
+                    .forEach(side -> side.hashes().orElseThrow().expectFewGroups(snapshot.of(side), expected));
         }
     }
 

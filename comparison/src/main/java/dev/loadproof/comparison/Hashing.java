@@ -77,7 +77,7 @@ public record Hashing(Strategy strategy) {
             parts.addAll(
                     FREE_TEXT.contains(operand.domain())
                             ? List.of(sql.byteLength(text), "':'", text)
-                            : List.of(text, "','"));
+                            : List.of(sql.portablePart(operand), "','"));
         }
         return sql.md5Prefix(parts.isEmpty() ? "'row'" : joined(sql, parts));
     }

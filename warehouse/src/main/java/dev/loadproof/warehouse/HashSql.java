@@ -27,6 +27,14 @@ public interface HashSql {
      */
     Optional<String> portableText(Operand operand);
 
+    /** The same, or a value that {@link #concat} prints as that. */
+    default String portablePart(Operand operand) {
+        return portableText(operand).orElseThrow();
+    }
+
+    /** Says whether the session's next queries have far fewer groups than rows, to a planner that cannot tell. */
+    default void expectFewGroups(Session session, boolean expected) {}
+
     /** The length of a text in UTF-8; NULL for NULL. */
     String byteLength(String text);
 

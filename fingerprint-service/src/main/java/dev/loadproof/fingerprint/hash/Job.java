@@ -25,14 +25,13 @@ import org.apache.avro.specific.SpecificRecordBase;
 record Job(Request request, Comparison comparison) {
     private static final long ROWS_WORTH_A_LEAD = 100_000;
 
-    /** The key by which a large comparison across connections is split at once, to spare the diff a second scan. */
+    /** The key by which a large comparison is split at once. That doubles a native scan's time, but adds little to a portable one. */
     Optional<Key> keyForLead() {
         return comparison
                 .givenKey()
                 .filter(key -> !key.columns().isEmpty()
                         && request.estimatedRows() >= ROWS_WORTH_A_LEAD
-                        && !comparison.isInOneWarehouse()
-                        && comparison.hashing().isInSql()
+                        && comparison.hashing().strategy() == TableOption.Strategy.PORTABLE
                         && comparison.partitions() == null);
     }
 

@@ -65,11 +65,16 @@ final class PostgresSpelling {
     }
 
     private static String exactNumber(String value, ColumnType type) {
+        return text(trimmed(value, type));
+    }
+
+    /** An exact number that prints without trailing zeros. */
+    static String trimmed(String value, ColumnType type) {
         if (type.kind() == Kind.INTEGER) {
-            return text(value);
+            return value;
         }
         String number = asNumber(value, type);
-        return text(type.kind() == Kind.BOOLEAN ? number : "trim_scale(" + number + ")");
+        return type.kind() == Kind.BOOLEAN ? number : "trim_scale(" + number + ")";
     }
 
     /** A double that is the nearest 4-byte float, where there is one. The plain cast fails on overflow and underflow. */

@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.postgres;
 
 import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Domain;
@@ -113,6 +114,27 @@ final class PostgresValues implements ValueSql, HashSql {
     @Override
     public Optional<String> portableText(Operand operand) {
         return Optional.of("(" + PostgresSpelling.portable(operand) + ") COLLATE \"C\"");
+    }
+
+    /** A cast to text before concat would copy each value twice more. */
+    @Override
+    public String portablePart(Operand operand) {
+        Kind kind = operand.type().kind();
+        if (operand.domain() == Domain.NUMBER) {
+            return PostgresSpelling.trimmed(operand.sql(), operand.type());
+        }
+        boolean printsAsItIs = (operand.domain() == Domain.DATE && kind == Kind.DATE)
+                || (operand.domain() == Domain.TIMESTAMP && kind == Kind.TIMESTAMP);
+        return printsAsItIs ? operand.sql() : portableText(operand).orElseThrow();
+    }
+
+    /** Left to itself, the planner expects a bucket per key, and sorts the whole table on disk. */
+    @Override
+    public void expectFewGroups(Session session, boolean expected) {
+        session.update(
+                expected
+                        ? "SET LOCAL enable_sort = off; SET LOCAL parallel_tuple_cost = 0; SET LOCAL hash_mem_multiplier = 8"
+                        : "SET LOCAL enable_sort TO DEFAULT; SET LOCAL parallel_tuple_cost TO DEFAULT; SET LOCAL hash_mem_multiplier TO DEFAULT");
     }
 
     @Override
