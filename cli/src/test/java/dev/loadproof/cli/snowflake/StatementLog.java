@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 final class StatementLog {
     private static final Path FOLDER = Path.of("target", "snowflake-sql");
     /** Statements that follow Snowflake's documentation, and that sqlfluff's grammar lacks. */
-    private static final Pattern BEYOND_THE_GRAMMAR = Pattern.compile("SHOW PRIMARY KEYS IN .*");
+    private static final Pattern BEYOND_THE_GRAMMAR = Pattern.compile(
+            "(?s)SHOW PRIMARY KEYS IN .*|ALTER SESSION SET \\w+ = '[^']*'\\s+\\w+ = .*|CREATE OR REPLACE TEMPORARY FILE FORMAT .*");
 
     private static final String QUOTED = "'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"]++|\"\")*+\"";
     private static final Pattern LITERAL_OR_NAME = Pattern.compile(QUOTED + "|-?\\d+");
