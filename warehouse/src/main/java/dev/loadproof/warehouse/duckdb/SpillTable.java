@@ -1,4 +1,5 @@
 package dev.loadproof.warehouse.duckdb;
+import java.util.concurrent.locks.Lock;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +17,9 @@ public final class SpillTable implements AutoCloseable {
     private final Session session;
     private final DuckDBAppender appender;
 
+/** Both sides' readers add rows, each on its own thread. */
+private final Lock turn;
+
     public SpillTable(Session session, int columns) {
         this.session = session;
         session.update(IntStream.range(0, columns)
@@ -23,31 +27,38 @@ public final class SpillTable implements AutoCloseable {
                 .collect(joining("", "CREATE TEMPORARY TABLE " + NAME + " (side INTEGER", ")")));
         try {
             appender = session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", NAME);
+turn = appender.unsafeBreakThreadConfinement();
         } catch (SQLException e) {
             throw session.dialect().explain(e);
         }
     }
 
     public void add(int side, @Nullable String[] values) {
-        try {
-            appender.beginRow().append(side);
-            for (String value : values) {
-                appender.append(value);
-            }
-            appender.endRow();
-        } catch (SQLException e) {
-            throw session.dialect().explain(e);
-        }
+turn.lock();
+try {
+appender.beginRow().append(side);
+for (String value : values) {
+appender.append(value);
+}
+appender.endRow();
+} catch (SQLException e) {
+throw session.dialect().explain(e);
+} finally {
+turn.unlock();
+}
     }
 
     /** Makes the rows visible to the session, which keeps them until it ends. */
     @Override
     public void close() {
-        try {
-            appender.flush();
-            appender.close();
-        } catch (SQLException e) {
-            throw session.dialect().explain(e);
-        }
+turn.lock();
+try {
+appender.flush();
+appender.close();
+} catch (SQLException e) {
+throw session.dialect().explain(e);
+} finally {
+turn.unlock();
+}
     }
 }
