@@ -76,15 +76,16 @@ class PostgresDialectTest extends DialectContract {
         assertThat(both.neededTheDiff(result)).isFalse();
     }
 
-
-@ParameterizedTest
-@ValueSource(strings = {"portable", "streamed"})
-void countsMoreDifferencesAcrossEnginesThanFitInMemory(String strategy) {
-String duck = Engine.DUCKDB.newDatabase(folder);
-String rows = "CREATE TABLE a AS SELECT CAST(n AS int) AS id, repeat('%s', 200) AS v FROM generate_series(%d, %d) AS numbers (n)";
-sql(rows.formatted("a", 1, 40_000));
-Workspace.execute(duck, rows.formatted("b", 3, 40_005));
-Result result = new Rig(Map.of("wh", url, "duck", duck)).compare("wh:a", "duck:a", "{key: id, strategy: " + strategy + "}");
-assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~39998 +5 -2");
-}
+    @ParameterizedTest
+    @ValueSource(strings = {"portable", "streamed"})
+    void countsMoreDifferencesAcrossEnginesThanFitInMemory(String strategy) {
+        String duck = Engine.DUCKDB.newDatabase(folder);
+        String rows =
+                "CREATE TABLE a AS SELECT CAST(n AS int) AS id, repeat('%s', 200) AS v FROM generate_series(%d, %d) AS numbers (n)";
+        sql(rows.formatted("a", 1, 40_000));
+        Workspace.execute(duck, rows.formatted("b", 3, 40_005));
+        Result result = new Rig(Map.of("wh", url, "duck", duck))
+                .compare("wh:a", "duck:a", "{key: id, strategy: " + strategy + "}");
+        assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~39998 +5 -2");
+    }
 }

@@ -1,10 +1,10 @@
 package dev.loadproof.warehouse.duckdb;
-import java.util.concurrent.locks.Lock;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.Session;
 import java.sql.SQLException;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -17,8 +17,8 @@ public final class SpillTable implements AutoCloseable {
     private final Session session;
     private final DuckDBAppender appender;
 
-/** Both sides' readers add rows, each on its own thread. */
-private final Lock turn;
+    /** Both sides' readers add rows, each on its own thread. */
+    private final Lock turn;
 
     public SpillTable(Session session, int columns) {
         this.session = session;
@@ -27,38 +27,38 @@ private final Lock turn;
                 .collect(joining("", "CREATE TEMPORARY TABLE " + NAME + " (side INTEGER", ")")));
         try {
             appender = session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", NAME);
-turn = appender.unsafeBreakThreadConfinement();
+            turn = appender.unsafeBreakThreadConfinement();
         } catch (SQLException e) {
             throw session.dialect().explain(e);
         }
     }
 
     public void add(int side, @Nullable String[] values) {
-turn.lock();
-try {
-appender.beginRow().append(side);
-for (String value : values) {
-appender.append(value);
-}
-appender.endRow();
-} catch (SQLException e) {
-throw session.dialect().explain(e);
-} finally {
-turn.unlock();
-}
+        turn.lock();
+        try {
+            appender.beginRow().append(side);
+            for (String value : values) {
+                appender.append(value);
+            }
+            appender.endRow();
+        } catch (SQLException e) {
+            throw session.dialect().explain(e);
+        } finally {
+            turn.unlock();
+        }
     }
 
     /** Makes the rows visible to the session, which keeps them until it ends. */
     @Override
     public void close() {
-turn.lock();
-try {
-appender.flush();
-appender.close();
-} catch (SQLException e) {
-throw session.dialect().explain(e);
-} finally {
-turn.unlock();
-}
+        turn.lock();
+        try {
+            appender.flush();
+            appender.close();
+        } catch (SQLException e) {
+            throw session.dialect().explain(e);
+        } finally {
+            turn.unlock();
+        }
     }
 }
