@@ -14,6 +14,7 @@ import dev.loadproof.warehouse.types.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -33,17 +34,31 @@ final class KeyFinder {
         List<List<ColumnPair>> candidates = candidates(comparison.columns(), excuses);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
             Session session = snapshot.of(side);
-            Uniqueness sample = Uniqueness.of(session, side, candidates, true);
-            for (List<ColumnPair> candidate : sample.unique) {
-                if (sample.rows < SAMPLE_ROWS
-                        || !Uniqueness.of(session, side, List.of(candidate), false)
-                                .unique
-                                .isEmpty()) {
-                    return new Key(candidate, Key.Origin.INFERRED);
-                }
+            // The first usually passes, and each one tried costs a count of distinct values.
+            Optional<List<ColumnPair>> found = firstUnique(session, side, candidates.subList(0, 1))
+                    .or(() -> firstUnique(session, side, candidates.subList(1, candidates.size())));
+            if (found.isPresent()) {
+                return new Key(found.get(), Key.Origin.INFERRED);
             }
         }
         return Key.NONE;
+    }
+
+    private static Optional<List<ColumnPair>> firstUnique(
+            Session session, Side side, List<List<ColumnPair>> candidates) {
+        if (candidates.isEmpty()) {
+            return Optional.empty();
+        }
+        Uniqueness sample = Uniqueness.of(session, side, candidates, true);
+        for (List<ColumnPair> candidate : sample.unique) {
+            if (sample.rows < SAMPLE_ROWS
+                    || !Uniqueness.of(session, side, List.of(candidate), false)
+                            .unique
+                            .isEmpty()) {
+                return Optional.of(candidate);
+            }
+        }
+        return Optional.empty();
     }
 
     private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, Excuses excuses) {
