@@ -30,7 +30,7 @@ class Server:
         started = time.perf_counter()
         run_id = self.call(path, body)["runId"]
         while True:
-            time.sleep(min(0.2, max(0.004, (time.perf_counter() - started) / 50)))
+            time.sleep(min(0.5, max(0.004, (time.perf_counter() - started) / 50)))
             try:
                 run = self.call(f"/runs/{run_id}?results=false")
             except urllib.error.HTTPError as error:
