@@ -4,14 +4,17 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.Hashing;
 import dev.loadproof.comparison.Task;
 import dev.loadproof.config.Config;
 import dev.loadproof.config.Database;
 import dev.loadproof.config.Setting;
+import dev.loadproof.config.TableOption.Strategy;
 import dev.loadproof.config.TableOptions;
 import dev.loadproof.config.TableReference;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.Warehouses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -206,19 +209,24 @@ class OraclePropertiesTest {
                             .list(null)
                             .require(TableReference.parse("wh:t" + i))
                             .table();
-                    for (String strategy : List.of("native", "portable")) {
-                        try (Comparison comparison = Comparison.prepare(
-                                        Task.of(
-                                                table,
-                                                table,
-                                                TableOptions.NONE.with(Map.of("strategy", strategy), true)),
-                                        warehouses);
-                                Session session = warehouses.get("wh").read()) {
+                    try (Comparison comparison =
+                                    Comparison.prepare(Task.of(table, table, TableOptions.NONE), warehouses);
+                            Session session = warehouses.get("wh").read()) {
+                        SharedHash shared = comparison
+                                .source()
+                                .hashes()
+                                .orElseThrow()
+                                .shared()
+                                .orElseThrow();
+                        for (Hashing hashing : List.of(
+                                new Hashing(Strategy.NATIVE, List.of()),
+                                new Hashing(Strategy.PORTABLE, List.of()),
+                                new Hashing(Strategy.PORTABLE, List.of(shared, shared)))) {
                             long count = VALUES.get(types.get(i)).size() + 1L;
                             assertThat(session.count("(SELECT DISTINCT "
-                                            + comparison.hashing().hash(comparison.source(), comparison.columns())
+                                            + hashing.hash(comparison.source(), comparison.columns())
                                             + " FROM " + comparison.source().rows() + ") h"))
-                                    .as("%s %s %s", engine.name(), strategy, types.get(i))
+                                    .as("%s %s %s", engine.name(), hashing, types.get(i))
                                     .isEqualTo(count * count);
                         }
                     }
@@ -305,6 +313,7 @@ class OraclePropertiesTest {
                 "duckdb duckdb native",
                 "postgresql postgresql native",
                 "postgresql duckdb portable",
+                "postgresql duckdb auto",
                 "duckdb postgresql streamed")) {
             String[] parts = arrangement.split(" ", -1);
             assertThat(rig.run(Map.of(

@@ -62,7 +62,7 @@ class PostgresDialectTest extends DialectContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"portable", "streamed"})
+    @ValueSource(strings = {"auto", "portable", "streamed"})
     void datesBeforeOurEraAndInfiniteOnesAreSpelledAsInDuckDb(String strategy) {
         String duck = Engine.DUCKDB.newDatabase(folder);
         String rows =
@@ -77,7 +77,7 @@ class PostgresDialectTest extends DialectContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"portable", "streamed"})
+    @ValueSource(strings = {"auto", "portable", "streamed"})
     void countsMoreDifferencesAcrossEnginesThanFitInMemory(String strategy) {
         String duck = Engine.DUCKDB.newDatabase(folder);
         String rows =

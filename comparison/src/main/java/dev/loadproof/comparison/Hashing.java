@@ -4,17 +4,23 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.TableOption.Strategy;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Where and how the two sides' rows are hashed, so that equal rows hash alike on both. */
-public record Hashing(Strategy strategy) {
+/**
+ * Where and how the two sides' rows are hashed, so that equal rows hash alike on both.
+ *
+ * @param shared by role, what stands in for MD5 in a portable hash; empty unless both engines have it
+ */
+public record Hashing(Strategy strategy, List<SharedHash> shared) {
     private static final int PARTS_PER_CONCAT = 90;
     /** Their text may be empty or hold a comma, so its length goes before it. */
     private static final Set<Domain> FREE_TEXT =
@@ -34,10 +40,12 @@ public record Hashing(Strategy strategy) {
         if (asked == Strategy.AUTO) {
             // Each engine lays JSON out in its own way, so MD5 in SQL would raise an alarm every time.
             boolean hasJson = columns.stream().anyMatch(column -> column.domain() == Domain.STRUCTURE);
-            return new Hashing(
-                    isNative
-                            ? Strategy.NATIVE
-                            : !hasJson && isPortable.getAsBoolean() ? Strategy.PORTABLE : Strategy.STREAMED);
+            if (isNative) {
+                return new Hashing(Strategy.NATIVE, List.of());
+            }
+            return !hasJson && isPortable.getAsBoolean()
+                    ? new Hashing(Strategy.PORTABLE, sharedBy(sides))
+                    : new Hashing(Strategy.STREAMED, List.of());
         }
         if (asked == Strategy.NATIVE && !isNative) {
             throw refusal("native", "needs one engine, in one version and encoding, on both sides", source, target);
@@ -49,7 +57,14 @@ public record Hashing(Strategy strategy) {
                     source,
                     target);
         }
-        return new Hashing(asked);
+        return new Hashing(asked, List.of());
+    }
+
+    private static List<SharedHash> sharedBy(List<Side> sides) {
+        List<SharedHash> hashes = sides.stream()
+                .flatMap(side -> side.hashes().orElseThrow().shared().stream())
+                .toList();
+        return hashes.size() == sides.size() ? hashes : List.of();
     }
 
     private static String familyOf(Side side) {
@@ -71,6 +86,9 @@ public record Hashing(Strategy strategy) {
         if (strategy == Strategy.NATIVE) {
             return sql.nativeHash(side.operands(columns));
         }
+        if (!shared.isEmpty()) {
+            return shared.get(side.role().index()).of(side.operands(columns));
+        }
         List<String> parts = new ArrayList<>();
         for (Operand operand : side.operands(columns)) {
             String text = sql.portableText(operand).orElseThrow();
@@ -80,6 +98,13 @@ public record Hashing(Strategy strategy) {
                             : List.of(sql.portablePart(operand), "','"));
         }
         return sql.md5Prefix(parts.isEmpty() ? "'row'" : joined(sql, parts));
+    }
+
+    /** The same hash in two steps, where the engine gains by that. */
+    Optional<HashSql.Staged> staged(Side side, List<ColumnPair> columns) {
+        return strategy == Strategy.NATIVE
+                ? side.hashes().orElseThrow().stagedNativeHash(side.operands(columns))
+                : Optional.empty();
     }
 
     private static String joined(HashSql sql, List<String> parts) {

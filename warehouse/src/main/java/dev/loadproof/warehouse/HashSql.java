@@ -6,11 +6,28 @@ import java.util.Optional;
 
 /** How an engine hashes rows by itself. */
 public interface HashSql {
+    /**
+     * A row's hash in two steps, of which many tables have the second in common.
+     *
+     * @param parts of the row; they have the same types wherever the second step is the same
+     * @param ofParts the hash, from the parts under their {@link #nameOf names}
+     */
+    record Staged(List<String> parts, String ofParts) {
+        public static String nameOf(int part) {
+            return "p" + part;
+        }
+    }
+
     /** Native hashes can be compared between two databases that give the same answer here. */
     String family(Warehouse warehouse);
 
     /** A whole number of up to 64 bits for the values together. Unequal rows share it only by chance. */
     String nativeHash(List<Operand> operands);
+
+    /** The same hash, for an engine that takes longer to prepare it than to compute it for a small table. */
+    default Optional<Staged> stagedNativeHash(List<Operand> operands) {
+        return Optional.empty();
+    }
 
     /** An aggregate of those rows, a whole number or NULL, in which copies count and order does not. */
     default String nativeTotal(List<Operand> operands) {
@@ -30,6 +47,11 @@ public interface HashSql {
     /** The same, or a value that {@link #concat} prints as that. */
     default String portablePart(Operand operand) {
         return portableText(operand).orElseThrow();
+    }
+
+    /** Empty for an engine that lacks the functions. Sessions that begin after this call can use it. */
+    default Optional<SharedHash> shared() {
+        return Optional.empty();
     }
 
     /** Says whether the session's next queries have far fewer groups than rows, to a planner that cannot tell. */

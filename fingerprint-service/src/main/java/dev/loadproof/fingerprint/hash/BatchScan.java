@@ -2,6 +2,7 @@ package dev.loadproof.fingerprint.hash;
 
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Fingerprint;
+import dev.loadproof.comparison.Fingerprints;
 import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
@@ -130,14 +131,10 @@ final class BatchScan {
     private void scanTogether(List<Job> jobs) {
         List<Side> sides =
                 jobs.stream().flatMap(job -> job.comparison().sides().stream()).toList();
-        Fingerprint[] found = new Fingerprint[sides.size()];
         try (Snapshot snapshot =
                 new Snapshot(errandOf(jobs.stream().map(Job::request).toList()), sides)) {
-            snapshot.union(
-                    sides,
-                    (side, slot) -> "SELECT " + slot + ", "
-                            + Fingerprint.sql(jobs.get(slot / 2).comparison(), side) + " FROM " + side.rows(),
-                    row -> found[row.getInt(1)] = Fingerprint.read(row, 2));
+            List<Fingerprint> found =
+                    Fingerprints.of(jobs.stream().map(Job::comparison).toList(), snapshot);
             outcomes.addAll(IntStream.range(0, jobs.size())
                     .boxed()
                     .flatMap(i -> jobs
@@ -146,9 +143,9 @@ final class BatchScan {
                             .toAll(List.of(jobs.get(i)
                                     .judged(
                                             snapshot,
-                                            found[2 * i].rows(),
-                                            found[2 * i + 1].rows(),
-                                            found[2 * i].equals(found[2 * i + 1]))))
+                                            found.get(2 * i).rows(),
+                                            found.get(2 * i + 1).rows(),
+                                            found.get(2 * i).equals(found.get(2 * i + 1)))))
                             .stream())
                     .toList());
         }

@@ -30,7 +30,8 @@ public final class DuckDb implements Dialect {
     private final Properties properties = new Properties();
     private final boolean isScratch;
     private final Catalog catalog = new DuckDbCatalog();
-    private final ValueSql values = new DuckDbValues();
+    private final ValueSql values = new DuckDbValues(this::lentFunctions);
+    private @Nullable LentHashFunctions lent;
     private @Nullable DuckDBConnection root;
     private volatile String ownDatabase = "";
 
@@ -99,6 +100,17 @@ public final class DuckDb implements Dialect {
         return root;
     }
 
+    private synchronized LentHashFunctions lentFunctions() {
+        if (lent == null) {
+            try (Connection connection = root(true).duplicate()) {
+                lent = new LentHashFunctions(connection);
+            } catch (SQLException e) {
+                throw explain(e);
+            }
+        }
+        return lent;
+    }
+
     /** Only where it is needed, since the driver loses the text of a streamed query's early errors. */
     @Override
     public void setStreaming(Connection connection, boolean streaming) throws SQLException {
@@ -138,6 +150,7 @@ public final class DuckDb implements Dialect {
             if (root != null) {
                 root.close();
                 root = null;
+                lent = null;
             }
         } catch (SQLException e) {
             throw explain(e);

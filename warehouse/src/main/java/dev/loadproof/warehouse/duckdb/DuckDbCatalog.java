@@ -13,6 +13,8 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,29 +66,32 @@ final class DuckDbCatalog implements Catalog {
     /** Not duckdb_columns(): it shows a view's columns as they were when the view was made. */
     private static List<Relation> describeTogether(Session session, List<TableReference> tables) {
         Dialect dialect = session.dialect();
-        List<List<Column>> columns = Stream.<List<Column>>generate(ArrayList::new)
+        List<Map<Integer, Column>> columns = Stream.<Map<Integer, Column>>generate(TreeMap::new)
                 .limit(tables.size())
                 .toList();
-        List<List<String>> keys = Stream.<List<String>>generate(ArrayList::new)
+        List<Map<Integer, String>> keys = Stream.<Map<Integer, String>>generate(TreeMap::new)
                 .limit(tables.size())
                 .toList();
+        // Naming the columns and sorting in SQL would double the time.
         String sql = IntStream.range(0, tables.size())
-                .mapToObj(i -> "SELECT " + i + ", cid, name, type, \"notnull\", pk FROM pragma_table_info("
+                .mapToObj(i -> "SELECT " + i + ", * FROM pragma_table_info("
                         + dialect.literal(dialect.nameOf(tables.get(i))) + ")")
-                .collect(joining(" UNION ALL ", "", " ORDER BY 1, 2"));
+                .collect(joining(" UNION ALL "));
         session.forEach(sql, row -> {
-            columns.get(row.getInt(1))
-                    .add(new Column(row.getString(3), DuckDbTypes.parse(row.getString(4)), !row.getBoolean(5)));
-            if (row.getBoolean(6)) {
-                keys.get(row.getInt(1)).add(row.getString(3));
+            int table = row.getInt(1);
+            Column column = new Column(
+                    row.getString("name"), DuckDbTypes.parse(row.getString("type")), !row.getBoolean("notnull"));
+            columns.get(table).put(row.getInt("cid"), column);
+            if (row.getBoolean("pk")) {
+                keys.get(table).put(row.getInt("cid"), column.name());
             }
         });
         return IntStream.range(0, tables.size())
                 .mapToObj(i -> new Relation(
                         session.warehouse(),
                         dialect.nameOf(tables.get(i)),
-                        columns.get(i),
-                        keys.get(i),
+                        List.copyOf(columns.get(i).values()),
+                        List.copyOf(keys.get(i).values()),
                         Relation.Origin.TABLE))
                 .toList();
     }

@@ -20,7 +20,7 @@ final class DuckDbSpelling {
         ColumnType type = operand.type();
         return switch (operand.domain()) {
             case NUMBER -> exactNumber(value, type);
-            case DOUBLE -> floating("CAST(" + value + " AS DOUBLE)", "DOUBLE");
+            case DOUBLE -> floating(asDouble(operand), "DOUBLE");
             case REAL ->
                 type.isFourByteFloat()
                         ? floating(value, "FLOAT")
@@ -28,7 +28,7 @@ final class DuckDbSpelling {
                                 + floating(value, "DOUBLE") + ")";
             case DOUBLE_OR_NUMBER, REAL_OR_NUMBER ->
                 type.kind() == Kind.FLOAT ? floating(value, type.declared()) : exactNumber(value, type);
-            case TEXT, TEXT_FORM -> text(value);
+            case TEXT, TEXT_FORM -> type.declared().equals("VARCHAR") ? value : text(value);
             case PADDED_TEXT -> "rtrim(" + text(value) + ", ' ')";
             case UUID ->
                 type.kind() == Kind.UUID
@@ -64,6 +64,11 @@ final class DuckDbSpelling {
                 operand.type().kind() == Kind.FLOAT ? bits(value) : facingFloat(operand);
             default -> of(operand);
         };
+    }
+
+    /** A cast that changes nothing still takes time to prepare. */
+    static String asDouble(Operand operand) {
+        return operand.type().declared().equals("DOUBLE") ? operand.sql() : "CAST(" + operand.sql() + " AS DOUBLE)";
     }
 
     private static String bits(String number) {

@@ -3,19 +3,35 @@ package dev.loadproof.warehouse.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** DuckDB's hash, kept away from its blind spots. */
 final class DuckDbValues implements ValueSql, HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
     private static final int DIGITS_WITH_ROOM = 28;
+
+    private final Supplier<SharedHash.Functions> lent;
+
+    DuckDbValues(Supplier<SharedHash.Functions> lent) {
+        this.lent = lent;
+    }
+
+    @Override
+    public Optional<SharedHash> shared() {
+        return Optional.of(new SharedHash(this, lent.get()));
+    }
 
     @Override
     public String spell(Operand operand) {
@@ -48,17 +64,43 @@ final class DuckDbValues implements ValueSql, HashSql {
         return "CAST('0x' || left(md5(" + text + "), 15) AS BIGINT)";
     }
 
-    /** The inner hash ends in an XOR, which lets values swap between rows unnoticed; the outer one mixes it again. */
     @Override
     public String nativeHash(List<Operand> operands) {
-        return operands.stream()
-                .map(operand -> ", " + asWord(operand).orElseGet(() -> textTwice(DuckDbSpelling.portable(operand))))
-                .collect(joining("", "hash(hash(1", "))"));
+        return ofParts(partsOf(operands));
+    }
+
+    @Override
+    public Optional<Staged> stagedNativeHash(List<Operand> operands) {
+        List<String> parts = partsOf(operands);
+        return Optional.of(new Staged(
+                parts,
+                ofParts(IntStream.range(0, parts.size())
+                        .mapToObj(Staged::nameOf)
+                        .toList())));
+    }
+
+    /** One hash of all the words, then the texts. */
+    private static List<String> partsOf(List<Operand> operands) {
+        StringJoiner words = new StringJoiner(", ", "hash(", ")").add("1");
+        List<String> parts = new ArrayList<>();
+        for (Operand operand : operands) {
+            asWord(operand).ifPresentOrElse(words::add, () -> parts.add(DuckDbSpelling.portable(operand)));
+        }
+        parts.add(0, words.toString());
+        return parts;
+    }
+
+    /** A hash of several values ends in an XOR, which lets values swap between rows unnoticed, so it is mixed again. */
+    private static String ofParts(List<String> parts) {
+        return parts.stream()
+                .skip(1)
+                .map(text -> ", " + textTwice(text))
+                .collect(joining("", "hash(hash(" + parts.get(0), "))"));
     }
 
     @Override
     public String bucketOf(String hash, int buckets) {
-        return "(" + hash + " % " + buckets + ")";
+        return "abs(" + hash + " % " + buckets + ")";
     }
 
     /**
@@ -66,7 +108,7 @@ final class DuckDbValues implements ValueSql, HashSql {
      * change to the last byte of another. A second copy, shifted by half a block, does not share those collisions.
      */
     private static String textTwice(String text) {
-        return text + ", '....' || " + text;
+        return text + ", concat('....', " + text + ")";
     }
 
     /**
@@ -82,7 +124,7 @@ final class DuckDbValues implements ValueSql, HashSql {
                 sameType && (own.kind() == Kind.BOOLEAN || fitsAWord(own))
                         ? Optional.of(operand.sql())
                         : commonNumberType(own, other).map(type -> "CAST(" + operand.sql() + " AS " + type + ")");
-            case DOUBLE -> Optional.of("CAST(" + operand.sql() + " AS DOUBLE)");
+            case DOUBLE -> Optional.of(DuckDbSpelling.asDouble(operand));
             case REAL, DATE, TIMESTAMP, INSTANT, TIME -> sameType ? Optional.of(operand.sql()) : Optional.empty();
             default -> Optional.empty();
         };

@@ -12,6 +12,7 @@ import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.ValueSql;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
@@ -60,11 +61,14 @@ public final class Postgres implements Dialect {
                         + ", and Loadproof needs " + OLDEST_VERSION
                         + " or later. For Redshift, use its own driver and a jdbc:redshift: URL.");
             }
-            statement.execute(SETTINGS);
+            statement.execute(PostgresHashFunctions.PROBE + "; " + SETTINGS);
+            ResultSet probed = statement.getResultSet();
+            boolean passesProbe = probed.next() && probed.getBoolean(1);
             connection.setAutoCommit(false);
             values.learn(
                     version,
-                    connection.unwrap(org.postgresql.PGConnection.class).getParameterStatus("server_encoding"));
+                    connection.unwrap(org.postgresql.PGConnection.class).getParameterStatus("server_encoding"),
+                    passesProbe);
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();

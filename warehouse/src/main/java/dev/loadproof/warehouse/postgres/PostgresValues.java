@@ -2,6 +2,7 @@ package dev.loadproof.warehouse.postgres;
 
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Domain;
@@ -24,7 +25,10 @@ final class PostgresValues implements ValueSql, HashSql {
     private volatile int version;
     private volatile String encoding = "";
 
-    void learn(int serverVersion, @Nullable String serverEncoding) {
+    private volatile boolean hashesAsWeDo;
+
+    void learn(int serverVersion, @Nullable String serverEncoding, boolean passesProbe) {
+        hashesAsWeDo = passesProbe;
         encoding = String.valueOf(serverEncoding);
         version = serverVersion;
     }
@@ -104,6 +108,13 @@ final class PostgresValues implements ValueSql, HashSql {
                 .anyMatch(type -> type.kind() == Kind.DECIMAL && !type.isBounded());
         return "hashint4extended(%d + %s, hash_numeric_extended(%s::numeric, 1))"
                 .formatted(salt, mayBeInfinite ? sign + " + (" + number + "::numeric = 'NaN')::int" : sign, number);
+    }
+
+    @Override
+    public Optional<SharedHash> shared() {
+        return hashesAsWeDo && encoding.equals("UTF8")
+                ? Optional.of(new SharedHash(this, new PostgresHashFunctions()))
+                : Optional.empty();
     }
 
     @Override

@@ -1,0 +1,69 @@
+package dev.loadproof.comparison;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.warehouse.HashSql.Staged;
+import dev.loadproof.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The fingerprints of many comparisons, from one statement per warehouse. */
+public final class Fingerprints {
+    /** Tables whose rows go through the second step of their hash together. */
+    private record Stack(Warehouse warehouse, int width, String hash) {}
+
+    private record Member(Side side, String select) {
+        static Member of(int slot, Side side, String values) {
+            return new Member(side, "SELECT " + slot + ", " + values + " FROM " + side.rows());
+        }
+    }
+
+    private Fingerprints() {}
+
+    /** Each comparison's source, then its target. */
+    public static List<Fingerprint> of(List<Comparison> comparisons, Snapshot snapshot) {
+        List<Member> queries = new ArrayList<>();
+        Map<Stack, List<Member>> stacks = new LinkedHashMap<>();
+        Fingerprint[] found = new Fingerprint[2 * comparisons.size()];
+        int slot = 0;
+        for (Comparison comparison : comparisons) {
+            for (Side side : comparison.sides()) {
+                // A pair by itself takes the plain way, since that is also the retry of a statement that failed.
+                Optional<Staged> staged = comparisons.size() == 1
+                        ? Optional.empty()
+                        : comparison.hashing().staged(side, comparison.hashed());
+                if (staged.isEmpty()) {
+                    queries.add(Member.of(slot, side, Fingerprint.sql(comparison, side)));
+                } else {
+                    Staged hash = staged.get();
+                    stacks.computeIfAbsent(
+                                    new Stack(side.warehouse(), hash.parts().size(), hash.ofParts()),
+                                    first -> new ArrayList<>())
+                            .add(Member.of(slot, side, String.join(", ", hash.parts())));
+                    // Without rows it will have no group.
+                    found[slot] = Fingerprint.EMPTY;
+                }
+                slot++;
+            }
+        }
+        stacks.forEach((stack, members) -> queries.add(new Member(members.get(0).side, select(stack, members))));
+        snapshot.union(
+                queries.stream().map(Member::side).toList(),
+                (side, place) -> queries.get(place).select,
+                row -> found[row.getInt(1)] = Fingerprint.read(row, 2));
+        return List.of(found);
+    }
+
+    private static String select(Stack stack, List<Member> members) {
+        return "SELECT slot, count(*), CAST(sum(" + stack.hash + ") AS VARCHAR) FROM "
+                + members.stream().map(Member::select).collect(joining("\nUNION ALL ", "(", ")"))
+                + IntStream.range(0, stack.width)
+                        .mapToObj(Staged::nameOf)
+                        .collect(joining(", ", " AS stacked (slot, ", ")"))
+                + " GROUP BY slot";
+    }
+}

@@ -1,0 +1,131 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A row hash from the functions of {@link Lookup3}, which is the same on every engine that has them. It costs a third
+ * of MD5, since most numbers and times need not be printed.
+ */
+public final class SharedHash {
+    /** SQL for those functions, and for what an engine writes in its own way. */
+    public interface Functions {
+        String ofInt(String value, String seed);
+
+        String ofDouble(String value, long seed);
+
+        String ofText(String value, long seed);
+
+        String xor(String one, String other);
+
+        /** The texts in a row, with nothing for a NULL; never NULL. */
+        String joined(List<String> texts);
+
+        /** An integer or a boolean, in 64 bits. */
+        String asBigint(Operand operand);
+
+        /** A timestamp's microseconds since 1970, divided by a million as a double. */
+        String seconds(String timestamp);
+    }
+
+    private static final int MICROSECOND_DIGITS = 6;
+
+    private final HashSql engine;
+    private final Functions sql;
+
+    public SharedHash(HashSql engine, Functions sql) {
+        this.engine = engine;
+        this.sql = sql;
+    }
+
+    /**
+     * Each column has its own seed. The XOR of their hashes is mixed again, so that values cannot swap between rows. Texts
+     * are hashed as one, since each call costs DuckDB dearly, and their lengths keep them apart.
+     */
+    public String of(List<Operand> operands) {
+        SplittableRandom seeds = new SplittableRandom(1);
+        List<String> hashes = new ArrayList<>();
+        List<String> texts = new ArrayList<>();
+        for (Operand operand : operands) {
+            String salt = String.valueOf(seeds.nextInt(1 << 30));
+            Optional<String> hash = withoutText(operand, salt, seeds.nextLong() >>> 1);
+            long ofNull = seeds.nextLong() >>> 1;
+            if (hash.isPresent()) {
+                hashes.add("coalesce(" + hash.get() + ", " + ofNull + ")");
+            } else if (operand.domain() == Domain.NUMBER) {
+                // Digits are never empty, and hold no comma.
+                texts.addAll(
+                        List.of(printAlike(operand) ? "CAST(" + operand.sql() + " AS VARCHAR)" : text(operand), "','"));
+            } else {
+                texts.add(text(operand));
+                hashes.add("coalesce(" + sql.ofInt(salt, engine.byteLength(text(operand))) + ", " + ofNull + ")");
+            }
+        }
+        if (!texts.isEmpty()) {
+            hashes.add(sql.ofText(sql.joined(texts), seeds.nextLong() >>> 1));
+        }
+        return sql.ofInt("0", hashes.isEmpty() ? "1" : tree(hashes, sql::xor));
+    }
+
+    /** Applies an operator to all the terms, within a parser's depth. */
+    public static String tree(List<String> terms, BinaryOperator<String> operator) {
+        int half = terms.size() / 2;
+        return half == 0
+                ? terms.get(0)
+                : operator.apply(
+                        tree(terms.subList(0, half), operator), tree(terms.subList(half, terms.size()), operator));
+    }
+
+    private String text(Operand operand) {
+        return engine.portableText(operand).orElseThrow();
+    }
+
+    /** Both sides must choose alike, so every condition is on both types. */
+    private Optional<String> withoutText(Operand operand, String salt, long seed) {
+        String value = operand.sql();
+        ColumnType own = operand.type();
+        ColumnType other = operand.otherType();
+        if (fitsBigint(own) && fitsBigint(other)) {
+            // A seed is taken whole, while the hash of a bigint folds its halves.
+            return Optional.of(sql.ofInt(salt, sql.asBigint(operand)));
+        }
+        if (operand.domain() == Domain.DOUBLE) {
+            return Optional.of(sql.ofDouble("CAST(" + value + " AS DOUBLE PRECISION)", seed));
+        }
+        if (!own.kind().hasDate()
+                || own.kind() != other.kind()
+                || Math.max(own.scale(), other.scale()) > MICROSECOND_DIGITS) {
+            return Optional.empty();
+        }
+        String ofNumber = own.kind() == Kind.DATE
+                ? sql.ofInt("CAST(" + value + " - DATE '2000-01-01' AS INTEGER)", String.valueOf(seed))
+                : sql.ofDouble(sql.seconds(value), seed);
+        // In these years a double holds each microsecond.
+        return Optional.of("CASE WHEN " + value + " BETWEEN '1900-01-01' AND '2100-01-01' THEN " + ofNumber + " ELSE "
+                + sql.ofText(text(operand), seed) + " END");
+    }
+
+    /** Decimals of one scale need not lose their trailing zeros. */
+    private static boolean printAlike(Operand operand) {
+        return operand.type().scale() == operand.otherType().scale()
+                && Stream.of(operand.type(), operand.otherType())
+                        .allMatch(type -> type.kind() == Kind.DECIMAL
+                                && type.scale() < type.size()
+                                && type.declared().matches("(numeric|DECIMAL)\\(.*"));
+    }
+
+    private static boolean fitsBigint(ColumnType type) {
+        return type.kind() == Kind.BOOLEAN
+                || (type.kind() == Kind.INTEGER
+                        && type.isBounded()
+                        && type.largest().bitLength() < Long.SIZE);
+    }
+}
