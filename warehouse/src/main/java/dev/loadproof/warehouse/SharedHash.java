@@ -12,8 +12,8 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
- * A row hash from the functions of {@link Lookup3}, which is the same on every engine that has them. It costs a third
- * of MD5, since most numbers and times need not be printed.
+ * A row hash from the functions of {@link Lookup3}, which is the same on every engine that has them. It costs less
+ * than MD5, since most numbers and times need not be printed.
  */
 public final class SharedHash {
     /** SQL for those functions, and for what an engine writes in its own way. */
@@ -108,9 +108,13 @@ public final class SharedHash {
         String ofNumber = own.kind() == Kind.DATE
                 ? sql.ofInt("CAST(" + value + " - DATE '2000-01-01' AS INTEGER)", String.valueOf(seed))
                 : sql.ofDouble(sql.seconds(value), seed);
-        // In these years a double holds each microsecond.
-        return Optional.of("CASE WHEN " + value + " BETWEEN '1900-01-01' AND '2100-01-01' THEN " + ofNumber + " ELSE "
-                + sql.ofText(text(operand), seed) + " END");
+        return Optional.of(inExactYears(value, ofNumber, sql.ofText(text(operand), seed)));
+    }
+
+    /** Chooses between two hashes of a time, by whether a double holds each microsecond of its year. */
+    public static String inExactYears(String time, String ofNumber, String otherwise) {
+        return "CASE WHEN " + time + " BETWEEN '1900-01-01' AND '2100-01-01' THEN " + ofNumber + " ELSE " + otherwise
+                + " END";
     }
 
     /** Decimals of one scale need not lose their trailing zeros. */

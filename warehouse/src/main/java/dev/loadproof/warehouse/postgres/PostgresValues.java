@@ -8,9 +8,10 @@ import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +20,10 @@ import org.jspecify.annotations.Nullable;
  * XORed, and the result is mixed once more, so that values cannot swap between rows.
  */
 final class PostgresValues implements ValueSql, HashSql {
-    /** Keeps a chain of operators within the parser's depth. */
-    private static final int COLUMNS_PER_GROUP = 50;
+    private static final PostgresHashFunctions SQL = new PostgresHashFunctions();
 
     private volatile int version;
     private volatile String encoding = "";
-
     private volatile boolean hashesAsWeDo;
 
     void learn(int serverVersion, @Nullable String serverEncoding, boolean passesProbe) {
@@ -54,44 +53,34 @@ final class PostgresValues implements ValueSql, HashSql {
 
     @Override
     public String nativeHash(List<Operand> operands) {
-        java.util.SplittableRandom seeds = new java.util.SplittableRandom(1);
-        StringJoiner groups = new StringJoiner(" # ", "hashint4extended(0, ", ")").setEmptyValue("1::bigint");
-        for (int from = 0; from < operands.size(); from += COLUMNS_PER_GROUP) {
-            StringJoiner group = new StringJoiner(" # ", "(", ")");
-            for (Operand operand : operands.subList(from, Math.min(operands.size(), from + COLUMNS_PER_GROUP))) {
-                group.add("coalesce(" + hashOf(operand, seeds.nextInt(1 << 30), seeds.nextLong() >>> 1) + ", "
-                        + (seeds.nextLong() >>> 1) + ")");
-            }
-            groups.add(group.toString());
+        SplittableRandom seeds = new SplittableRandom(1);
+        List<String> hashes = new ArrayList<>();
+        for (Operand operand : operands) {
+            hashes.add("coalesce(" + hashOf(operand, seeds.nextInt(1 << 30), seeds.nextLong() >>> 1) + ", "
+                    + (seeds.nextLong() >>> 1) + ")");
         }
-        return groups.toString();
+        return hashes.isEmpty() ? "1::bigint" : SQL.ofInt("0", SharedHash.tree(hashes, SQL::xor));
     }
 
     private static String hashOf(Operand operand, int salt, long seed) {
         String value = operand.sql();
         Kind kind = operand.type().kind();
-        String ofText = "hashtextextended((" + PostgresSpelling.portable(operand) + ") COLLATE \"C\", " + seed + ")";
+        String ofText = SQL.ofText("(" + PostgresSpelling.portable(operand) + ")", seed);
         if (operand.domain() != Domain.NUMBER && kind != operand.otherType().kind()) {
             return ofText;
         }
         return switch (operand.domain()) {
             case NUMBER -> ofNumber(operand, salt);
-            case DOUBLE -> ofDouble(value + "::float8", seed);
-            case REAL -> ofDouble(PostgresSpelling.narrowed(value, operand.type()), seed);
+            case DOUBLE -> SQL.ofDouble(value + "::float8", seed);
+            case REAL -> SQL.ofDouble(PostgresSpelling.narrowed(value, operand.type()), seed);
             case DATE ->
                 "CASE WHEN isfinite(%1$s) THEN hashint4extended(%1$s - DATE '2000-01-01', %2$d) ELSE %3$s END"
                         .formatted(value, seed, ofText);
-            // A timestamp's own hash folds it to 32 bits. In these years a double holds each microsecond.
-            case TIMESTAMP, INSTANT ->
-                "CASE WHEN %1$s BETWEEN '1900-01-01' AND '2100-01-01' THEN hashfloat8extended(date_part('epoch', %1$s), %2$d) ELSE %3$s END"
-                        .formatted(value, seed, ofText);
+            // A timestamp's own hash folds it to 32 bits.
+            case TIMESTAMP, INSTANT -> SharedHash.inExactYears(value, SQL.ofDouble(SQL.seconds(value), seed), ofText);
             case UUID -> "uuid_hash_extended(" + value + ", " + seed + ")";
             default -> ofText;
         };
-    }
-
-    private static String ofDouble(String value, long seed) {
-        return "hashfloat8extended(" + value + ", " + seed + ")";
     }
 
     /**
@@ -101,7 +90,7 @@ final class PostgresValues implements ValueSql, HashSql {
     private static String ofNumber(Operand operand, int salt) {
         String number = PostgresSpelling.asNumber(operand.sql(), operand.type());
         if (operand.type().kind() != Kind.DECIMAL && operand.otherType().kind() != Kind.DECIMAL) {
-            return "hashint4extended(" + salt + ", " + number + ")";
+            return SQL.ofInt(String.valueOf(salt), number);
         }
         String sign = "numeric_cmp(" + number + "::numeric, 0)";
         boolean mayBeInfinite = Stream.of(operand.type(), operand.otherType())
@@ -112,9 +101,7 @@ final class PostgresValues implements ValueSql, HashSql {
 
     @Override
     public Optional<SharedHash> shared() {
-        return hashesAsWeDo && encoding.equals("UTF8")
-                ? Optional.of(new SharedHash(this, new PostgresHashFunctions()))
-                : Optional.empty();
+        return hashesAsWeDo && encoding.equals("UTF8") ? Optional.of(new SharedHash(this, SQL)) : Optional.empty();
     }
 
     @Override
