@@ -25,6 +25,7 @@
   </licenses>
 
   <modules>
+    <module>model</module>
     <module>schemas</module>
     <module>config</module>
     <module>warehouse</module>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadproof</groupId>
-      <artifactId>loadproof-config</artifactId>
+      <artifactId>loadproof-model</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -1,12 +1,12 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Reference;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
@@ -44,7 +44,7 @@ final class CheckCommand implements Callable<Integer> {
                 true,
                 Terminal.counted(config.connections().size(), "connection") + ", "
                         + Terminal.counted(config.pairs().size(), "pair")));
-        try (Warehouses warehouses = Warehouses.forReading(config)) {
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             for (Database database : config.connections()) {
                 Check reached = check(
                         "connection " + database.name(),

@@ -1,8 +1,8 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.reference.Database;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.cli.client.Client;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
+import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.report.export.Terminal;
 import java.io.PrintWriter;
 import java.util.List;

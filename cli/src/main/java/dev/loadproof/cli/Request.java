@@ -1,9 +1,9 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
-import dev.loadproof.config.Reference;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.Reference;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.loadproof.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.Names;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.diff.DiffApplication;
 import dev.loadproof.fingerprint.FingerprintApplication;
 import dev.loadproof.load.LoadApplication;

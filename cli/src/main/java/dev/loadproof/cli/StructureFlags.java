@@ -1,6 +1,6 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.YamlFile;
+import dev.loadproof.configuration.YamlFile;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

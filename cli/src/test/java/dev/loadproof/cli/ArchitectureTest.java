@@ -10,19 +10,21 @@ import com.tngtech.archunit.lang.ArchRule;
 import com.tngtech.archunit.library.Architectures;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 @AnalyzeClasses(packages = "dev.loadproof", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
     private static final Map<String, List<String>> MAY_USE = Map.of(
+            "model", List.of(),
             "schemas", List.of(),
-            "config", List.of(),
-            "warehouse", List.of("config"),
-            "comparison", List.of("warehouse", "config"),
-            "platform", List.of("schemas", "config"),
-            "load", List.of("platform", "schemas", "warehouse", "config"),
-            "fingerprint", List.of("platform", "schemas", "comparison", "warehouse", "config"),
-            "diff", List.of("platform", "schemas", "comparison", "warehouse", "config"),
-            "report", List.of("platform", "schemas", "config"));
+            "configuration", List.of("model"),
+            "warehouse", List.of("model"),
+            "comparison", List.of("warehouse", "model"),
+            "platform", List.of("schemas", "configuration", "model"),
+            "load", List.of("platform", "schemas", "warehouse", "configuration", "model"),
+            "fingerprint", List.of("platform", "schemas", "comparison", "warehouse", "configuration", "model"),
+            "diff", List.of("platform", "schemas", "comparison", "warehouse", "configuration", "model"),
+            "report", List.of("platform", "schemas", "configuration", "model"));
 
     @ArchTest
     static final ArchRule MODULES_FOLLOW_THE_ARROWS = modules();
@@ -32,7 +34,9 @@ class ArchitectureTest {
             .that()
             .resideInAnyPackage(
                     "dev.loadproof.schemas..",
+                    "dev.loadproof.model..",
                     "dev.loadproof.config..",
+                    "dev.loadproof.configuration..",
                     "dev.loadproof.warehouse..",
                     "dev.loadproof.comparison..")
             .should()
@@ -61,13 +65,20 @@ class ArchitectureTest {
             .dependOnClassesThat()
             .resideInAnyPackage("org.duckdb..", "org.postgresql..", "net.snowflake..");
 
+    /** The model also holds the package config, whose name the release has fixed. */
+    private static String[] packagesOf(String module) {
+        return (module.equals("model") ? Stream.of("model", "config") : Stream.of(module))
+                .map(name -> "dev.loadproof." + name + "..")
+                .toArray(String[]::new);
+    }
+
     private static ArchRule modules() {
         Architectures.LayeredArchitecture modules = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("cli")
                 .definedBy("dev.loadproof.cli..");
         for (String module : MAY_USE.keySet()) {
-            modules = modules.layer(module).definedBy("dev.loadproof." + module + "..");
+            modules = modules.layer(module).definedBy(packagesOf(module));
         }
         for (Map.Entry<String, List<String>> module : MAY_USE.entrySet()) {
             modules = module.getValue().isEmpty()

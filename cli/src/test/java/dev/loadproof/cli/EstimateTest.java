@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.report.estimate.Estimate;
 import dev.loadproof.report.estimate.Prepared;
@@ -87,7 +87,7 @@ class EstimateTest {
         Config config = new Config(
                 Setting.of("The test", "the test", Map.of("connections", Map.of("db", Map.of("url", url)))), List.of());
         Supplier<String> state = () -> {
-            try (Warehouses warehouses = Warehouses.forReading(config)) {
+            try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
                 return new Estimator(config, warehouses, RequestLimits.NONE)
                         .estimate(new EstimateRequested("id", Instant.now(), null, "db:a.t", "db:b.t", "{}"))
                         .getState();

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.cli.client.DirectClient;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.warehouse.Warehouses;
@@ -313,7 +313,7 @@ abstract class LoaderContract {
         if (mode.equals("merge")) {
             request.put("key", "id");
         }
-        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .load(
                             LoadRequests.read(Json.write(request), config, RequestLimits.NONE),
@@ -386,7 +386,7 @@ abstract class LoaderContract {
                 Setting.of("", "", Map.of("partition-by", "d")), List.of(new Database("wh", url, null, null)));
         copy(work.file("1.csv", "id,d\n1,2025-01-01 10:00:00\n2,2025-01-02 10:00:00\n"));
         List<SpecificRecord> events = new ArrayList<>();
-        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .load(
                             LoadRequests.read(

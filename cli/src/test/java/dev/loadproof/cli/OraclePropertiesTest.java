@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Hashing;
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableOption.Strategy;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.option.TableOption.Strategy;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
@@ -202,7 +202,7 @@ class OraclePropertiesTest {
                         "INSERT INTO t" + types.indexOf(type) + " VALUES " + rows);
             }
             Config config = new Config(Setting.of("", "", null), List.of(new Database("wh", url, null, null)));
-            try (Warehouses warehouses = Warehouses.forLoading(config)) {
+            try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
                 for (int i = 0; i < types.size(); i++) {
                     TableReference table = warehouses
                             .get("wh")

@@ -1,6 +1,6 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.Database;
+import dev.loadproof.model.reference.Database;
 
 class PostgresStoreTest extends StoreContract {
     @Override

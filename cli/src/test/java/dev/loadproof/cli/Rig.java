@@ -1,12 +1,12 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.diff.Explainer;
 import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.RunCollector;
@@ -49,7 +49,7 @@ final class Rig {
             events.addAll(sent);
             sent.forEach(collector::accept);
         };
-        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             new Planner(config, warehouses, RequestLimits.NONE)
                     .planRun(RunRequests.read("{\"pair\": \"pair\"}", config, RequestLimits.NONE), sink);
             new Fingerprinter(warehouses, config.fingerprint())

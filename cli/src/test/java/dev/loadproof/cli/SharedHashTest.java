@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -78,7 +76,7 @@ class SharedHashTest {
     void oneDuckDbFileUnderTwoNames() {
         Workspace.execute(duck, "CREATE TABLE a AS SELECT 1 AS v");
         List<Database> names = List.of(new Database("one", duck, null, null), new Database("two", duck, null, null));
-        try (Warehouses warehouses = Warehouses.forLoading(new Config(Setting.of("", "", null), names))) {
+        try (Warehouses warehouses = Warehouses.forLoading(names)) {
             for (String name : List.of("one", "two")) {
                 TableReference table = warehouses
                         .get(name)

@@ -6,10 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.loadproof.cli.snowflake.LoopbackSnowflake;
 import dev.loadproof.cli.snowflake.Reply;
 import dev.loadproof.cli.snowflake.SnowflakeEngine;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
@@ -115,8 +113,7 @@ class SnowflakeProtocolIT {
 
     @Test
     void logsInAgainWhenASessionHasExpiredAndRidesOutA503() {
-        try (Warehouses warehouses = Warehouses.forReading(
-                new Config(Setting.of("", "", null), List.of(new Database("wh", url, null, null))))) {
+        try (Warehouses warehouses = Warehouses.forReading(List.of(new Database("wh", url, null, null)))) {
             warehouses.get("wh").list(null);
             server.expireSessions();
             server.script("SCHEMATA", 1, sql -> Reply.http(503));
@@ -164,8 +161,7 @@ class SnowflakeProtocolIT {
                                     .toList());
         });
         server.script("GET_DDL", 999, sql -> Reply.shown(List.of("NAME", "P", "T"), List.of()));
-        try (Warehouses warehouses = Warehouses.forReading(
-                new Config(Setting.of("", "", null), List.of(new Database("wh", url, null, null))))) {
+        try (Warehouses warehouses = Warehouses.forReading(List.of(new Database("wh", url, null, null)))) {
             List<Listing.Entry> listed = warehouses.get("wh").list(null).matching(TableReference.parse("wh:public.*"));
             assertThat(listed).hasSize(tables);
             assertThat(

@@ -3,7 +3,7 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadproof.config.Database;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.store.Store;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.loadproof.config.Database;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Recorder;

@@ -2,7 +2,8 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.TableOption;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;

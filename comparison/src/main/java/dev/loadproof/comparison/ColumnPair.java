@@ -1,6 +1,7 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.rules.Normalize;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.Normalize;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
 import org.jspecify.annotations.Nullable;

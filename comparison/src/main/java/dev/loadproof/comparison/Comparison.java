@@ -2,8 +2,8 @@ package dev.loadproof.comparison;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;

@@ -2,7 +2,7 @@ package dev.loadproof.comparison;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.time.Instant;

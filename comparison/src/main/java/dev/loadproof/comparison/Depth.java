@@ -1,9 +1,9 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOption.Level;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.rules.Sample;
+import dev.loadproof.model.option.Sample;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOption.Level;
+import dev.loadproof.model.option.TableOptions;
 import java.util.List;
 import java.util.Optional;
 

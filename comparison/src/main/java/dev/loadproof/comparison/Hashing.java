@@ -1,7 +1,7 @@
 package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableOption.Strategy;
+import dev.loadproof.model.option.TableOption.Strategy;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;

@@ -2,7 +2,7 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.warehouse.Relation;
 import java.util.List;
 import java.util.Optional;

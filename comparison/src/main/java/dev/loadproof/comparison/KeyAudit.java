@@ -3,7 +3,7 @@ package dev.loadproof.comparison;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.model.option.TableOption;
 import java.util.ArrayList;
 import java.util.List;
 

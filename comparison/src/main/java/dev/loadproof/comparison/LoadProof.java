@@ -1,6 +1,6 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;

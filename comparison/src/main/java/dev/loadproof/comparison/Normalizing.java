@@ -1,6 +1,6 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.rules.Normalize;
+import dev.loadproof.model.option.Normalize;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import java.util.ArrayList;

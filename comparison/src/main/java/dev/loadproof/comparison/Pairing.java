@@ -2,9 +2,10 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.Wildcard;
-import dev.loadproof.config.rules.ColumnSelector;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.ColumnSelector;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;

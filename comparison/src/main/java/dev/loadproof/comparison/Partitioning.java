@@ -2,7 +2,8 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.warehouse.PartitionSql;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;

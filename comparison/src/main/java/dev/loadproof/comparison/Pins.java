@@ -1,7 +1,8 @@
 package dev.loadproof.comparison;
 
 import dev.loadproof.config.Setting;
-import dev.loadproof.warehouse.Pin;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.Role;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,8 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.rules.Normalize;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.Normalize;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Relation;

@@ -1,14 +1,15 @@
 package dev.loadproof.comparison;
 
-import dev.loadproof.config.FileReference;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Reference;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.warehouse.Pin;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.loadproof.diff;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
@@ -29,7 +29,7 @@ public class DiffApplication {
     @Bean
     @ConditionalOnMissingBean
     Warehouses diffWarehouses(Config config) {
-        return Warehouses.forReading(config);
+        return Warehouses.forReading(config.connections());
     }
 
     @Bean

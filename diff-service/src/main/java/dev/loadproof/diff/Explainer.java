@@ -1,12 +1,12 @@
 package dev.loadproof.diff;
 
 import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Task;
 import dev.loadproof.comparison.Workers;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableOption;
 import dev.loadproof.diff.rows.MismatchKind;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.MismatchExplained;

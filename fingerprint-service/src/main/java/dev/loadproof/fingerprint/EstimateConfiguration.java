@@ -1,7 +1,7 @@
 package dev.loadproof.fingerprint;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;

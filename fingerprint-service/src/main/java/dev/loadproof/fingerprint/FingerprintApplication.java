@@ -1,7 +1,7 @@
 package dev.loadproof.fingerprint;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.fingerprint.twin.Lanes;
@@ -39,7 +39,7 @@ public class FingerprintApplication {
     @Bean
     @ConditionalOnMissingBean
     Warehouses fingerprintWarehouses(Config config) {
-        return Warehouses.forReading(config);
+        return Warehouses.forReading(config.connections());
     }
 
     @Bean

@@ -1,6 +1,6 @@
 package dev.loadproof.fingerprint;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.fingerprint.plan.Origin;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;

@@ -1,6 +1,6 @@
 package dev.loadproof.load;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.Outages;
@@ -32,7 +32,7 @@ public class LoadApplication {
     @Bean
     @ConditionalOnMissingBean
     Warehouses loadWarehouses(Config config) {
-        return Warehouses.forLoading(config);
+        return Warehouses.forLoading(config.connections());
     }
 
     @Bean

@@ -2,14 +2,14 @@ package dev.loadproof.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.HttpSettings;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.HttpSettings;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.schemas.EventSink;

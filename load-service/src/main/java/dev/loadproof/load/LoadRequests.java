@@ -2,17 +2,17 @@ package dev.loadproof.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.SqlGuard;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.configuration.SqlGuard;
 import dev.loadproof.load.change.LoadOptions;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.warehouse.files.FileSet;

@@ -1,12 +1,12 @@
 package dev.loadproof.load;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.load.change.Load;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;

@@ -2,7 +2,7 @@ package dev.loadproof.load;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;

@@ -1,6 +1,6 @@
 package dev.loadproof.platform;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.http.AccessFilter;
 import dev.loadproof.platform.http.CallerResolver;
 import dev.loadproof.platform.http.Problems;

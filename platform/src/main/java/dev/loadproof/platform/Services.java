@@ -1,8 +1,8 @@
 package dev.loadproof.platform;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.http.AccessFilter;
 import dev.loadproof.platform.kafka.Cluster;
 import dev.loadproof.platform.kafka.KafkaConfiguration;

@@ -1,6 +1,6 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.kafka.Received;

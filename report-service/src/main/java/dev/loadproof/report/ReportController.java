@@ -1,9 +1,9 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Result;

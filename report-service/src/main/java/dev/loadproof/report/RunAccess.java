@@ -1,7 +1,7 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;

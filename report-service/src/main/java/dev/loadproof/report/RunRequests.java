@@ -1,9 +1,9 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.Json;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Pair;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
+import dev.loadproof.configuration.Pair;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.platform.control.RunControls;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Run;

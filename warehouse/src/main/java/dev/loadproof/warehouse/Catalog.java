@@ -1,6 +1,6 @@
 package dev.loadproof.warehouse;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

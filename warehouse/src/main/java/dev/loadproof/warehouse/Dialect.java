@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

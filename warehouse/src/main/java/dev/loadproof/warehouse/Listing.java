@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.config.Wildcard;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

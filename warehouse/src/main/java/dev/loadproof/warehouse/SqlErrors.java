@@ -2,8 +2,8 @@ package dev.loadproof.warehouse;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.Database;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
 

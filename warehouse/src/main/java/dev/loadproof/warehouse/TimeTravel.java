@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.Pin;
 import java.time.Instant;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package dev.loadproof.warehouse;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.jdbc.Jdbc;
 import dev.loadproof.warehouse.postgres.Postgres;
 import dev.loadproof.warehouse.snowflake.Snowflake;
 import java.nio.file.Files;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -15,23 +15,23 @@ import org.jspecify.annotations.Nullable;
 public final class Warehouses implements AutoCloseable {
     private record Login(String connection, @Nullable String role) {}
 
-    private final Config config;
+    private final Collection<Database> connections;
     private final boolean readOnly;
     private final Map<Login, Warehouse> opened = new ConcurrentHashMap<>();
     private final Warehouse scratch = new Warehouse("scratch", DuckDb.scratch());
 
-    private Warehouses(Config config, boolean readOnly) {
-        this.config = config;
+    private Warehouses(Collection<Database> connections, boolean readOnly) {
+        this.connections = connections;
         this.readOnly = readOnly;
     }
 
     /** For a process that only compares. Any number of those can share a DuckDB file. */
-    public static Warehouses forReading(Config config) {
-        return new Warehouses(config, true);
+    public static Warehouses forReading(Collection<Database> connections) {
+        return new Warehouses(connections, true);
     }
 
-    public static Warehouses forLoading(Config config) {
-        return new Warehouses(config, false);
+    public static Warehouses forLoading(Collection<Database> connections) {
+        return new Warehouses(connections, false);
     }
 
     public Warehouse get(String connection) {
@@ -40,7 +40,7 @@ public final class Warehouses implements AutoCloseable {
 
     /** The connection under another role, on an engine that has roles for sessions. */
     public Warehouse get(String connection, @Nullable String role) {
-        Database database = config.connection(connection);
+        Database database = Database.named(connection, connections);
         Database inRole = role == null || !Snowflake.accepts(database) ? database : database.withRole(role);
         return opened.computeIfAbsent(
                 new Login(database.name(), inRole.role()),
@@ -49,7 +49,7 @@ public final class Warehouses implements AutoCloseable {
 
     /** Opens the DuckDB files that exist, so that no other process takes one from under a server. */
     public void holdFiles() {
-        for (Database database : config.connections()) {
+        for (Database database : connections) {
             if (DuckDb.accepts(database)
                     && get(database.name()).dialect() instanceof DuckDb duckDb
                     && duckDb.file().filter(Files::exists).isPresent()) {

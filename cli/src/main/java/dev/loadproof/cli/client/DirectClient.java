@@ -2,16 +2,16 @@ package dev.loadproof.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.FileRoots;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Subject;
@@ -47,7 +47,7 @@ public final class DirectClient implements Client {
     @Override
     public Run compare(String request, Progress progress) {
         RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
-        try (Stages stages = new Stages(config, Warehouses.forReading(config))) {
+        try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
             return stages.check((planner, sink) -> planner.planRun(run, sink), progress, null);
         }
     }
@@ -55,7 +55,7 @@ public final class DirectClient implements Client {
     public Run compare(String request, Progress progress, Path differences) {
         RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
         try (RowsFile file = new RowsFile(differences, List.of("table", "change", "duplicate"));
-                Stages stages = new Stages(config, Warehouses.forReading(config))) {
+                Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
             Run result = stages.check(
                     (planner, sink) -> planner.planRun(run, sink),
                     progress,
@@ -81,7 +81,7 @@ public final class DirectClient implements Client {
     @Override
     public ProvedLoad load(String request, Consumer<String> steps) {
         LoadRequested load = LoadRequests.read(request, config, RequestLimits.NONE);
-        try (Stages stages = new Stages(config, Warehouses.forLoading(config))) {
+        try (Stages stages = new Stages(config, Warehouses.forLoading(config.connections()))) {
             List<SpecificRecord> events = new ArrayList<>();
             Proofs proofs = new Proofs(stages.warehouses(), config.waitForProof());
             new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs)
@@ -102,7 +102,7 @@ public final class DirectClient implements Client {
 
     @Override
     public List<String> plan(String request) {
-        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             return new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .plan(LoadRequests.read(request, config, RequestLimits.NONE));
         }
@@ -111,14 +111,14 @@ public final class DirectClient implements Client {
     @Override
     public TableOperation.Answer operate(String request) {
         Setting asked = Setting.ofRequest(request);
-        try (Warehouses warehouses = Warehouses.forLoading(config)) {
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             return TableOperation.in(asked).run(asked, warehouses);
         }
     }
 
     @Override
     public List<States.State> snapshots(String table) {
-        try (Warehouses warehouses = Warehouses.forReading(config)) {
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             return States.listOf(TableReference.parseOne(table), warehouses);
         }
     }

@@ -1,8 +1,8 @@
 package dev.loadproof.cli.client;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.Json;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.estimate.Estimate;
@@ -21,7 +21,7 @@ public final class EstimateClient {
 
     public static Prepared prepare(String request, Config config) {
         RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
-        try (Warehouses warehouses = Warehouses.forReading(config)) {
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             return Prepared.only(Estimate.in(new Estimator(config, warehouses, RequestLimits.NONE)
                     .estimate(Estimate.questionAbout(run, Instant.now()))));
         }

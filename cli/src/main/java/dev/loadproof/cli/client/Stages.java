@@ -1,7 +1,7 @@
 package dev.loadproof.cli.client;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.diff.Explainer;
 import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;

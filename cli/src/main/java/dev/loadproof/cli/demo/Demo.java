@@ -8,10 +8,10 @@ import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.Progress;
 import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.cli.server.AllInOne;
-import dev.loadproof.config.Config;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.export.TextReport;
 import dev.loadproof.report.result.Result;
@@ -71,7 +71,7 @@ public final class Demo implements AutoCloseable {
                 List.of());
         narration.println("Starting Kafka, a schema registry and the four services...");
         Shop shop = new Shop(folder);
-        try (Warehouses warehouses = Warehouses.forReading(config)) {
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             shop.export(warehouses.scratch());
         }
         AllInOne started = AllInOne.start(config, folder.resolve("data"), port, kafkaPort);

@@ -1,6 +1,6 @@
 package dev.loadproof.cli.server;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.diff.DiffApplication;
 import dev.loadproof.fingerprint.FingerprintApplication;
 import dev.loadproof.load.LoadApplication;
@@ -43,7 +43,7 @@ public final class AllInOne implements AutoCloseable {
             parts.push(DataFolder.lock(dataFolder));
             int port = Ports.require(requestedPort, "--port");
             String url = config.http().localUrl(port);
-            Warehouses warehouses = Warehouses.forLoading(config);
+            Warehouses warehouses = Warehouses.forLoading(config.connections());
             parts.push(warehouses);
             warehouses.holdFiles();
             Store store = Store.open(config, dataFolder);

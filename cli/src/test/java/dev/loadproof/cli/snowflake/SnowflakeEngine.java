@@ -3,9 +3,7 @@ package dev.loadproof.cli.snowflake;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.cli.Engine;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.Setting;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -68,8 +66,7 @@ public final class SnowflakeEngine implements Engine {
     }
     /** Through the product's own login, which keeps the driver on the configured host. */
     private static List<String> inSession(String url, Function<Session, List<String>> work) {
-        try (Warehouses warehouses = Warehouses.forLoading(
-                        new Config(Setting.of("", "", null), List.of(new Database("sf", url, null, null))));
+        try (Warehouses warehouses = Warehouses.forLoading(List.of(new Database("sf", url, null, null)));
                 Session session = warehouses.get("sf").read(Errand.of(SET_UP))) {
             return work.apply(session);
         }

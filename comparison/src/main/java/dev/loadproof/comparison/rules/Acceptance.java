@@ -1,8 +1,8 @@
 package dev.loadproof.comparison.rules;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Role;
-import dev.loadproof.config.rules.Accept;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.Accept;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Numbers;
 import java.math.BigDecimal;

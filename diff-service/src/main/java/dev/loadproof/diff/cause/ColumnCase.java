@@ -3,7 +3,7 @@ package dev.loadproof.diff.cause;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Role;
+import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Numbers;

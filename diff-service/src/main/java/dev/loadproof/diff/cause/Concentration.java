@@ -3,9 +3,9 @@ package dev.loadproof.diff.cause;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.model.Role;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

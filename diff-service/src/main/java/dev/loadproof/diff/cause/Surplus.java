@@ -2,7 +2,7 @@ package dev.loadproof.diff.cause;
 
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Role;
+import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.types.Domain;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.loadproof.diff.cause;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Side;
+import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;

@@ -1,13 +1,13 @@
 package dev.loadproof.diff.cause;
 
 import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.RowReader;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Snapshot;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.rules.PerSide;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.PerSide;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.files.FileTable;

@@ -1,6 +1,6 @@
 package dev.loadproof.diff.rows;
 
-import dev.loadproof.comparison.Role;
+import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.duckdb.SpillTable;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.loadproof.fingerprint.estimate;
 
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.Config;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RequestLimits;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;

@@ -1,14 +1,14 @@
 package dev.loadproof.fingerprint.estimate;
 
 import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.FileReference;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Reference;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.PairSize;
 import dev.loadproof.warehouse.Relation;

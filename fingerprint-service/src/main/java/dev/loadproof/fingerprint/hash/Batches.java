@@ -1,7 +1,7 @@
 package dev.loadproof.fingerprint.hash;
 
-import dev.loadproof.config.FingerprintSettings;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.FingerprintSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

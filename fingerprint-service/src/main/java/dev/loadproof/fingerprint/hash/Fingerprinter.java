@@ -2,8 +2,8 @@ package dev.loadproof.fingerprint.hash;
 
 import dev.loadproof.comparison.Task;
 import dev.loadproof.comparison.Workers;
-import dev.loadproof.config.FingerprintSettings;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;

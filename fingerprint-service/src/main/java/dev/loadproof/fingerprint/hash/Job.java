@@ -7,7 +7,7 @@ import dev.loadproof.comparison.Extent;
 import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.comparison.rules.Excuses;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.RowCounts;
 import dev.loadproof.schemas.events.RuleEffect;

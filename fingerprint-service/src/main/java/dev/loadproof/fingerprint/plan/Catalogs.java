@@ -1,6 +1,6 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;

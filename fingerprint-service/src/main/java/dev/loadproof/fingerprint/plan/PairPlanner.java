@@ -1,17 +1,17 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Pair;
-import dev.loadproof.config.Reference;
-import dev.loadproof.config.RequestLimits;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.config.Wildcard;
+import dev.loadproof.configuration.Pair;
+import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.files.FileSet;
 import java.util.HashSet;

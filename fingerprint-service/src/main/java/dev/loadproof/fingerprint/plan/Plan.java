@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.comparison.Task;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;

@@ -1,11 +1,11 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Pair;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.config.rules.UserSql;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.Pair;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.option.UserSql;
+import dev.loadproof.model.reference.TableReference;
 import java.util.List;
 import java.util.Map;
 

@@ -1,13 +1,13 @@
 package dev.loadproof.fingerprint.twin;
 
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Signals;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.TableLoaded;

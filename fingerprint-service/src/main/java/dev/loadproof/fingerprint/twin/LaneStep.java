@@ -1,7 +1,8 @@
 package dev.loadproof.fingerprint.twin;
 
-import dev.loadproof.comparison.Role;
 import dev.loadproof.comparison.Task;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.Role;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
@@ -14,7 +15,6 @@ import dev.loadproof.schemas.events.internal.Lane;
 import dev.loadproof.schemas.events.internal.Scan;
 import dev.loadproof.schemas.events.internal.Signal;
 import dev.loadproof.warehouse.PartitionSql;
-import dev.loadproof.warehouse.Pin;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package dev.loadproof.fingerprint.twin;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Pair;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.Pair;
 import dev.loadproof.fingerprint.plan.Origin;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Signals;
 import dev.loadproof.schemas.Subject;

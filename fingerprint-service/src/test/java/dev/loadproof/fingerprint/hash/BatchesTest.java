@@ -2,8 +2,8 @@ package dev.loadproof.fingerprint.hash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.config.FingerprintSettings;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.FingerprintSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.loadproof.fingerprint.twin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.comparison.Task;
-import dev.loadproof.config.Reference;
-import dev.loadproof.config.TableOptions;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.Reference;
 import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.RowCounts;

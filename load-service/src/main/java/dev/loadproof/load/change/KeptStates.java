@@ -1,9 +1,9 @@
 package dev.loadproof.load.change;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.load.table.Target;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.load.Writer;

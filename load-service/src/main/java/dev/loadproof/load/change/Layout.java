@@ -2,9 +2,9 @@ package dev.loadproof.load.change;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
 import dev.loadproof.load.table.Structure;
 import dev.loadproof.load.table.Target;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;

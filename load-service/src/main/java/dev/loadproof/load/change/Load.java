@@ -1,12 +1,12 @@
 package dev.loadproof.load.change;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.CsvOptions;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.load.table.Target;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.warehouse.Errand;

@@ -1,9 +1,9 @@
 package dev.loadproof.load.change;
 
-import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.load.table.Structure;
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.LinkedHashMap;
 import java.util.List;

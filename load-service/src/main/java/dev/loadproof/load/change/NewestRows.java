@@ -2,7 +2,7 @@ package dev.loadproof.load.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;

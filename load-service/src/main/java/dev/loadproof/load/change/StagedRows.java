@@ -1,6 +1,6 @@
 package dev.loadproof.load.change;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;

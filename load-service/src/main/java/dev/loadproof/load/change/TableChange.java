@@ -1,8 +1,8 @@
 package dev.loadproof.load.change;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import java.util.Arrays;

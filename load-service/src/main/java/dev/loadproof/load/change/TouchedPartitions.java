@@ -2,13 +2,13 @@ package dev.loadproof.load.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableOptions;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.config.Wildcard;
-import dev.loadproof.config.rules.PerSide;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.option.PerSide;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.PartitionSql;
 import dev.loadproof.warehouse.load.Writer;

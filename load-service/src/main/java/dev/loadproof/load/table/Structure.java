@@ -2,7 +2,7 @@ package dev.loadproof.load.table;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.PortableTypes;
 import dev.loadproof.warehouse.load.Tags;
 import dev.loadproof.warehouse.load.Writer;

@@ -3,7 +3,7 @@ package dev.loadproof.load.table;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;

@@ -2,10 +2,10 @@ package dev.loadproof.platform.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadproof.config.HttpSettings;
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.HttpSettings;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,12 +1,12 @@
 package dev.loadproof.platform.http;
 
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Reference;
-import dev.loadproof.config.TableReference;
-import dev.loadproof.config.Wildcard;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,9 +1,9 @@
 package dev.loadproof.platform.kafka;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.KafkaSettings;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RegistrySettings;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.KafkaSettings;
+import dev.loadproof.configuration.RegistrySettings;
 import dev.loadproof.schemas.Topic;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.loadproof.report.alert;
 
-import dev.loadproof.config.AlertSettings;
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.AlertSettings;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Store;

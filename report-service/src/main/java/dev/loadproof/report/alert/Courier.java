@@ -2,7 +2,7 @@ package dev.loadproof.report.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.AlertSettings;
+import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.report.store.Store;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,11 +1,11 @@
 package dev.loadproof.report.alert;
 
-import dev.loadproof.config.Config;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Pair;
-import dev.loadproof.config.TableOption;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.Pair;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;

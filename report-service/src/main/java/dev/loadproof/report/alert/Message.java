@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.loadproof.config.AlertSettings;
+import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;

@@ -1,6 +1,6 @@
 package dev.loadproof.report.alert;
 
-import dev.loadproof.config.AlertSettings;
+import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;

@@ -1,7 +1,7 @@
 package dev.loadproof.report.alert;
 
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.Reference;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.Reference;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;

@@ -1,7 +1,7 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import java.io.IOException;

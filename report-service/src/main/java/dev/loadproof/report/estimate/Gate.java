@@ -1,12 +1,12 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.EstimateSettings;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.RequestLimits;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableOption;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.EstimateSettings;
+import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.Runs;

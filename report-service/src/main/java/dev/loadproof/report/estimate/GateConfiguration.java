@@ -1,6 +1,6 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.report.Runs;

@@ -2,9 +2,9 @@ package dev.loadproof.report.operations;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.platform.kafka.DeadLetters;

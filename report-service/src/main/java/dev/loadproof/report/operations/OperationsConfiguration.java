@@ -2,8 +2,8 @@ package dev.loadproof.report.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.AlertSettings;
-import dev.loadproof.config.Config;
+import dev.loadproof.configuration.AlertSettings;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.report.alert.Alerter;
 import dev.loadproof.report.alert.Courier;
 import dev.loadproof.report.feed.Feed;

@@ -1,6 +1,6 @@
 package dev.loadproof.report.operations;
 
-import dev.loadproof.config.RetentionSettings;
+import dev.loadproof.configuration.RetentionSettings;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Store;

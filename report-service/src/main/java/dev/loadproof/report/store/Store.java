@@ -2,9 +2,9 @@ package dev.loadproof.report.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.model.reference.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

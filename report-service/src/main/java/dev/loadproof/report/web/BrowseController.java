@@ -1,11 +1,11 @@
 package dev.loadproof.report.web;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Database;
-import dev.loadproof.config.HttpSettings.TokenRole;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.HttpSettings.TokenRole;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.RunAccess;
 import dev.loadproof.report.result.History;

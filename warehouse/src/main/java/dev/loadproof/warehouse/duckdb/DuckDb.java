@@ -3,9 +3,9 @@ package dev.loadproof.warehouse.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Errand;

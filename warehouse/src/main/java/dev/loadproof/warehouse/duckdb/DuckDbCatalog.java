@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Listing;

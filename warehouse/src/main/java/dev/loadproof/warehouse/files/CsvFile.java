@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.files.Row.Form;
 import java.util.ArrayList;
 import java.util.Arrays;

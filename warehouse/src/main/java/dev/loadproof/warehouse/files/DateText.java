@@ -2,7 +2,7 @@ package dev.loadproof.warehouse.files;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.CsvOptions.DateOrder;
+import dev.loadproof.model.option.CsvOptions.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;

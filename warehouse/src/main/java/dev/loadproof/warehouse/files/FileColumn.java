@@ -1,8 +1,8 @@
 package dev.loadproof.warehouse.files;
 
-import dev.loadproof.config.CsvOptions;
-import dev.loadproof.config.CsvOptions.DateOrder;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.option.CsvOptions.DateOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

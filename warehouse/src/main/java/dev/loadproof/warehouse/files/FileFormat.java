@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadproof.config.CsvOptions;
-import dev.loadproof.config.CsvOptions.Format;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.option.CsvOptions.Format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.loadproof.warehouse.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.FileReference;
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.warehouse.Dialect;
 import java.io.IOException;
 import java.io.OutputStream;

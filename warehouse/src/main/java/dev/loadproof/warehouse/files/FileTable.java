@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.files;
 
-import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;

@@ -3,7 +3,7 @@ package dev.loadproof.warehouse.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.CsvOptions.DateOrder;
+import dev.loadproof.model.option.CsvOptions.DateOrder;
 import dev.loadproof.warehouse.files.Row.Form;
 import java.util.EnumSet;
 import java.util.Set;

@@ -3,9 +3,9 @@ package dev.loadproof.warehouse.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.CsvOptions.DateOrder;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions.DateOrder;
 import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.files.Row.Form;
 import dev.loadproof.warehouse.types.ColumnType;

@@ -1,8 +1,8 @@
 package dev.loadproof.warehouse.files;
 
-import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.files;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.loadproof.config.CsvOptions;
-import dev.loadproof.config.CsvOptions.DateOrder;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.option.CsvOptions.DateOrder;
 import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.files.Reading.Respeller;
 import dev.loadproof.warehouse.types.ColumnType;

@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadproof.config.CsvOptions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Column;

@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.jdbc;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.Database;
 import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;

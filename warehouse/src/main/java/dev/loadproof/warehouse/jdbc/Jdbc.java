@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.ConnectionPool;
 import dev.loadproof.warehouse.Dialect;

@@ -3,7 +3,7 @@ package dev.loadproof.warehouse.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;

@@ -3,10 +3,10 @@ package dev.loadproof.warehouse.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Point;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.reference.Point;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
-import dev.loadproof.warehouse.Pin;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;

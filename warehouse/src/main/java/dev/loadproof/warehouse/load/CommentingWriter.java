@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.load;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.duckdb.DuckDbTypes;

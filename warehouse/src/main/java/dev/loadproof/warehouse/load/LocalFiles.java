@@ -3,9 +3,9 @@ package dev.loadproof.warehouse.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.FileReference;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.duckdb.DuckDb;

@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.load;
 
-import dev.loadproof.config.CsvOptions;
-import dev.loadproof.config.FileRoots;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.reference.FileRoots;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

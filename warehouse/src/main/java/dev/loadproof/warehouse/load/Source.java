@@ -1,6 +1,6 @@
 package dev.loadproof.warehouse.load;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;

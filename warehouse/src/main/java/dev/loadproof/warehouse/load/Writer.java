@@ -2,7 +2,7 @@ package dev.loadproof.warehouse.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.duckdb.DuckDb;

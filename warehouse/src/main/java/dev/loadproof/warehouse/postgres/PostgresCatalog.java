@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.postgres;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;

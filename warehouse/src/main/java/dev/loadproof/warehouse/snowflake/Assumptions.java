@@ -1,9 +1,9 @@
 package dev.loadproof.warehouse.snowflake;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.HashSql;
-import dev.loadproof.warehouse.Pin;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;

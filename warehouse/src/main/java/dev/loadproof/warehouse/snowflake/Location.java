@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Wildcard;
+import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Session;
 import java.net.URL;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.reference.Database;
 import java.io.File;
 import java.net.URLDecoder;
 import java.util.EnumMap;

@@ -2,7 +2,7 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import org.jspecify.annotations.Nullable;
 
 /** A schema, as the catalog spells it. The database is null when it is the session's own. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;

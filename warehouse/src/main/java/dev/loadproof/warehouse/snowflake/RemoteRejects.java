@@ -3,7 +3,7 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.files.RowsFile;
 import dev.loadproof.warehouse.load.Writer;

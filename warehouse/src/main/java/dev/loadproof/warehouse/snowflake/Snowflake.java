@@ -2,10 +2,10 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.Database;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.ConnectionPool;
 import dev.loadproof.warehouse.Dialect;

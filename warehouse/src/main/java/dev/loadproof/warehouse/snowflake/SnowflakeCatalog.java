@@ -3,7 +3,7 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;

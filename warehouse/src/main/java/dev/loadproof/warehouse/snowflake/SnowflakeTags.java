@@ -2,7 +2,7 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Tags;
 import dev.loadproof.warehouse.load.Writer;
 import java.util.ArrayList;

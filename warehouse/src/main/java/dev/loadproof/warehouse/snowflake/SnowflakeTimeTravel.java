@@ -3,7 +3,7 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.warehouse.Pin;
+import dev.loadproof.model.Pin;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;

@@ -2,9 +2,9 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.FileRoots;
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;

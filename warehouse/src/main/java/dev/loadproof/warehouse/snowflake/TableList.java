@@ -2,7 +2,7 @@ package dev.loadproof.warehouse.snowflake;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.TableReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import java.util.Collection;

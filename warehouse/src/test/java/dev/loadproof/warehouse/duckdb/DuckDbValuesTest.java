@@ -3,8 +3,6 @@ package dev.loadproof.warehouse.duckdb;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Setting;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouses;
@@ -25,7 +23,7 @@ class DuckDbValuesTest {
 
     @BeforeAll
     static void open() {
-        warehouses = Warehouses.forReading(new Config(Setting.of("", "", null), List.of()));
+        warehouses = Warehouses.forReading(List.of());
     }
 
     @AfterAll

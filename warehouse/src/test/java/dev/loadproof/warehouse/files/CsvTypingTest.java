@@ -3,8 +3,6 @@ package dev.loadproof.warehouse.files;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.config.Config;
-import dev.loadproof.config.Setting;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -28,7 +26,7 @@ class CsvTypingTest {
         Path file = Files.writeString(
                 folder.resolve("t[1].csv"),
                 fields.stream().map(field -> "1," + field + "\n").collect(joining("", "n,v\n", "")));
-        try (Warehouses warehouses = Warehouses.forReading(new Config(Setting.of("", "", null), List.of()));
+        try (Warehouses warehouses = Warehouses.forReading(List.of());
                 Session session = warehouses.scratch().read()) {
             FileTable table = FileTable.open(session, List.of(file));
             Relation rows = table.facing(table.columnsToCreate());

@@ -1,0 +1,235 @@
+package dev.loadproof.configuration;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.Setting;
+import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything in loadproof.yml. */
+public final class Config {
+    public static final String DEFAULT_FILE = "loadproof.yml";
+
+    private final Map<String, Database> connections = new LinkedHashMap<>();
+    private final Map<String, Pair> pairs = new LinkedHashMap<>();
+    private final TableOptions topLevel;
+    private final KafkaSettings kafka;
+    private final RegistrySettings registry;
+    private final HttpSettings http;
+    private final FingerprintSettings fingerprint;
+    private final EstimateSettings estimates;
+    private final FileRoots fileRoots;
+    private final Duration waitForProof;
+    private final List<AlertSettings> alerts;
+    private final RetentionSettings retention;
+    private final @Nullable Database store;
+
+    /** The given connections add to those of the settings, or replace them. */
+    public Config(Setting root, List<Database> moreConnections) {
+        topLevel = TableOptions.NONE.with(
+                TableOption.readFrom(
+                        root,
+                        "connections",
+                        "pairs",
+                        "kafka",
+                        "registry",
+                        "store",
+                        "http",
+                        "load",
+                        "fingerprint",
+                        "alerts",
+                        "retention",
+                        "estimates"),
+                false);
+        root.section("connections")
+                .members()
+                .forEach((name, database) -> connections.put(name, Database.read(name, database)));
+        moreConnections.forEach(database -> connections.put(database.name(), database));
+        root.section("pairs").members().forEach((name, pair) -> pairs.put(name, Pair.read(name, pair, topLevel)));
+        kafka = KafkaSettings.read(root.section("kafka"));
+        registry = RegistrySettings.read(root.section("registry"));
+        http = HttpSettings.read(root.section("http"));
+        estimates = EstimateSettings.read(root.section("estimates"));
+        alerts = AlertSettings.read(root.section("alerts"));
+        retention = RetentionSettings.read(root.section("retention"));
+        fingerprint = FingerprintSettings.read(root.section("fingerprint"));
+        fileRoots = FileRoots.of(root.section("load")
+                .allowOnly("roots", "wait-for-proof")
+                .find("roots")
+                .map(Setting::texts)
+                .orElse(List.of("")));
+        waitForProof = root.section("load")
+                .find("wait-for-proof")
+                .map(Setting::duration)
+                .orElse(Duration.ofMinutes(1));
+        store = root.find("store")
+                .map(database -> Database.read("store", database))
+                .orElse(null);
+    }
+
+    /** Reads the given file, or else the one in the working directory if there is one. */
+    public static Config read(@Nullable Path file, List<Database> moreConnections) {
+        Path path = requireNonNullElse(file, Path.of(DEFAULT_FILE));
+        boolean absent = file == null && !Files.exists(path);
+        return new Config(
+                absent ? Setting.of(DEFAULT_FILE, "the file", null) : YamlFile.read(path, System.getenv()),
+                moreConnections);
+    }
+
+    public Database connection(String name) {
+        return Database.named(name, connections());
+    }
+
+    public Collection<Database> connections() {
+        return connections.values();
+    }
+
+    public Collection<Pair> pairs() {
+        return pairs.values();
+    }
+
+    /** What a request asks to compare, with its options applied and its connections checked. */
+    public Pair pairFor(@Nullable String name, @Nullable String source, @Nullable String target, String optionsJson) {
+        Pair pair;
+        if (name != null && source == null && target == null) {
+            Names<String> known = Names.of(pairs.keySet());
+            pair = known.find(name)
+                    .map(pairs::get)
+                    .orElseThrow(() -> LoadproofException.invalid(
+                            "There is no pair \"" + name + "\" in loadproof.yml." + known.suggestionFor(name)));
+        } else if (name == null && source != null && target != null) {
+            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevel);
+        } else {
+            throw LoadproofException.invalid("Name either a pair from loadproof.yml, or a source and a target.");
+        }
+        checkConnectionsOf(pair);
+        return pair.with(Setting.ofRequest(optionsJson));
+    }
+
+    public void checkConnectionsOf(Pair pair) {
+        for (Reference side : List.of(pair.source(), pair.target())) {
+            if (side instanceof TableReference table) {
+                connection(table.connection());
+            }
+        }
+    }
+
+    /** The options that each pair which may cover a table has for it; those of the top level if there is none. */
+    public List<TableOptions> optionsOf(TableReference table) {
+        List<TableOptions> options = pairs.values().stream()
+                .filter(pair -> pair.mayCover(table))
+                .map(pair -> pair.optionsFor(Stream.concat(Stream.of(table.table()), pair.formerNamesOf(table))
+                        .toList()))
+                .toList();
+        return options.isEmpty() ? List.of(topLevel) : options;
+    }
+    /** What no result or error about a table may show, whichever pair asks for it. */
+    public TableOptions privacyOf(TableReference table) {
+        List<TableOptions> all = optionsOf(table);
+        Set<String> masks = new LinkedHashSet<>();
+        for (TableOptions options : all) {
+            List<String> own = options.get(TableOption.MASK);
+            masks.addAll(own);
+            options.get(TableOption.RENAME).forEach((from, to) -> {
+                if (own.stream().map(Wildcard::new).anyMatch(mask -> mask.matches(from) || mask.matches(to))) {
+                    masks.addAll(List.of(from, to));
+                }
+            });
+        }
+        return TableOptions.NONE.with(
+                Map.of(
+                        "mask",
+                        List.copyOf(masks),
+                        "max-differences",
+                        all.stream()
+                                .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
+                                .min()
+                                .orElseThrow()),
+                false);
+    }
+    /** What the partitions in an event about the table are values of. */
+    public Optional<String> partitionByOf(TableReference table) {
+        return optionsOf(table).stream()
+                .flatMap(options -> options.get(TableOption.PARTITION_BY).stream())
+                .findFirst();
+    }
+    /** How long a table's next load waits for the proof of the last. */
+    public Duration waitForProof() {
+        return waitForProof;
+    }
+
+    public KafkaSettings kafka() {
+        return kafka;
+    }
+
+    public RegistrySettings registry() {
+        return registry;
+    }
+
+    public HttpSettings http() {
+        return http;
+    }
+
+    public FingerprintSettings fingerprint() {
+        return fingerprint;
+    }
+
+    public FileRoots fileRoots() {
+        return fileRoots;
+    }
+
+    public Optional<Database> store() {
+        return Optional.ofNullable(store);
+    }
+
+    public List<AlertSettings> alerts() {
+        return alerts;
+    }
+
+    public RetentionSettings retention() {
+        return retention;
+    }
+
+    public EstimateSettings estimates() {
+        return estimates;
+    }
+
+    public boolean hidesValuesOf(TableReference table) {
+        return privacyOf(table).hidesValues();
+    }
+
+    public TableOptions topLevelOptions() {
+        return topLevel;
+    }
+    /** Whether any option keeps values out of results. */
+    public boolean hasPrivacy() {
+        return Stream.concat(
+                        Stream.of(topLevel),
+                        pairs.values().stream()
+                                .flatMap(pair -> Stream.concat(
+                                        Stream.of(pair.shared()),
+                                        pair.tablesWithOptions().stream()
+                                                .map(table -> pair.optionsFor(List.of(table))))))
+                .anyMatch(TableOptions::hidesValues);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.loadproof.configuration;
+
+import dev.loadproof.config.Setting;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster and how topics are named on it.
+ *
+ * @param bootstrapServers null when the embedded broker is to be used
+ * @param properties passed to every Kafka client
+ * @param partitions of each topic that has to be created
+ */
+public record KafkaSettings(
+        @Nullable String bootstrapServers, Map<String, String> properties, String topicPrefix, int partitions) {
+
+    static KafkaSettings read(Setting kafka) {
+        kafka.allowOnly("bootstrap-servers", "properties", "topic-prefix", "partitions");
+        Setting prefix = kafka.section("topic-prefix");
+        if (!prefix.isNull() && !prefix.text().matches("[A-Za-z0-9._-]{1,200}")) {
+            throw prefix.mustBe("made of letters, digits, dots, _ and -");
+        }
+        return new KafkaSettings(
+                kafka.find("bootstrap-servers")
+                        .map(servers -> String.join(",", servers.texts()))
+                        .orElse(null),
+                propertiesIn(kafka),
+                prefix.isNull() ? "loadproof" : prefix.text(),
+                kafka.find("partitions").map(count -> count.integer(1, 1000)).orElse(4));
+    }
+
+    static Map<String, String> propertiesIn(Setting section) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        section.section("properties").members().forEach((key, value) -> properties.put(key, value.text()));
+        return properties;
+    }
+
+    @Override
+    public String toString() {
+        return "Kafka at " + bootstrapServers;
+    }
+}

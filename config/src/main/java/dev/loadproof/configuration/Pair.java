@@ -1,0 +1,118 @@
+package dev.loadproof.configuration;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.config.Setting;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.Reference;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.reference.Wildcard;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A source and a target to compare, either configured under a name or given in a request. */
+public record Pair(
+        @Nullable String name,
+        Reference source,
+        Reference target,
+        List<Wildcard> excludedTables,
+        TableOptions shared,
+        Names<Map.Entry<String, Map<String, @Nullable Object>>> tables,
+        Map<String, @Nullable Object> requested) {
+    private static final String EXCLUDE_TABLES = "exclude-tables";
+
+    public Pair {
+        if (isPattern(source) != isPattern(target)) {
+            throw LoadproofException.invalid(
+                    "Cannot compare " + source + " with " + target
+                            + ": only one of them is a pattern of tables. Give two patterns, or one table or set of files on each side.");
+        }
+    }
+
+    static Pair read(String name, Setting pair, TableOptions topLevel) {
+        TableOptions shared =
+                topLevel.with(TableOption.readFrom(pair, "source", "target", EXCLUDE_TABLES, "tables"), false);
+        Map<String, Map<String, @Nullable Object>> tables = new LinkedHashMap<>();
+        pair.section("tables").members().forEach((table, options) -> tables.put(table, TableOption.readFrom(options)));
+        Reference source = pair.required("source").parsedBy(Reference::parse);
+        return pair.required("target")
+                .parsedBy(target -> new Pair(
+                        name,
+                        source,
+                        Reference.parse(target),
+                        excludedIn(pair),
+                        shared,
+                        new Names<>(tables.entrySet(), Map.Entry::getKey),
+                        Map.of()));
+    }
+
+    static Pair unnamed(Reference source, Reference target, TableOptions topLevel) {
+        return new Pair(null, source, target, List.of(), topLevel, new Names<>(List.of(), Map.Entry::getKey), Map.of());
+    }
+
+    /** This pair with the options of a request on top. */
+    Pair with(Setting options) {
+        Map<String, @Nullable Object> values = TableOption.readFrom(options, EXCLUDE_TABLES);
+        List<Wildcard> excluded = Stream.concat(excludedTables.stream(), excludedIn(options).stream())
+                .toList();
+        return new Pair(name, source, target, excluded, shared, tables, values);
+    }
+
+    private static List<Wildcard> excludedIn(Setting mapping) {
+        return mapping.section(EXCLUDE_TABLES).texts().stream()
+                .map(Wildcard::new)
+                .toList();
+    }
+
+    private static boolean isPattern(Reference reference) {
+        return reference instanceof TableReference table && table.isPattern();
+    }
+
+    /** True when both sides are patterns, whose tables pair by name. */
+    public boolean isSweep() {
+        return isPattern(source);
+    }
+
+    /** Which source tables go by another name in the target. */
+    public Map<String, String> renames() {
+        return shared.with(requested, false).get(TableOption.RENAME);
+    }
+
+    public boolean excludes(String table) {
+        return excludedTables.stream().anyMatch(pattern -> pattern.matches(table));
+    }
+
+    /** The options for one table, which the configuration may know by either side's name. */
+    public TableOptions optionsFor(List<String> tableNames) {
+        Map<String, @Nullable Object> own = tableNames.stream()
+                .flatMap(table -> tables.find(table).stream())
+                .findFirst()
+                .map(Map.Entry::getValue)
+                .orElse(Map.of());
+        return shared.with(own, true).with(requested, !isSweep());
+    }
+
+    public boolean mayCover(TableReference table) {
+        return Stream.of(source, target).anyMatch(side -> side instanceof TableReference named && named.mayName(table));
+    }
+
+    /** What the other side calls a table. */
+    Stream<String> formerNamesOf(TableReference table) {
+        return isSweep()
+                ? renames().entrySet().stream()
+                        .filter(rename -> rename.getValue().equalsIgnoreCase(table.table()))
+                        .map(Map.Entry::getKey)
+                : Stream.of(source, target)
+                        .flatMap(side ->
+                                side instanceof TableReference named ? Stream.of(named.table()) : Stream.empty());
+    }
+
+    /** The tables that have options of their own. */
+    public List<String> tablesWithOptions() {
+        return tables.names();
+    }
+}

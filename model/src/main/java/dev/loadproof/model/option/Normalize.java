@@ -1,0 +1,21 @@
+package dev.loadproof.model.option;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.config.Setting;
+
+/** SQL that a column's values go through before they are compared, with {} for the value. */
+public record Normalize(ColumnSelector columns, PerSide sql) {
+    public static final String VALUE = "{}";
+
+    public static Normalize read(Setting rule) {
+        ColumnSelector columns = ColumnSelector.required(rule, "source", "target", "sql");
+        return new Normalize(columns, PerSide.inMembersOf(rule));
+    }
+
+    @Override
+    public String toString() {
+        return "normalize " + columns + ": " + requireNonNullElse(sql.source(), VALUE) + " against "
+                + requireNonNullElse(sql.target(), VALUE);
+    }
+}
