@@ -1,7 +1,7 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.report.export.Terminal;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class SnapshotsCommand implements Runnable {
 
     @Override
     public void run() {
-        List<States.State> states = server.client(config).snapshots(table);
+        List<TableSnapshots.State> states = server.client(config).snapshots(table);
         List<List<String>> lines = new ArrayList<>(List.of(List.of("SNAPSHOT", "COMMITTED", "ROWS")));
         states.forEach(state ->
                 lines.add(List.of(state.reference(), state.committedAt().toString(), Terminal.number(state.rows()))));

@@ -3,9 +3,9 @@ package dev.loadproof.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.Hashing;
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.model.option.TableOption.Strategy;
@@ -209,8 +209,8 @@ class OraclePropertiesTest {
                             .list(null)
                             .require(TableReference.parse("wh:t" + i))
                             .table();
-                    try (Comparison comparison =
-                                    Comparison.prepare(Task.of(table, table, TableOptions.NONE), warehouses);
+                    try (PreparedComparison comparison = PreparedComparison.prepare(
+                                    ComparisonSpec.of(table, table, TableOptions.NONE), warehouses);
                             Session session = warehouses.get("wh").read()) {
                         SharedHash shared = comparison
                                 .source()

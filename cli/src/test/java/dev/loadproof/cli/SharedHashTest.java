@@ -4,8 +4,8 @@ import static dev.loadproof.cli.DialectContract.counts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
@@ -83,7 +83,8 @@ class SharedHashTest {
                         .list(null)
                         .require(TableReference.parse(name + ":a"))
                         .table();
-                try (Comparison comparison = Comparison.prepare(Task.of(table, table, TableOptions.NONE), warehouses)) {
+                try (PreparedComparison comparison =
+                        PreparedComparison.prepare(ComparisonSpec.of(table, table, TableOptions.NONE), warehouses)) {
                     String hash = comparison
                             .source()
                             .hashes()

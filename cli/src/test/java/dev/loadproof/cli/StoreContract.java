@@ -10,7 +10,7 @@ import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.RowCounts;
@@ -46,17 +46,17 @@ abstract class StoreContract {
     /** A database that no other test has used. */
     abstract Database emptyDatabase() throws Exception;
 
-    private static Subject subject(String id, String run, String table) {
-        return new Subject(id, run, "twins", "wh:a." + table, "wh:b." + table, "load-" + id, "7", 1);
+    private static ComparisonRef subject(String id, String run, String table) {
+        return new ComparisonRef(id, run, "twins", "wh:a." + table, "wh:b." + table, "load-" + id, "7", 1);
     }
 
-    private static TableMatched matched(Subject subject, int second) {
+    private static TableMatched matched(ComparisonRef subject, int second) {
         TableMatched matched = subject.newOutcome(TableMatched::new, T0.plusSeconds(second));
         matched.setRows(new RowCounts(1L, 1L, 1L, 0L, 0L, 0L, 0L, true));
         return matched;
     }
 
-    private static List<SpecificRecord> mismatch(Subject subject, int second) {
+    private static List<SpecificRecord> mismatch(ComparisonRef subject, int second) {
         MismatchExplained explained = subject.newOutcome(MismatchExplained::new, T0.plusSeconds(second));
         explained.setKinds(List.of("EXTRA_ROWS"));
         explained.setDifferenceChunks(2);
@@ -197,7 +197,7 @@ abstract class StoreContract {
     @Test
     void anOutcomeReplacesWaitingButNeverTheOtherWayRound() throws Exception {
         try (Store store = Store.open(emptyDatabase())) {
-            Subject subject = subject("c", "r", "t");
+            ComparisonRef subject = subject("c", "r", "t");
             ComparisonNoted waiting = new ComparisonNoted("c", subject.failed(Verdict.WAITING, "twin"), null, T0);
             new Recorder(store).record(List.of(waiting));
             assertThat(state(store)).isEqualTo("WAITING");

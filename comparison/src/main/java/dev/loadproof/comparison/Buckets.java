@@ -26,27 +26,28 @@ public final class Buckets {
     private static final int MANY_BUCKETS = 2048;
     private static final int MOST_BUCKETS = 32_768;
     private static final int MOST_LISTED = 4096;
-    private final Comparison comparison;
+    private final PreparedComparison comparison;
     private final List<ColumnPair> by;
     private final int count;
     private final List<Map<Integer, Fingerprint>> sides = List.of(new HashMap<>(), new HashMap<>());
-    private final @Nullable Lead followed;
+    private final @Nullable BucketHint followed;
 
     /** With no key and no expected rows there is one bucket, which is the plain fingerprint. */
-    public Buckets(Comparison comparison, Snapshot snapshot, Key key, long expectedRows) {
-        this(comparison, snapshot, key, countFor(expectedRows), null);
+    public Buckets(PreparedComparison comparison, ReadTransactions reads, Key key, long expectedRows) {
+        this(comparison, reads, key, countFor(expectedRows), null);
     }
 
     /**
      * The buckets as an earlier scan saw them. Only those that differed are read again: while they are as they were,
      * their rows are all the differences that the tables had then. Empty if they have changed.
      */
-    public static Optional<Buckets> following(Lead lead, Comparison comparison, Snapshot snapshot, Key key) {
+    public static Optional<Buckets> following(
+            BucketHint hint, PreparedComparison comparison, ReadTransactions reads, Key key) {
         if (!comparison.hashing().isInSql()) {
             return Optional.empty();
         }
-        return Optional.of(new Buckets(comparison, snapshot, key, lead.buckets(), lead))
-                .filter(buckets -> buckets.lead().equals(Optional.of(lead)));
+        return Optional.of(new Buckets(comparison, reads, key, hint.buckets(), hint))
+                .filter(buckets -> buckets.hint().equals(Optional.of(hint)));
     }
 
     /** A prime, since whole numbers go into buckets as they are, and keys often have a stride. */
@@ -58,7 +59,8 @@ public final class Buckets {
                 : BigInteger.valueOf(wanted).nextProbablePrime().intValue();
     }
 
-    private Buckets(Comparison comparison, Snapshot snapshot, Key key, int wanted, @Nullable Lead followed) {
+    private Buckets(
+            PreparedComparison comparison, ReadTransactions reads, Key key, int wanted, @Nullable BucketHint followed) {
         this.comparison = comparison;
         this.followed = followed;
         // Equal values that are spelled differently would part ways, and a key's rows must stay together.
@@ -69,23 +71,21 @@ public final class Buckets {
                         .toList();
         count = by.isEmpty() ? 1 : wanted;
         if (comparison.hashing().isInSql()) {
-            expectFewGroups(snapshot, true);
-            snapshot.union(
+            expectFewGroups(reads, true);
+            reads.union(
                     comparison.sides(),
                     (side, slot) ->
                             select(side, slot, followed == null ? side.rows() : from(side, followed.differing())),
                     row -> sides.get(row.getInt(1)).put(row.getInt(2), Fingerprint.read(row, 3)));
-            expectFewGroups(snapshot, false);
+            expectFewGroups(reads, false);
         } else {
-            snapshot.onEach(comparison.sides(), side -> stream(side, snapshot.of(side)));
+            reads.onEach(comparison.sides(), side -> stream(side, reads.of(side)));
         }
     }
 
-    private void expectFewGroups(Snapshot snapshot, boolean expected) {
+    private void expectFewGroups(ReadTransactions reads, boolean expected) {
         if (count >= MANY_BUCKETS) {
-            comparison
-                    .sides()
-                    .forEach(side -> side.hashes().orElseThrow().expectFewGroups(snapshot.of(side), expected));
+            comparison.sides().forEach(side -> side.hashes().orElseThrow().expectFewGroups(reads.of(side), expected));
         }
     }
 
@@ -144,7 +144,7 @@ public final class Buckets {
                 .toList();
     }
     /** Empty if nothing differs, or so much that the diff has to read everything anyway. */
-    public Optional<Lead> lead() {
+    public Optional<BucketHint> hint() {
         List<Integer> differing = differing();
         if (differing.isEmpty() || !isWorthListing(differing)) {
             return Optional.empty();
@@ -155,7 +155,8 @@ public final class Buckets {
                                 .map(bucket -> at(side.role(), bucket))
                                 .toList())
                 .collect(joining());
-        return Optional.of(new Lead(count, rows(Role.SOURCE), rows(Role.TARGET), Lead.digestOf(seen), differing));
+        return Optional.of(
+                new BucketHint(count, rows(Role.SOURCE), rows(Role.TARGET), BucketHint.digestOf(seen), differing));
     }
 
     private boolean isWorthListing(List<Integer> buckets) {

@@ -27,13 +27,13 @@ public sealed interface Coverage {
         return this instanceof WholeTable ? "WHOLE_TABLE" : "LOADED_ROWS";
     }
     /** Asks the ledger, in the snapshot that the rows are read in, what came before and after a load. */
-    static Coverage of(Comparison comparison, Snapshot snapshot) {
-        Task.Load load = comparison.task().load();
+    static Coverage of(PreparedComparison comparison, ReadTransactions reads) {
+        ComparisonSpec.Load load = comparison.spec().load();
         if (load == null) {
             return new WholeTable();
         }
-        Ledger ledger = new Ledger(snapshot.of(comparison.target()), (TableReference)
-                comparison.task().target());
+        Ledger ledger = new Ledger(reads.of(comparison.target()), (TableReference)
+                comparison.spec().target());
         LedgerEntry entry = load.hasLedger() ? ledger.find(load.id()).orElse(null) : null;
         if (entry == null) {
             return load.replacedAll() ? new WholeTable() : new LoadedRows(OptionalLong.empty());

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 public record Fingerprint(long rows, String hashSum) {
     public static final Fingerprint EMPTY = new Fingerprint(0, "0");
     /** Two select-list items, which {@link #read} takes back. */
-    public static String sql(Comparison comparison, Side side) {
+    public static String sql(PreparedComparison comparison, Side side) {
         return "count(*), " + comparison.hashing().total(side, comparison.hashed());
     }
 

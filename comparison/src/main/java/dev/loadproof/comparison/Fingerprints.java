@@ -25,12 +25,12 @@ public final class Fingerprints {
     private Fingerprints() {}
 
     /** Each comparison's source, then its target. */
-    public static List<Fingerprint> of(List<Comparison> comparisons, Snapshot snapshot) {
+    public static List<Fingerprint> of(List<PreparedComparison> comparisons, ReadTransactions reads) {
         List<Member> queries = new ArrayList<>();
         Map<Stack, List<Member>> stacks = new LinkedHashMap<>();
         Fingerprint[] found = new Fingerprint[2 * comparisons.size()];
         int slot = 0;
-        for (Comparison comparison : comparisons) {
+        for (PreparedComparison comparison : comparisons) {
             for (Side side : comparison.sides()) {
                 // A pair by itself takes the plain way, since that is also the retry of a statement that failed.
                 Optional<Staged> staged = comparisons.size() == 1
@@ -51,7 +51,7 @@ public final class Fingerprints {
             }
         }
         stacks.forEach((stack, members) -> queries.add(new Member(members.get(0).side, select(stack, members))));
-        snapshot.union(
+        reads.union(
                 queries.stream().map(Member::side).toList(),
                 (side, place) -> queries.get(place).select,
                 row -> found[row.getInt(1)] = Fingerprint.read(row, 2));

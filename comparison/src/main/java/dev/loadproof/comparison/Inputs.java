@@ -20,7 +20,7 @@ import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.files.FileTable;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.types.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,9 +34,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the two sides of a task: tables at their pinned points, files facing their counterparts, filtered and selected. */
+/** Opens the two sides of a comparison: tables at their pinned points, files facing their counterparts, filtered and selected. */
 public final class Inputs implements AutoCloseable {
-    private final Task task;
+    private final ComparisonSpec spec;
     private final TableOptions options;
     private final Warehouses warehouses;
     private final BiFunction<Warehouse, TableReference, Relation> tables;
@@ -45,9 +45,9 @@ public final class Inputs implements AutoCloseable {
     private int pinnedSides;
     private boolean readsStage;
 
-    Inputs(Task task, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
-        this.task = task;
-        this.options = task.options();
+    Inputs(ComparisonSpec spec, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
+        this.spec = spec;
+        this.options = spec.options();
         this.warehouses = warehouses;
         this.tables = tables;
     }
@@ -55,7 +55,7 @@ public final class Inputs implements AutoCloseable {
     List<Side> open() {
         List<Relation> relations = relations();
         files.forEach(file -> warnings.addAll(file.notes()));
-        if (task.pins().lost()) {
+        if (spec.pins().lost()) {
             warnings.add("Time travel could not reach the point of the load, so the tables were read as they are now.");
         }
         return List.of(side(Role.SOURCE, relations.get(0)), side(Role.TARGET, relations.get(1)));
@@ -86,19 +86,19 @@ public final class Inputs implements AutoCloseable {
     }
 
     private Optional<Relation> table(Role role) {
-        if (!(task.side(role) instanceof TableReference table)) {
+        if (!(spec.side(role) instanceof TableReference table)) {
             return Optional.empty();
         }
-        Warehouse warehouse = task.warehouseOf(table, warehouses);
+        Warehouse warehouse = spec.warehouseOf(table, warehouses);
         Relation present = tables.apply(warehouse, table);
         if (table.at() != null) {
             try (Session session = warehouse.read()) {
                 pinnedSides++;
-                return Optional.of(new States(session, table).at(table.at(), present));
+                return Optional.of(new TableSnapshots(session, table).at(table.at(), present));
             }
         }
         Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
-        Optional<Pin> pin = task.pins().of(role);
+        Optional<Pin> pin = spec.pins().of(role);
         if (travel.isEmpty() || pin.isEmpty()) {
             return Optional.of(present);
         }
@@ -115,7 +115,7 @@ public final class Inputs implements AutoCloseable {
         try (Session session = reader.read()) {
             files.add(FileTable.open(
                     session,
-                    ((FileReference) task.side(role))
+                    ((FileReference) spec.side(role))
                             .paths().stream().map(FileRoots::pathOf).toList(),
                     options.get(TableOption.CSV)));
             return files.get(files.size() - 1);
@@ -141,7 +141,7 @@ public final class Inputs implements AutoCloseable {
         Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
         if (names.size() < columns.size()) {
             throw LoadproofException.invalid(
-                    "The select of " + task.side(role) + " gives two columns one name. Give each its own with AS.");
+                    "The select of " + spec.side(role) + " gives two columns one name. Give each its own with AS.");
         }
         Relation selected = new Relation(
                 relation.warehouse(),
@@ -154,7 +154,7 @@ public final class Inputs implements AutoCloseable {
     }
     /** A query that names its own table would compare that table with itself, or stand in for every table of a sweep. */
     private void requireDistinctQuery(Role role, UserSql select) {
-        boolean oneDatabase = task.tables().stream()
+        boolean oneDatabase = spec.tables().stream()
                         .map(table -> Names.fold(table.connection()))
                         .distinct()
                         .count()
@@ -162,7 +162,7 @@ public final class Inputs implements AutoCloseable {
         if (role.of(options.own(TableOption.SELECT)) == null
                 || (oneDatabase && select.text().equals(role.other().of(options.get(TableOption.SELECT))))) {
             throw LoadproofException.invalid(
-                    "The select of " + task.side(role)
+                    "The select of " + spec.side(role)
                             + " does not read that table. Write {table} where its name belongs, or give one table a query for each side.");
         }
     }
@@ -190,7 +190,7 @@ public final class Inputs implements AutoCloseable {
     }
     /** Whether every table is read at a fixed point, which later loads cannot change. */
     boolean arePinned() {
-        return pinnedSides > 0 && pinnedSides == task.tables().size();
+        return pinnedSides > 0 && pinnedSides == spec.tables().size();
     }
 
     List<String> warnings() {
@@ -203,7 +203,7 @@ public final class Inputs implements AutoCloseable {
     }
 
     private Optional<Relation> stagedRows() {
-        Optional<LoadProof.Evidence> evidence = LoadProof.evidenceFor(task, warehouses);
+        Optional<LoadProof.Evidence> evidence = LoadProof.evidenceFor(spec, warehouses);
         evidence.ifPresent(found -> warnings.addAll(found.warnings()));
         readsStage = evidence.isPresent();
         return evidence.map(LoadProof.Evidence::rows);

@@ -21,11 +21,11 @@ public record Key(List<ColumnPair> columns, Origin origin) {
     }
 
     /** The key of the options, else a primary key; empty when one may still be inferred. */
-    static Optional<Key> given(Task task, Pairing pairing, Relation source, Relation target) {
-        Optional<List<String>> declared = task.options().get(TableOption.KEY);
+    static Optional<Key> given(ComparisonSpec spec, Pairing pairing, Relation source, Relation target) {
+        Optional<List<String>> declared = spec.options().get(TableOption.KEY);
         if (declared.isPresent()) {
             List<ColumnPair> columns = declared.get().stream()
-                    .map(name -> pairing.find(name).orElseThrow(() -> notCompared(name, task, pairing)))
+                    .map(name -> pairing.find(name).orElseThrow(() -> notCompared(name, spec, pairing)))
                     .distinct()
                     .toList();
             return Optional.of(columns.isEmpty() ? NONE : new Key(columns, Origin.DECLARED));
@@ -41,10 +41,10 @@ public record Key(List<ColumnPair> columns, Origin origin) {
                         Origin.PRIMARY_KEY));
     }
 
-    private static LoadproofException notCompared(String name, Task task, Pairing pairing) {
+    private static LoadproofException notCompared(String name, ComparisonSpec spec, Pairing pairing) {
         return LoadproofException.invalid(
-                "The key names \"" + name + "\", which is not a compared column of both " + task.source() + " and "
-                        + task.target() + "." + new Names<>(pairing.pairs(), ColumnPair::name).suggestionFor(name));
+                "The key names \"" + name + "\", which is not a compared column of both " + spec.source() + " and "
+                        + spec.target() + "." + new Names<>(pairing.pairs(), ColumnPair::name).suggestionFor(name));
     }
 
     public List<String> names() {

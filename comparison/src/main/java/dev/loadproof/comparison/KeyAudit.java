@@ -11,7 +11,7 @@ import java.util.List;
 public final class KeyAudit {
     private KeyAudit() {}
 
-    public static void check(Comparison comparison, Snapshot snapshot) {
+    public static void check(PreparedComparison comparison, ReadTransactions reads) {
         if (!comparison.option(TableOption.STRICT_KEY)) {
             return;
         }
@@ -19,9 +19,9 @@ public final class KeyAudit {
                 .givenKey()
                 .filter(given -> !given.columns().isEmpty())
                 .orElseThrow(() -> LoadproofException.invalid("strict-key needs a key, and "
-                        + comparison.task().target() + " has no primary key. Name one with key."));
-        snapshot.onEach(comparison.sides(), side -> {
-            List<String> values = key.columns().stream().map(side::spell).toList();
+                        + comparison.spec().target() + " has no primary key. Name one with key."));
+        reads.onEach(comparison.sides(), side -> {
+            List<String> values = key.columns().stream().map(side::toTextSql).toList();
             String sql =
                     "SELECT sum(CASE WHEN lp_null = 1 THEN lp_rows ELSE 0 END), sum(1 - lp_null) FROM (SELECT count(*) AS lp_rows, %1$s AS lp_null FROM %2$s GROUP BY %3$s HAVING count(*) > 1 OR %1$s = 1) lp_keys"
                             .formatted(
@@ -30,7 +30,7 @@ public final class KeyAudit {
                                                     " IS NULL OR ", "max(CASE WHEN ", " IS NULL THEN 1 ELSE 0 END)")),
                                     side.rows(),
                                     String.join(", ", values));
-            snapshot.of(side).forEach(sql, row -> {
+            reads.of(side).forEach(sql, row -> {
                 List<String> faults = new ArrayList<>();
                 if (row.getLong(1) > 0) {
                     faults.add("is NULL in " + row.getLong(1) + " of its rows");
@@ -40,7 +40,7 @@ public final class KeyAudit {
                 }
                 if (!faults.isEmpty()) {
                     throw LoadproofException.invalid("The key (" + String.join(", ", key.names()) + ") of "
-                            + comparison.task().side(side.role()) + " " + String.join(" and ", faults)
+                            + comparison.spec().side(side.role()) + " " + String.join(" and ", faults)
                             + ". Choose another key, or drop strict-key to have such rows counted.");
                 }
             });

@@ -20,14 +20,14 @@ final class LoadProof {
     record Evidence(Relation rows, List<String> warnings) {}
 
     private LoadProof() {}
-    /** Empty if the task's source is to be read as it is named. */
-    static Optional<Evidence> evidenceFor(Task task, Warehouses warehouses) {
-        Task.Load load = task.load();
+    /** Empty if the spec's source is to be read as it is named. */
+    static Optional<Evidence> evidenceFor(ComparisonSpec spec, Warehouses warehouses) {
+        ComparisonSpec.Load load = spec.load();
         if (load == null || !load.hasLedger()) {
             return Optional.empty();
         }
-        TableReference table = (TableReference) task.target();
-        try (Session session = task.warehouseOf(table, warehouses).read()) {
+        TableReference table = (TableReference) spec.target();
+        try (Session session = spec.warehouseOf(table, warehouses).read()) {
             Ledger ledger = new Ledger(session, table);
             LedgerEntry entry = ledger.find(load.id()).orElse(null);
             if (entry == null) {

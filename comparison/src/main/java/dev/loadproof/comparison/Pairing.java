@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** Which columns are compared with which, which are left out, and how the two declarations differ. */
 public final class Pairing {
-    private final Task task;
+    private final ComparisonSpec spec;
     private final Selection selection;
     private final List<ColumnPair> all = new ArrayList<>();
     private final List<ColumnPair> stored = new ArrayList<>();
@@ -29,30 +29,30 @@ public final class Pairing {
     private final List<String> hidden = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
 
-    Pairing(Task task, Side sourceSide, Side targetSide) {
-        this.task = task;
+    Pairing(ComparisonSpec spec, Side sourceSide, Side targetSide) {
+        this.spec = spec;
         Relation source = sourceSide.relation();
         Relation target = targetSide.relation();
-        selection = new Selection(task, source, target);
+        selection = new Selection(spec, source, target);
         selection.requireOwnRulesToApply();
         pairUp(source, target);
         List<String> sourceOnly = keptAlone(source, Role.SOURCE);
         List<String> targetOnly = keptAlone(target, Role.TARGET);
         pairs = Normalizing.applied(
-                task.options().get(TableOption.NORMALIZE), selection, stored, sourceSide, targetSide);
+                spec.options().get(TableOption.NORMALIZE), selection, stored, sourceSide, targetSide);
         sourceOnly.forEach(name -> findings.add(onOneSide(name, Role.SOURCE)));
-        if (task.load() != null) {
+        if (spec.load() != null) {
             // A load may leave columns to their defaults, and is judged by its values alone.
             excluded.addAll(targetOnly);
         } else {
             targetOnly.forEach(name -> findings.add(onOneSide(name, Role.TARGET)));
             compareDeclarations(source, target);
         }
-        if (!Depth.of(task.options()).schema()) {
+        if (!Depth.of(spec.options()).schema()) {
             findings.replaceAll(Finding::asWarning);
         }
         if (pairs.isEmpty() && !fails()) {
-            throw LoadproofException.invalid("Every column of " + task.target()
+            throw LoadproofException.invalid("Every column of " + spec.target()
                     + " is excluded or has no counterpart, so nothing could be proved. Exclude fewer.");
         }
     }
@@ -61,8 +61,8 @@ public final class Pairing {
         Names<Column> sourceColumns = source.columnNames();
         Names<Column> targetColumns = target.columnNames();
         List<Wildcard> masks =
-                task.options().get(TableOption.MASK).stream().map(Wildcard::new).toList();
-        Names.pairUp(namesOf(source), namesOf(target), task.options().get(TableOption.RENAME))
+                spec.options().get(TableOption.MASK).stream().map(Wildcard::new).toList();
+        Names.pairUp(namesOf(source), namesOf(target), spec.options().get(TableOption.RENAME))
                 .forEach((one, other) -> all.add(new ColumnPair(
                         sourceColumns.find(one).orElseThrow(),
                         targetColumns.find(other).orElseThrow(),
@@ -81,7 +81,7 @@ public final class Pairing {
                 hidden.add(pair.name());
             }
             // A file's values would always differ from their masks.
-            if (isWanted && !(isHidden && task.load() != null)) {
+            if (isWanted && !(isHidden && spec.load() != null)) {
                 stored.add(pair);
             } else {
                 excluded.add(pair.name());
@@ -94,17 +94,17 @@ public final class Pairing {
     }
 
     private Set<String> named(Relation relation, TableOption<List<String>> option) {
-        return Selection.named(relation, task.options().get(option));
+        return Selection.named(relation, spec.options().get(option));
     }
     /** The key stays in, so that a change still shows as one. */
     private Set<String> included(Relation relation) {
-        if (task.options().get(TableOption.INCLUDE).isEmpty()) {
+        if (spec.options().get(TableOption.INCLUDE).isEmpty()) {
             return Set.copyOf(namesOf(relation));
         }
         Set<String> names = named(relation, TableOption.INCLUDE);
         if (!names.isEmpty()) {
             names.addAll(Selection.named(
-                    relation, task.options().get(TableOption.KEY).orElse(relation.primaryKey())));
+                    relation, spec.options().get(TableOption.KEY).orElse(relation.primaryKey())));
         }
         return names;
     }
@@ -127,7 +127,7 @@ public final class Pairing {
     }
 
     private void compareDeclarations(Relation source, Relation target) {
-        boolean lenient = task.options().get(TableOption.SCHEMA) == TableOption.SchemaMode.LENIENT;
+        boolean lenient = spec.options().get(TableOption.SCHEMA) == TableOption.SchemaMode.LENIENT;
         for (int i = 0; i < stored.size(); i++) {
             ColumnPair pair = stored.get(i);
             boolean isConverted =
@@ -158,8 +158,8 @@ public final class Pairing {
     public List<ColumnPair> pairs() {
         return pairs;
     }
-    /** The normalized ones among them, as they are stored. They tell whether a rule was needed for a row. */
-    public List<ColumnPair> witnesses() {
+    /** The columns that have a normalize rule, before it is applied. They tell whether the rule was needed for a row. */
+    public List<ColumnPair> rawColumns() {
         return IntStream.range(0, pairs.size())
                 .filter(i -> pairs.get(i).normalize() != null)
                 .mapToObj(stored::get)

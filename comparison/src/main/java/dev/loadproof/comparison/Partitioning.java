@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The option partition-by on both sides: a column, or else an expression. */
 public record Partitioning(PartitionSql source, PartitionSql target, boolean masked) {
     /** Empty if the option is shared with other tables, and names a column that this one lacks. */
-    static Optional<Partitioning> of(String by, Task task, Pairing pairing, Side source, Side target) {
+    static Optional<Partitioning> of(String by, ComparisonSpec spec, Pairing pairing, Side source, Side target) {
         Optional<ColumnPair> column = pairing.findAny(by);
         if (column.isPresent()) {
             return Optional.of(new Partitioning(
@@ -24,11 +24,11 @@ public record Partitioning(PartitionSql source, PartitionSql target, boolean mas
                     column.get().masked()));
         }
         if (by.matches("[\\p{L}\\p{N}_]+")) {
-            if (task.options().own(TableOption.PARTITION_BY).isEmpty()) {
+            if (spec.options().own(TableOption.PARTITION_BY).isEmpty()) {
                 return Optional.empty();
             }
             throw LoadproofException.invalid("partition-by names \"" + by + "\", which is not a column of both "
-                    + task.source() + " and " + task.target() + "."
+                    + spec.source() + " and " + spec.target() + "."
                     + source.relation().columnNames().suggestionFor(by));
         }
         String sql = "(" + by + "\n)";

@@ -22,7 +22,7 @@ public final class RowReader {
     public void forEach(Session session, String from, Consumer<@Nullable String[]> handler) {
         ValueSql sql = side.dialect().values();
         String select =
-                operands.isEmpty() ? "1" : operands.stream().map(sql::spell).collect(joining(", "));
+                operands.isEmpty() ? "1" : operands.stream().map(sql::toTextSql).collect(joining(", "));
         session.stream("SELECT " + select + " FROM " + from, row -> {
             @Nullable String[] values = new String[operands.size()];
             for (int i = 0; i < values.length; i++) {

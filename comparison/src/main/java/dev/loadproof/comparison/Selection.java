@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 
 /** Finds the columns that a rule or an option names. */
 final class Selection {
-    private final Task task;
+    private final ComparisonSpec spec;
     private final Relation source;
     private final Relation target;
 
-    Selection(Task task, Relation source, Relation target) {
-        this.task = task;
+    Selection(ComparisonSpec spec, Relation source, Relation target) {
+        this.spec = spec;
         this.source = source;
         this.target = target;
     }
@@ -80,7 +80,7 @@ final class Selection {
     }
     /** A rule that is shared with other tables may find nothing here; one written for this table is then a mistake. */
     void requireOwnRulesToApply() {
-        TableOptions options = task.options();
+        TableOptions options = spec.options();
         for (TableOption<List<String>> option : List.of(TableOption.EXCLUDE, TableOption.INCLUDE, TableOption.MASK)) {
             options.own(option).forEach(name -> require(option, new ColumnSelector(name, null, null)));
         }
@@ -94,7 +94,7 @@ final class Selection {
             }
             if (source.columnNames().find(from).isEmpty()) {
                 throw LoadproofException.invalid(
-                        "rename names \"" + from + "\", but " + task.source() + " has no such column."
+                        "rename names \"" + from + "\", but " + spec.source() + " has no such column."
                                 + source.columnNames().suggestionFor(from) + " Write the source's name first.");
             }
         });
@@ -108,7 +108,7 @@ final class Selection {
 
     private LoadproofException absent(TableOption<?> option, String name) {
         return LoadproofException.invalid(
-                option.key() + " names \"" + name + "\", but neither " + task.source() + " nor " + task.target()
+                option.key() + " names \"" + name + "\", but neither " + spec.source() + " nor " + spec.target()
                         + " has such a column." + target.columnNames().suggestionFor(name));
     }
 }

@@ -45,8 +45,8 @@ public record Side(Role role, Relation relation, @Nullable String filter, ZoneId
         return dialect().values().hashes();
     }
 
-    public String spell(ColumnPair column) {
-        return dialect().values().spell(operand(column));
+    public String toTextSql(ColumnPair column) {
+        return dialect().values().toTextSql(operand(column));
     }
 
     public Operand operand(ColumnPair pair) {

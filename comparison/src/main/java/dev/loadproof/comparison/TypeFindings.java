@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Judges whether a target column's type can stand in for the source's. */
 final class TypeFindings {
-    private enum Fit {
+    private enum TypeCompatibility {
         SAME(Finding.Level.WARNING, ""),
         NARROWER(Finding.Level.FAILURE, "the target is narrower"),
         UNRELATED(Finding.Level.FAILURE, "the types are unrelated, so their text forms are compared"),
@@ -21,7 +21,7 @@ final class TypeFindings {
         private final Finding.Level level;
         private final String remark;
 
-        Fit(Finding.Level level, String remark) {
+        TypeCompatibility(Finding.Level level, String remark) {
             this.level = level;
             this.remark = remark;
         }
@@ -32,11 +32,11 @@ final class TypeFindings {
     static Optional<Finding> of(ColumnPair pair) {
         ColumnType source = pair.source().type();
         ColumnType target = pair.target().type();
-        Fit fit = fit(source, target, pair.domain());
-        if (fit == Fit.SAME && source.kind() != target.kind()) {
-            fit = Fit.COMPARABLE;
+        TypeCompatibility fit = fit(source, target, pair.domain());
+        if (fit == TypeCompatibility.SAME && source.kind() != target.kind()) {
+            fit = TypeCompatibility.COMPARABLE;
         }
-        return fit == Fit.SAME
+        return fit == TypeCompatibility.SAME
                 ? Optional.empty()
                 : Optional.of(new Finding(
                         pair.name(),
@@ -44,32 +44,37 @@ final class TypeFindings {
                         source + " in the source and " + target + " in the target: " + fit.remark + "."));
     }
 
-    private static Fit fit(ColumnType source, ColumnType target, Domain domain) {
+    private static TypeCompatibility fit(ColumnType source, ColumnType target, Domain domain) {
         boolean sameKind = source.kind() == target.kind();
         boolean sameName = source.declared().equalsIgnoreCase(target.declared());
         return switch (domain) {
             case NUMBER ->
-                source.kind().isExactNumber() && target.kind().isExactNumber() ? ofNumbers(source, target) : Fit.SAME;
+                source.kind().isExactNumber() && target.kind().isExactNumber()
+                        ? ofNumbers(source, target)
+                        : TypeCompatibility.SAME;
             case DOUBLE, REAL, TEXT, PADDED_TEXT, BINARY ->
                 ofSizes(source, target, Integer.compare(target.size(), source.size()));
             case TIMESTAMP, INSTANT, TIME, UTC_TIME ->
                 source.kind() == Kind.DATE || target.kind() == Kind.DATE
-                        ? Fit.COMPARABLE
+                        ? TypeCompatibility.COMPARABLE
                         : byOrder(Integer.compare(target.scale(), source.scale()));
-            case DOUBLE_OR_NUMBER, REAL_OR_NUMBER, UUID, DATE, INTERVAL -> Fit.SAME;
-            case STRUCTURE -> sameName || (sameKind && source.kind() == Kind.JSON) ? Fit.SAME : Fit.COMPARABLE;
+            case DOUBLE_OR_NUMBER, REAL_OR_NUMBER, UUID, DATE, INTERVAL -> TypeCompatibility.SAME;
+            case STRUCTURE ->
+                sameName || (sameKind && source.kind() == Kind.JSON)
+                        ? TypeCompatibility.SAME
+                        : TypeCompatibility.COMPARABLE;
             case TEXT_FORM ->
                 sameName
-                        ? Fit.SAME
+                        ? TypeCompatibility.SAME
                         : Stream.of(source, target)
                                         .allMatch(type -> type.kind() == Kind.OTHER
                                                 || type.kind().isText())
-                                ? Fit.COMPARABLE
-                                : Fit.UNRELATED;
+                                ? TypeCompatibility.COMPARABLE
+                                : TypeCompatibility.UNRELATED;
         };
     }
 
-    private static Fit ofNumbers(ColumnType source, ColumnType target) {
+    private static TypeCompatibility ofNumbers(ColumnType source, ColumnType target) {
         if (!source.isBounded() || !target.isBounded()) {
             return ofSizes(source, target, 0);
         }
@@ -79,14 +84,16 @@ final class TypeFindings {
         return byOrder(IntStream.of(range, fraction, sign).anyMatch(order -> order < 0) ? -1 : range + fraction + sign);
     }
 
-    private static Fit ofSizes(ColumnType source, ColumnType target, int orderIfBounded) {
+    private static TypeCompatibility ofSizes(ColumnType source, ColumnType target, int orderIfBounded) {
         if (source.isBounded()) {
-            return target.isBounded() ? byOrder(orderIfBounded) : Fit.WIDER;
+            return target.isBounded() ? byOrder(orderIfBounded) : TypeCompatibility.WIDER;
         }
-        return target.isBounded() ? Fit.BOUNDED : Fit.SAME;
+        return target.isBounded() ? TypeCompatibility.BOUNDED : TypeCompatibility.SAME;
     }
 
-    private static Fit byOrder(int targetAgainstSource) {
-        return targetAgainstSource < 0 ? Fit.NARROWER : targetAgainstSource > 0 ? Fit.WIDER : Fit.SAME;
+    private static TypeCompatibility byOrder(int targetAgainstSource) {
+        return targetAgainstSource < 0
+                ? TypeCompatibility.NARROWER
+                : targetAgainstSource > 0 ? TypeCompatibility.WIDER : TypeCompatibility.SAME;
     }
 }

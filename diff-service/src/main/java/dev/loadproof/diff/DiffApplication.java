@@ -4,7 +4,7 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
-import dev.loadproof.platform.control.Gate;
+import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.schemas.Topic;
@@ -33,11 +33,11 @@ public class DiffApplication {
     }
 
     @Bean
-    Subscription explaining(Config config, Warehouses warehouses, Gate gate) {
+    Subscription explaining(Config config, Warehouses warehouses, StageRunner runner) {
         Explainer explainer = new Explainer(warehouses, config.fingerprint().concurrentStatements());
         return Subscription.shared(
                 "diff",
                 List.of(Topic.TABLE_MISMATCHED),
-                batch -> gate.pass(Received.all(TableMismatched.class, batch), explainer::explain));
+                batch -> runner.pass(Received.all(TableMismatched.class, batch), explainer::explain));
     }
 }

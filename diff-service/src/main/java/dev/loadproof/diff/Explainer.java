@@ -1,18 +1,18 @@
 package dev.loadproof.diff;
 
-import dev.loadproof.comparison.Comparison;
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Workers;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.diff.rows.MismatchKind;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.internal.RowDifference;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,26 +28,27 @@ import org.jspecify.annotations.Nullable;
 public final class Explainer {
     private final Warehouses warehouses;
     private final int atOnce;
-    private final @Nullable BiConsumer<Subject, RowDifference> everyDifference;
+    private final @Nullable BiConsumer<ComparisonRef, RowDifference> everyDifference;
 
     public Explainer(Warehouses warehouses, int atOnce) {
         this(warehouses, atOnce, null);
     }
     /** {@code everyDifference} gets each differing row, uncut, however many there are. */
-    public Explainer(Warehouses warehouses, int atOnce, @Nullable BiConsumer<Subject, RowDifference> everyDifference) {
+    public Explainer(
+            Warehouses warehouses, int atOnce, @Nullable BiConsumer<ComparisonRef, RowDifference> everyDifference) {
         this.warehouses = warehouses;
         this.atOnce = atOnce;
         this.everyDifference = everyDifference;
     }
     /** The sink is called from several threads. Mismatches with the same task are explained once. */
-    public void explain(List<TableMismatched> mismatches, Predicate<Subject> stopped, EventSink sink) {
-        Map<String, List<TableMismatched>> byTask = mismatches.stream()
+    public void explain(List<TableMismatched> mismatches, Predicate<ComparisonRef> stopped, EventSink sink) {
+        Map<String, List<TableMismatched>> bySpec = mismatches.stream()
                 .collect(Collectors.groupingBy(TableMismatched::getTask, LinkedHashMap::new, Collectors.toList()));
-        Workers.forEach(List.copyOf(byTask.values()), atOnce, same -> {
-            List<Subject> askers = same.stream().map(Subject::of).toList();
+        Workers.forEach(List.copyOf(bySpec.values()), atOnce, same -> {
+            List<ComparisonRef> askers = same.stream().map(ComparisonRef::of).toList();
             List<SpecificRecord> events =
                     explanationOf(same.get(0), () -> askers.stream().allMatch(stopped));
-            for (Subject asker : askers) {
+            for (ComparisonRef asker : askers) {
                 List<SpecificRecord> own = asker.equals(askers.get(0))
                         ? events
                         : events.stream().map(asker::adopt).toList();
@@ -59,23 +60,24 @@ public final class Explainer {
     }
     /** Chunks of evidence, and last the outcome. */
     private List<SpecificRecord> explanationOf(TableMismatched mismatch, BooleanSupplier stopped) {
-        Subject subject = Subject.of(mismatch);
+        ComparisonRef subject = ComparisonRef.of(mismatch);
         try {
-            Task task = Task.fromJson(mismatch.getTask());
-            if (task.absent() != null) {
+            ComparisonSpec spec = ComparisonSpec.fromJson(mismatch.getTask());
+            if (spec.absent() != null) {
                 MismatchExplained explained = subject.newOutcome(MismatchExplained::new, mismatch.getReadAt());
                 explained.setKinds(List.of(
-                        (task.absent() == Role.TARGET ? MismatchKind.MISSING_TABLE : MismatchKind.EXTRA_TABLE).name()));
+                        (spec.absent() == Role.TARGET ? MismatchKind.MISSING_TABLE : MismatchKind.EXTRA_TABLE).name()));
                 return List.of(explained);
             }
-            Errand errand = new Errand(subject.runId(), task.options().get(TableOption.TIME_LIMIT), stopped);
+            QueryContext context =
+                    new QueryContext(subject.runId(), spec.options().get(TableOption.TIME_LIMIT), stopped);
             try {
-                return investigate(mismatch, task, errand);
+                return investigate(mismatch, spec, context);
             } catch (LoadproofException e) {
-                if (!task.hasLostItsPins(e, warehouses)) {
+                if (!spec.hasLostItsPins(e, warehouses)) {
                     throw e;
                 }
-                return investigate(mismatch, task.unpinned(), errand);
+                return investigate(mismatch, spec.unpinned(), context);
             }
         } catch (RuntimeException e) {
             LoadproofException failure = LoadproofException.from(e);
@@ -83,15 +85,15 @@ public final class Explainer {
         }
     }
 
-    private List<SpecificRecord> investigate(TableMismatched mismatch, Task task, Errand errand) {
-        errand.check();
-        Subject subject = Subject.of(mismatch);
-        BiConsumer<Subject, RowDifference> listener = everyDifference;
-        try (Comparison comparison = Comparison.prepare(task, warehouses)) {
+    private List<SpecificRecord> investigate(TableMismatched mismatch, ComparisonSpec spec, QueryContext context) {
+        context.check();
+        ComparisonRef subject = ComparisonRef.of(mismatch);
+        BiConsumer<ComparisonRef, RowDifference> listener = everyDifference;
+        try (PreparedComparison comparison = PreparedComparison.prepare(spec, warehouses)) {
             return new Investigation(
                             mismatch,
                             comparison,
-                            errand,
+                            context,
                             warehouses.scratch(),
                             listener == null ? null : row -> listener.accept(subject, row))
                     .events();

@@ -2,27 +2,27 @@ package dev.loadproof.diff;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.comparison.BucketHint;
 import dev.loadproof.comparison.Buckets;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Depth;
 import dev.loadproof.comparison.Extent;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Lead;
-import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.metrics.Metrics;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.diff.cause.Causes;
+import dev.loadproof.diff.rows.DiffAccumulator;
 import dev.loadproof.diff.rows.MismatchKind;
+import dev.loadproof.diff.rows.RecheckKeys;
 import dev.loadproof.diff.rows.RowDiff;
-import dev.loadproof.diff.rows.Suspects;
-import dev.loadproof.diff.rows.Tally;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.Recheck;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EvidenceChunks;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.RowCounts;
@@ -32,7 +32,7 @@ import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.RowDifference;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Domain;
 import java.util.ArrayList;
@@ -52,23 +52,23 @@ final class Investigation {
     private static final long MOST_ROWS_FOR_DISTINCT = 100_000;
 
     private final TableMismatched mismatch;
-    private final Comparison comparison;
-    private final Errand errand;
+    private final PreparedComparison comparison;
+    private final QueryContext context;
     private final Warehouse scratch;
     private final @Nullable Consumer<RowDifference> everyDifference;
     private final Map<String, List<String>> notes = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
-    private boolean followsLead;
+    private boolean followsHint;
 
     Investigation(
             TableMismatched mismatch,
-            Comparison comparison,
-            Errand errand,
+            PreparedComparison comparison,
+            QueryContext context,
             Warehouse scratch,
             @Nullable Consumer<RowDifference> everyDifference) {
         this.mismatch = mismatch;
         this.comparison = comparison;
-        this.errand = errand;
+        this.context = context;
         this.scratch = scratch;
         this.everyDifference = everyDifference;
     }
@@ -77,21 +77,21 @@ final class Investigation {
         Optional<Recheck> recheck = comparison
                 .option(TableOption.RECHECK)
                 .filter(any -> comparison.depth().readsEveryRow());
-        Suspects suspects = Suspects.everyone();
+        RecheckKeys recheckKeys = RecheckKeys.everyone();
         for (int left = recheck.map(Recheck::times).orElse(0); left > 0; left--) {
-            Tally tally;
-            try (Snapshot snapshot = new Snapshot(errand, comparison.sides())) {
-                tally = new RowDiff(comparison, new Coverage.WholeTable(), snapshot, scratch)
-                        .count(expectedRows(), suspects.remembering(), null);
-                if (tally.differingRows() == 0) {
-                    return concluded(tally, comparison, new Coverage.WholeTable(), snapshot);
+            DiffAccumulator diff;
+            try (ReadTransactions reads = new ReadTransactions(context, comparison.sides())) {
+                diff = new RowDiff(comparison, new Coverage.WholeTable(), reads, scratch)
+                        .count(expectedRows(), recheckKeys.remembering(), null);
+                if (diff.differingRows() == 0) {
+                    return concluded(diff, comparison, new Coverage.WholeTable(), reads);
                 }
             }
-            suspects = tally.suspects().next();
-            errand.pause(recheck.orElseThrow().after());
+            recheckKeys = diff.recheckKeys().next();
+            context.pause(recheck.orElseThrow().after());
         }
-        try (Snapshot snapshot = new Snapshot(errand, comparison.sides())) {
-            return lastLook(snapshot, suspects);
+        try (ReadTransactions reads = new ReadTransactions(context, comparison.sides())) {
+            return lastLook(reads, recheckKeys);
         }
     }
 
@@ -100,81 +100,82 @@ final class Investigation {
                 requireNonNullElse(mismatch.getSourceRows(), 0L), requireNonNullElse(mismatch.getTargetRows(), 0L));
     }
 
-    private List<SpecificRecord> lastLook(Snapshot snapshot, Suspects suspects) {
-        Coverage coverage = Coverage.of(comparison, snapshot);
+    private List<SpecificRecord> lastLook(ReadTransactions reads, RecheckKeys recheckKeys) {
+        Coverage coverage = Coverage.of(comparison, reads);
         Depth depth = comparison.depth();
         if (coverage instanceof Coverage.Superseded superseded) {
-            return List.of(Subject.of(mismatch).failed(Verdict.SUPERSEDED, superseded.reason()));
+            return List.of(ComparisonRef.of(mismatch).failed(Verdict.SUPERSEDED, superseded.reason()));
         }
         if (coverage instanceof Coverage.Proved) {
-            return List.of(Subject.of(mismatch)
+            return List.of(ComparisonRef.of(mismatch)
                     .failed(Verdict.SUPERSEDED, "Another check has proved this load in the meantime."));
         }
         if (depth.readsEveryRow() && !depth.alwaysMeasures()) {
-            Tally tally = new RowDiff(comparison, coverage, snapshot, scratch)
-                    .count(expectedRows(), suspects, everyDifference, key -> byLead(key, snapshot));
+            DiffAccumulator diff = new RowDiff(comparison, coverage, reads, scratch)
+                    .count(expectedRows(), recheckKeys, everyDifference, key -> byHint(key, reads));
             if (depth.measuresMismatches()
-                    && tally.differingRows() > 0
-                    && tally.counts().getExact()
-                    && comparison.task().load() == null) {
-                measure(tally, snapshot);
+                    && diff.differingRows() > 0
+                    && diff.counts().getExact()
+                    && comparison.spec().load() == null) {
+                measure(diff, reads);
             }
-            return concluded(tally, comparison, coverage, snapshot);
+            return concluded(diff, comparison, coverage, reads);
         }
-        Metrics metrics = Metrics.asCheck(comparison, snapshot);
+        Metrics metrics = Metrics.asCheck(comparison, reads);
         notes.putAll(metrics.notes());
-        Comparison read = metrics.sampled();
-        Tally tally = depth.rows()
-                ? new RowDiff(read, coverage, snapshot, scratch).count(expectedRows(), suspects, everyDifference)
-                : Tally.withoutRows(comparison);
+        PreparedComparison read = metrics.sampled();
+        DiffAccumulator diff = depth.rows()
+                ? new RowDiff(read, coverage, reads, scratch).count(expectedRows(), recheckKeys, everyDifference)
+                : DiffAccumulator.withoutRows(comparison);
         if (!depth.readsEveryRow()) {
-            tally.extendTo(metrics.rows(Role.SOURCE), metrics.rows(Role.TARGET), metrics.differ());
+            diff.extendTo(metrics.rows(Role.SOURCE), metrics.rows(Role.TARGET), metrics.differ());
         }
-        return concluded(tally, read, coverage, snapshot);
+        return concluded(diff, read, coverage, reads);
     }
 
-    private Optional<Buckets> byLead(Key key, Snapshot snapshot) {
-        Optional<Buckets> buckets = Lead.fromText(mismatch.getLead())
-                .filter(lead -> comparison.option(TableOption.RECHECK).isEmpty())
-                .flatMap(lead -> Buckets.following(lead, comparison, snapshot, key));
-        followsLead = buckets.isPresent();
+    private Optional<Buckets> byHint(Key key, ReadTransactions reads) {
+        Optional<Buckets> buckets = BucketHint.fromText(mismatch.getLead())
+                .filter(hint -> comparison.option(TableOption.RECHECK).isEmpty())
+                .flatMap(hint -> Buckets.following(hint, comparison, reads, key));
+        followsHint = buckets.isPresent();
         return buckets;
     }
 
     /** The verdict stands without these, so a failure is only a warning. */
-    private void measure(Tally tally, Snapshot snapshot) {
+    private void measure(DiffAccumulator diff, ReadTransactions reads) {
         try {
             notes.putAll(Metrics.explaining(
-                            comparison, snapshot, tally.affectedColumns(), expectedRows() <= MOST_ROWS_FOR_DISTINCT)
+                            comparison, reads, diff.affectedColumns(), expectedRows() <= MOST_ROWS_FOR_DISTINCT)
                     .notes());
         } catch (LoadproofException e) {
             warnings.add("The metrics could not be computed: " + e.message());
         }
     }
 
-    private List<SpecificRecord> concluded(Tally tally, Comparison read, Coverage coverage, Snapshot snapshot) {
-        Optional<String> doubt = comparison.whyUnproven().or(() -> unseenByText(tally));
-        RowCounts counts = tally.counts();
-        boolean isRefused = tally.differingRows() > tally.differences().size()
+    private List<SpecificRecord> concluded(
+            DiffAccumulator diff, PreparedComparison read, Coverage coverage, ReadTransactions reads) {
+        Optional<String> doubt = comparison.whyUnproven().or(() -> unseenByText(diff));
+        RowCounts counts = diff.counts();
+        boolean isRefused = diff.differingRows() > diff.differences().size()
                 && comparison.depth().rows()
                 && everyDifference == null
                 && comparison.option(TableOption.ON_TOO_MANY) == TableOption.TooMany.FAIL;
-        boolean differs = !tally.kinds().isEmpty();
-        SpecificRecordBase outcome = Subject.of(mismatch)
+        boolean differs = !diff.kinds().isEmpty();
+        SpecificRecordBase outcome = ComparisonRef.of(mismatch)
                 .<SpecificRecordBase>newOutcome(
                         isRefused || (!differs && doubt.isPresent())
                                 ? ValidationFailed::new
                                 : differs ? MismatchExplained::new : TableMatched::new,
-                        followsLead ? mismatch.getReadAt() : snapshot.takenAt());
+                        followsHint ? mismatch.getReadAt() : reads.takenAt());
         if (outcome instanceof ValidationFailed failed) {
             failed.setVerdict((isRefused ? Verdict.ERROR : Verdict.UNPROVEN).name());
-            failed.setReason(isRefused ? tooMany(tally) : doubt.orElseThrow());
+            failed.setReason(isRefused ? tooMany(diff) : doubt.orElseThrow());
         } else {
-            outcome.put("key", tally.key().names());
-            outcome.put("keyOrigin", tally.key().origin().name());
+            outcome.put("key", diff.key().names());
+            outcome.put("keyOrigin", diff.key().origin().name());
         }
         if (outcome instanceof MismatchExplained explained) {
-            explain(explained, tally, snapshot);
+            explain(explained, diff, reads);
         }
         Extent extent = read.extent(coverage);
         outcome.put(
@@ -189,7 +190,7 @@ final class Investigation {
         outcome.put(
                 "strategy",
                 comparison.depth().rows() ? comparison.hashing().strategy().name() : null);
-        outcome.put("rules", tally.rules());
+        outcome.put("rules", diff.rules());
         outcome.put(
                 "schemaFindings",
                 comparison.pairing().findings().stream()
@@ -198,48 +199,48 @@ final class Investigation {
                         .toList());
         outcome.put(
                 "warnings",
-                Stream.of(comparison.warnings(counts.getSource(), counts.getTarget()), tally.warnings(), warnings)
+                Stream.of(comparison.warnings(counts.getSource(), counts.getTarget()), diff.warnings(), warnings)
                         .flatMap(List::stream)
                         .toList());
         outcome.put(
                 "queryIds",
-                Stream.concat(mismatch.getQueryIds().stream(), errand.queryIds().stream())
+                Stream.concat(mismatch.getQueryIds().stream(), context.queryIds().stream())
                         .toList());
         outcome.put(
                 "statements",
                 comparison.option(TableOption.SHOW_SQL)
-                        ? Stream.concat(mismatch.getStatements().stream(), errand.statements().stream())
+                        ? Stream.concat(mismatch.getStatements().stream(), context.statements().stream())
                                 .toList()
                         : List.of());
-        return isRefused ? List.of(outcome) : EvidenceChunks.before(outcome, tally.differences(), notes);
+        return isRefused ? List.of(outcome) : EvidenceChunks.before(outcome, diff.differences(), notes);
     }
 
-    private String tooMany(Tally tally) {
-        return (tally.counts().getExact() ? "" : "At least ") + tally.differingRows()
+    private String tooMany(DiffAccumulator diff) {
+        return (diff.counts().getExact() ? "" : "At least ") + diff.differingRows()
                 + " rows differ, which is more than the " + comparison.option(TableOption.MAX_DIFFERENCES)
                 + " that may be listed, so none is. Narrow the comparison with where, raise max-differences, or set on-too-many to truncate.";
     }
 
-    private void explain(MismatchExplained explained, Tally tally, Snapshot snapshot) {
-        Causes causes = tally.causes();
-        explained.setKinds(tally.kinds().stream().map(MismatchKind::name).toList());
-        explained.setColumns(tally.changedColumns());
-        explained.setDifferencesTruncated(tally.isListCut());
-        boolean mayLook = tally.counts().getExact() && warnings.isEmpty();
+    private void explain(MismatchExplained explained, DiffAccumulator diff, ReadTransactions reads) {
+        Causes causes = diff.causes();
+        explained.setKinds(diff.kinds().stream().map(MismatchKind::name).toList());
+        explained.setColumns(diff.changedColumns());
+        explained.setDifferencesTruncated(diff.isListCut());
+        boolean mayLook = diff.counts().getExact() && warnings.isEmpty();
         Map.of(
                         "suggestedRules",
                         causes.suggestedRules(),
                         "sql",
-                        causes.sql(tally.differences()),
+                        causes.sql(diff.differences()),
                         "patterns",
-                        mayLook ? causes.patterns(snapshot) : List.<String>of())
+                        mayLook ? causes.patterns(reads) : List.<String>of())
                 .forEach((member, texts) ->
                         notes.put(member, texts.stream().map(Json::write).toList()));
     }
 
-    private Optional<String> unseenByText(Tally tally) {
-        boolean mayBeUnseen = tally.metAnAlarm()
-                && tally.counts().getAccepted() == 0
+    private Optional<String> unseenByText(DiffAccumulator diff) {
+        boolean mayBeUnseen = diff.metAnAlarm()
+                && diff.counts().getAccepted() == 0
                 && comparison.hashing().strategy() == TableOption.Strategy.NATIVE
                 && !comparison.source().dialect().values().spellsStructuresExactly()
                 && comparison.columns().stream().anyMatch(column -> column.domain() == Domain.STRUCTURE);

@@ -4,13 +4,13 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
-import dev.loadproof.fingerprint.twin.Lanes;
+import dev.loadproof.fingerprint.twin.TwinCoordinator;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
-import dev.loadproof.platform.control.Gate;
 import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.control.RunControls;
+import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.kafka.Coordination;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
@@ -52,16 +52,16 @@ public class FingerprintApplication {
 
     @Bean
     Coordination coordinating(Config config, RunControls controls) {
-        Lanes lanes = new Lanes(config, controls::isPaused, controls::isCancelled);
-        return new Coordination("coordinate", Lanes::apply, lanes::due, lanes::seeds, PLANNING);
+        TwinCoordinator twins = new TwinCoordinator(config, controls::isPaused, controls::isCancelled);
+        return new Coordination("coordinate", TwinCoordinator::apply, twins::due, twins::seeds, PLANNING);
     }
 
     @Bean
-    Subscription hashing(Config config, Warehouses warehouses, Gate gate) {
+    Subscription hashing(Config config, Warehouses warehouses, StageRunner runner) {
         Fingerprinter fingerprinter = new Fingerprinter(warehouses, config.fingerprint());
         return Subscription.shared(
                 "fingerprint",
                 List.of(Topic.COMPARISON_REQUESTED),
-                batch -> gate.pass(Received.all(ComparisonRequested.class, batch), fingerprinter::fingerprint));
+                batch -> runner.pass(Received.all(ComparisonRequested.class, batch), fingerprinter::fingerprint));
     }
 }

@@ -4,14 +4,14 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.fingerprint.plan.Origin;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
-import dev.loadproof.fingerprint.twin.Arrivals;
+import dev.loadproof.fingerprint.twin.PendingLoads;
 import dev.loadproof.platform.RecentEntries;
 import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.kafka.Received;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Signals;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.schemas.events.internal.PlanRequested;
@@ -70,8 +70,9 @@ final class PlanIntake {
             Instant arrivedAt = now.plus(i, ChronoUnit.MICROS);
             plan.events()
                     .forEach(event -> events.add(
-                            event instanceof ComparisonRequested request && Signals.isCoordinated(Subject.of(request))
-                                    ? Arrivals.of(request, plan, config, arrivedAt)
+                            event instanceof ComparisonRequested request
+                                            && Signals.isCoordinated(ComparisonRef.of(request))
+                                    ? PendingLoads.of(request, plan, config, arrivedAt)
                                     : event));
             announcements.addAll(plan.announcement());
         }

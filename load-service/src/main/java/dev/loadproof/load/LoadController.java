@@ -19,7 +19,7 @@ import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.wire.TableLoadedJson;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -133,8 +133,8 @@ class LoadController {
     }
 
     @GetMapping("/snapshots")
-    Map<String, List<States.State>> snapshots(@RequestParam String table, Caller caller) {
+    Map<String, List<TableSnapshots.State>> snapshots(@RequestParam String table, Caller caller) {
         caller.requireTable(table);
-        return Map.of("snapshots", States.listOf(TableReference.parseOne(table), warehouses));
+        return Map.of("snapshots", TableSnapshots.listOf(TableReference.parseOne(table), warehouses));
     }
 }

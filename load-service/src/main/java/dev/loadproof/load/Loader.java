@@ -7,15 +7,15 @@ import dev.loadproof.load.change.Load;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.time.Duration;
@@ -55,7 +55,7 @@ public final class Loader {
                     reportFailure(request, failure, sink);
                     return;
                 }
-                Errand.of("").pause(pause.get());
+                QueryContext.of("").pause(pause.get());
             }
         }
         TableLoaded loaded = announcementOf(done);
@@ -113,7 +113,7 @@ public final class Loader {
                         ? "It is safe to run the load again under its id, " + request.getLoadId() + "."
                         : "Nothing was loaded into " + request.getTable() + ".");
         String runId = Ids.derivedFrom("failed load", request.getLoadId(), request.getTable());
-        Subject subject = new Subject(
+        ComparisonRef subject = new ComparisonRef(
                 Ids.derivedFrom(runId),
                 runId,
                 null,

@@ -3,13 +3,13 @@ package dev.loadproof.load;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.ValidationFailed;
-import dev.loadproof.warehouse.Errand;
 import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
@@ -67,12 +67,12 @@ public final class Proofs {
                     return;
                 }
             }
-            Errand.of("").pause(pause);
+            QueryContext.of("").pause(pause);
         }
     }
     /** Takes any final outcome. After a mismatch the staged rows stay, for a retry, until the next load. */
     public void note(SpecificRecord event) {
-        Subject subject = Subject.of((GenericRecord) event);
+        ComparisonRef subject = ComparisonRef.of((GenericRecord) event);
         String loadId = subject.loadId();
         if (loadId == null
                 || subject.source() == null

@@ -28,8 +28,8 @@ public final class Plans {
 
     /** The origin is what the planner needs to plan the run again. */
     public static List<RunPlanned> of(
-            String runId, String title, int attempt, @Nullable String origin, List<Subject> subjects) {
-        Map<String, Subject> byId = new LinkedHashMap<>();
+            String runId, String title, int attempt, @Nullable String origin, List<ComparisonRef> subjects) {
+        Map<String, ComparisonRef> byId = new LinkedHashMap<>();
         subjects.forEach(subject -> byId.put(subject.comparisonId(), subject));
         List<RunPlanned> chunks = chunks(runId, title, List.copyOf(byId.keySet()));
         for (RunPlanned chunk : chunks) {
@@ -40,7 +40,7 @@ public final class Plans {
         return chunks;
     }
 
-    private static Sides sidesOf(Subject subject) {
+    private static Sides sidesOf(ComparisonRef subject) {
         return new Sides(
                 subject.pair() == null ? null : shortened(subject.pair()),
                 subject.source() == null ? null : shortened(subject.source()),

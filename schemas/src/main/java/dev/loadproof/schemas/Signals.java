@@ -14,13 +14,13 @@ public final class Signals {
     private Signals() {}
 
     /** Whether the comparison's outcome is the coordinator's to publish, since it may serve or be overtaken by others. */
-    public static boolean isCoordinated(Subject subject) {
+    public static boolean isCoordinated(ComparisonRef subject) {
         return subject.pair() != null
                 && (subject.loadId() != null || subject.runId().startsWith(SCHEDULED_RUN));
     }
 
     /** Case does not count, since a twin that does not exist yet may come to be spelled either way. */
-    public static Signal toLaneOf(Subject subject, SpecificRecord body, Instant at) {
+    public static Signal toLaneOf(ComparisonRef subject, SpecificRecord body, Instant at) {
         String sides = subject.pair() == null ? subject.target() : subject.source() + "\n" + subject.target();
         return new Signal(
                 Ids.derivedFrom("lane", String.valueOf(subject.pair()), sides.toLowerCase(Locale.ROOT)), at, body);

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * At most so many connections to one database, kept for a while between uses. Unlike a general pool it does not retry:
- * a wrong password fails at once, while a turn is waited for as long as the errand allows.
+ * a wrong password fails at once, while a turn is waited for as long as the time limit allows.
  */
 public final class ConnectionPool implements AutoCloseable {
     /** Makes a connection that is ready for use. */
@@ -39,8 +39,8 @@ public final class ConnectionPool implements AutoCloseable {
         this.turns = new Semaphore(most, true);
     }
 
-    public Connection take(Errand errand) throws SQLException {
-        awaitTurn(errand);
+    public Connection take(QueryContext context) throws SQLException {
+        awaitTurn(context);
         try {
             for (Idle next = idle.pollFirst(); next != null; next = idle.pollFirst()) {
                 if (System.nanoTime() - next.since < TRUSTED_NANOS || next.connection.isValid(PING_SECONDS)) {
@@ -55,10 +55,10 @@ public final class ConnectionPool implements AutoCloseable {
         }
     }
 
-    private void awaitTurn(Errand errand) {
+    private void awaitTurn(QueryContext context) {
         try {
             while (!turns.tryAcquire(100, TimeUnit.MILLISECONDS)) {
-                errand.check();
+                context.check();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -11,7 +11,7 @@ import java.util.Optional;
 public interface Dialect extends AutoCloseable {
 
     /** A connection of its own for the caller, with a transaction begun. */
-    Connection begin(boolean readOnly, Errand errand) throws SQLException;
+    Connection begin(boolean readOnly, QueryContext context) throws SQLException;
 
     /** Takes a connection back, rolling back what it has not committed. */
     default void end(Connection connection) throws SQLException {

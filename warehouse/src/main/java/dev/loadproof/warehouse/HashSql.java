@@ -38,7 +38,7 @@ public interface HashSql {
     String bucketOf(String hash, int buckets);
 
     /**
-     * Text that every engine gives alike for equal values; empty if this one cannot. It is the {@link ValueSql#spell
+     * Text that every engine gives alike for equal values; empty if this one cannot. It is the {@link ValueSql#toTextSql
      * spelling}, except for floats: those are NaN, or the 16 lower-case hex digits of the double, with -0 as 0. An exact
      * number that faces a float is that float if it equals one, and otherwise x and its spelling.
      */

@@ -98,7 +98,7 @@ public record PartitionSql(Dialect dialect, Operand operand) {
         if (operand.type().kind().isExactNumber()) {
             return in(operand.sql(), values.stream());
         }
-        String exactly = in(sql.spell(operand), values.stream().map(dialect::literal));
+        String exactly = in(sql.toTextSql(operand), values.stream().map(dialect::literal));
         return operand.domain() == Domain.TEXT
                 ? in("CAST(" + operand.sql() + " AS VARCHAR)", values.stream().map(dialect::literal)) + " AND "
                         + exactly

@@ -34,14 +34,14 @@ public final class Session implements AutoCloseable {
 
     private final Warehouse warehouse;
     private final Connection connection;
-    private final Errand errand;
+    private final QueryContext context;
     private volatile @Nullable Statement running;
     private boolean closed;
 
-    Session(Warehouse warehouse, Connection connection, Errand errand) {
+    Session(Warehouse warehouse, Connection connection, QueryContext context) {
         this.warehouse = warehouse;
         this.connection = connection;
-        this.errand = errand;
+        this.context = context;
     }
 
     public Warehouse warehouse() {
@@ -52,8 +52,8 @@ public final class Session implements AutoCloseable {
         return warehouse.dialect();
     }
 
-    public Errand errand() {
-        return errand;
+    public QueryContext context() {
+        return context;
     }
 
     /** For an engine's bulk interface. */
@@ -112,7 +112,7 @@ public final class Session implements AutoCloseable {
         while (rows.next()) {
             handler.accept(rows);
             if (++count % ROWS_BETWEEN_CHECKS == 0) {
-                errand.check();
+                context.check();
             }
         }
         return count;
@@ -120,7 +120,7 @@ public final class Session implements AutoCloseable {
 
     /** Without parameters nothing is prepared, so that a question mark in a user's SQL stays what it is. */
     private <T> T run(String sql, @Nullable Object[] parameters, int fetchSize, Reader<T> reader) {
-        errand.check();
+        context.check();
         try (Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
             running = statement;
@@ -128,7 +128,7 @@ public final class Session implements AutoCloseable {
                 statement.setFetchSize(fetchSize);
             }
             if (parameters.length == 0) {
-                errand.noteStatement(warehouse.name(), sql);
+                context.noteStatement(warehouse.name(), sql);
                 statement.execute(sql);
             } else {
                 PreparedStatement prepared = (PreparedStatement) statement;
@@ -137,7 +137,7 @@ public final class Session implements AutoCloseable {
                 }
                 prepared.execute();
             }
-            dialect().queryIdOf(statement).ifPresent(errand::noteQueryId);
+            dialect().queryIdOf(statement).ifPresent(context::noteQueryId);
             return reader.read(statement);
         } catch (SQLException e) {
             throw explain(e);
@@ -148,14 +148,14 @@ public final class Session implements AutoCloseable {
 
     /** A statement that we stopped ourselves is explained by why we did. */
     private LoadproofException explain(SQLException failure) {
-        errand.check();
+        context.check();
         return warehouse.isClosed()
                 ? LoadproofException.unavailable("The process is shutting down.", failure)
                 : dialect().explain(failure);
     }
 
     void cancelIfUnwanted() {
-        if (running != null && errand.mustEnd()) {
+        if (running != null && context.mustEnd()) {
             cancelStatement();
         }
     }

@@ -13,7 +13,7 @@ public interface ValueSql {
      * What {@link #read} needs to be selected. On an engine that has {@link #hashes}, that is the value as text in its
      * {@link Domain}, free of any collation, and unequal values never share a spelling.
      */
-    String spell(Operand operand);
+    String toTextSql(Operand operand);
 
     /** The value as text in its domain. */
     default @Nullable String read(ResultSet row, int column, Operand operand) throws SQLException {
@@ -25,7 +25,8 @@ public interface ValueSql {
 
     /** The day of a timestamp, as a date; in UTC, if the domain is of instants. */
     default String dayOf(Operand operand) {
-        return "CAST(" + (operand.needsZone() ? "substr(" + spell(operand) + ", 1, 10)" : operand.sql()) + " AS DATE)";
+        return "CAST(" + (operand.needsZone() ? "substr(" + toTextSql(operand) + ", 1, 10)" : operand.sql())
+                + " AS DATE)";
     }
 
     default String dateLiteral(LocalDate day) {

@@ -26,20 +26,20 @@ public final class Warehouse {
     }
 
     /** A read-only transaction, which sees one snapshot throughout where the engine has those. */
-    public Session read(Errand errand) {
-        return begin(true, errand);
+    public Session read(QueryContext context) {
+        return begin(true, context);
     }
 
     public Session read() {
-        return read(Errand.of(""));
+        return read(QueryContext.of(""));
     }
 
-    public Session write(Errand errand) {
-        return begin(false, errand);
+    public Session write(QueryContext context) {
+        return begin(false, context);
     }
 
     public Session write() {
-        return write(Errand.of(""));
+        return write(QueryContext.of(""));
     }
 
     public Listing list(@Nullable String database) {
@@ -54,12 +54,12 @@ public final class Warehouse {
         }
     }
 
-    private Session begin(boolean readOnly, Errand errand) {
+    private Session begin(boolean readOnly, QueryContext context) {
         if (closed) {
             throw LoadproofException.unavailable("The process is shutting down.", null);
         }
         try {
-            Session session = new Session(this, dialect.begin(readOnly, errand), errand);
+            Session session = new Session(this, dialect.begin(readOnly, context), context);
             Watchdog.watch(session);
             return session;
         } catch (SQLException e) {

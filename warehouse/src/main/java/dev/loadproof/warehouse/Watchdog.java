@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Stops a statement in its warehouse once its errand is overdue or cancelled. */
+/** Stops a statement in its warehouse once its work is overdue or cancelled. */
 final class Watchdog {
     private static final long PERIOD_MILLIS = 100;
     private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();

@@ -3,7 +3,7 @@ package dev.loadproof.cli.client;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -22,5 +22,5 @@ public interface Client {
 
     TableOperation.Answer operate(String request);
 
-    List<States.State> snapshots(String table);
+    List<TableSnapshots.State> snapshots(String table);
 }

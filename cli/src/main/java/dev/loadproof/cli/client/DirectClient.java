@@ -14,7 +14,7 @@ import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.Cell;
 import dev.loadproof.schemas.events.internal.LoadRequested;
@@ -23,7 +23,7 @@ import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.files.RowsFile;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class DirectClient implements Client {
         }
     }
 
-    private static Map<String, @Nullable String> lineOf(Subject subject, RowDifference row) {
+    private static Map<String, @Nullable String> lineOf(ComparisonRef subject, RowDifference row) {
         Map<String, @Nullable String> line = new LinkedHashMap<>();
         line.put("table", subject.target());
         line.put("change", row.getChange());
@@ -117,9 +117,9 @@ public final class DirectClient implements Client {
     }
 
     @Override
-    public List<States.State> snapshots(String table) {
+    public List<TableSnapshots.State> snapshots(String table) {
         try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
-            return States.listOf(TableReference.parseOne(table), warehouses);
+            return TableSnapshots.listOf(TableReference.parseOne(table), warehouses);
         }
     }
 }

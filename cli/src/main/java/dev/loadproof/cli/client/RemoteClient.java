@@ -11,7 +11,7 @@ import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Ids;
-import dev.loadproof.warehouse.ledger.States;
+import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -90,9 +90,10 @@ public final class RemoteClient implements Client {
     }
 
     @Override
-    public List<States.State> snapshots(String table) {
+    public List<TableSnapshots.State> snapshots(String table) {
         return List.of(Documents.JSON.treeToValue(
-                loads.get("/loads/snapshots?table=" + Api.escaped(table)).path("snapshots"), States.State[].class));
+                loads.get("/loads/snapshots?table=" + Api.escaped(table)).path("snapshots"),
+                TableSnapshots.State[].class));
     }
 
     Api reports() {

@@ -7,8 +7,8 @@ import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.result.RunCollector;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.schemas.events.internal.RowDifference;
@@ -41,14 +41,14 @@ final class Stages implements AutoCloseable {
     Run check(
             BiConsumer<Planner, EventSink> planning,
             Progress progress,
-            @Nullable BiConsumer<Subject, RowDifference> everyDifference) {
+            @Nullable BiConsumer<ComparisonRef, RowDifference> everyDifference) {
         RunCollector collector = new RunCollector();
         List<SpecificRecord> unfinished = Collections.synchronizedList(new ArrayList<>());
         EventSink sink = events -> {
             for (SpecificRecord event : events) {
                 if (event instanceof ComparisonRequested || event instanceof TableMismatched) {
                     unfinished.add(event);
-                } else if (Subject.isCarriedBy(event)) {
+                } else if (ComparisonRef.isCarriedBy(event)) {
                     outcomes.add(event);
                 }
                 collector.accept(event);

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.cli.Engine;
 import dev.loadproof.model.reference.Database;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ public final class SnowflakeEngine implements Engine {
     /** Through the product's own login, which keeps the driver on the configured host. */
     private static List<String> inSession(String url, Function<Session, List<String>> work) {
         try (Warehouses warehouses = Warehouses.forLoading(List.of(new Database("sf", url, null, null)));
-                Session session = warehouses.get("sf").read(Errand.of(SET_UP))) {
+                Session session = warehouses.get("sf").read(QueryContext.of(SET_UP))) {
             return work.apply(session);
         }
     }

@@ -1,7 +1,7 @@
 package dev.loadproof.comparison.metrics;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.metrics.Measure.Sort;
 import dev.loadproof.model.option.CustomMetric;
@@ -33,14 +33,14 @@ final class Measures {
             Domain.TIMESTAMP,
             Domain.INSTANT,
             Domain.TIME);
-    private final Comparison comparison;
+    private final PreparedComparison comparison;
     private final List<Measure> measures = new ArrayList<>(List.of(ROWS));
 
-    private Measures(Comparison comparison) {
+    private Measures(PreparedComparison comparison) {
         this.comparison = comparison;
     }
 
-    static List<Measure> of(Comparison comparison, List<ColumnPair> columns, boolean countsDistinct) {
+    static List<Measure> of(PreparedComparison comparison, List<ColumnPair> columns, boolean countsDistinct) {
         Measures all = new Measures(comparison);
         columns.forEach(column -> all.addFor(column, countsDistinct));
         comparison.option(TableOption.METRICS).forEach(all::addCustom);
@@ -65,14 +65,18 @@ final class Measures {
                     (sql, value) -> "count(DISTINCT "
                             + (isOrdered && domain != Domain.REAL && !value.needsZone()
                                     ? value.sql()
-                                    : sql.spell(value))
+                                    : sql.toTextSql(value))
                             + ")");
         }
         for (String end : List.of("min", "max")) {
             if (isOrdered) {
-                add(end, column, Sort.VALUE, (sql, value) -> sql.spell(value.withSql(end + "(" + value.sql() + ")")));
+                add(
+                        end,
+                        column,
+                        Sort.VALUE,
+                        (sql, value) -> sql.toTextSql(value.withSql(end + "(" + value.sql() + ")")));
             } else if (spellsInSql && both.test(Kind::isText)) {
-                add(end, column, Sort.VALUE, (sql, value) -> end + "(" + sql.spell(value) + ")");
+                add(end, column, Sort.VALUE, (sql, value) -> end + "(" + sql.toTextSql(value) + ")");
             }
         }
         if (isOrdered && both.test(Kind::isNumberOrBoolean)) {

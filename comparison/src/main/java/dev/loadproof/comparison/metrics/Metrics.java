@@ -3,11 +3,11 @@ package dev.loadproof.comparison.metrics;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Partitioning;
-import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.metrics.Measure.Sort;
-import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Role;
@@ -44,16 +44,17 @@ public final class Metrics {
 
     private static final int MOST_LISTED = 5000;
     private static final int LONGEST_VALUE = 200;
-    private final Comparison comparison;
+    private final PreparedComparison comparison;
     private final List<Metric> metrics = new ArrayList<>();
     private final List<Partition> partitions = new ArrayList<>();
     private final SortedSet<Optional<String>> partitionNames = new TreeSet<>(
             Comparator.comparing((Optional<String> name) -> name.orElse("")).thenComparing(Optional::isPresent));
     private final long[] rows = new long[2];
 
-    private Metrics(Comparison comparison, Snapshot snapshot, List<Measure> measures, boolean hashesPartitions) {
+    private Metrics(
+            PreparedComparison comparison, ReadTransactions reads, List<Measure> measures, boolean hashesPartitions) {
         this.comparison = comparison;
-        List<Map<Optional<String>, @Nullable Object[]>> whole = read(snapshot, measures, null);
+        List<Map<Optional<String>, @Nullable Object[]>> whole = read(reads, measures, null);
         @Nullable Object[] source = requireNonNull(whole.get(0).get(Optional.<String>empty()));
         @Nullable Object[] target = requireNonNull(whole.get(1).get(Optional.<String>empty()));
         rows[0] = rowsIn(source);
@@ -62,7 +63,7 @@ public final class Metrics {
         comparison
                 .partitioning()
                 .ifPresent(by -> measurePartitions(
-                        snapshot,
+                        reads,
                         by,
                         hashesPartitions
                                 ? Stream.concat(
@@ -78,41 +79,40 @@ public final class Metrics {
                                 : measures));
     }
     /** As a check of their own. A column that has an accept rule is left out, since only rows can be excused. */
-    public static Metrics asCheck(Comparison comparison, Snapshot snapshot) {
-        Excuses excuses = new Excuses(comparison);
+    public static Metrics asCheck(PreparedComparison comparison, ReadTransactions reads) {
+        RuleEvaluator evaluator = new RuleEvaluator(comparison);
         List<ColumnPair> columns = IntStream.range(0, comparison.columns().size())
-                .filter(i -> !excuses.mayAccept(i))
+                .filter(i -> !evaluator.mayAccept(i))
                 .mapToObj(comparison.columns()::get)
                 .toList();
         return new Metrics(
                 comparison,
-                snapshot,
+                reads,
                 comparison.depth().alwaysMeasures() ? Measures.of(comparison, columns, true) : List.of(Measures.ROWS),
                 false);
     }
     /** To show where rows that are known to differ do so. */
     public static Metrics explaining(
-            Comparison comparison, Snapshot snapshot, List<ColumnPair> columns, boolean countsDistinct) {
+            PreparedComparison comparison, ReadTransactions reads, List<ColumnPair> columns, boolean countsDistinct) {
         boolean hashIsExact = comparison.hashing().isInSql()
-                && new Excuses(comparison).isEmpty()
+                && new RuleEvaluator(comparison).isEmpty()
                 && comparison.columns().stream()
                         .allMatch(column -> column.domain().hasOneSpelling());
-        return new Metrics(comparison, snapshot, Measures.of(comparison, columns, countsDistinct), hashIsExact);
+        return new Metrics(comparison, reads, Measures.of(comparison, columns, countsDistinct), hashIsExact);
     }
 
     private List<Map<Optional<String>, @Nullable Object[]>> read(
-            Snapshot snapshot, List<Measure> measures, @Nullable Partitioning by) {
+            ReadTransactions reads, List<Measure> measures, @Nullable Partitioning by) {
         List<Map<Optional<String>, @Nullable Object[]>> sides = List.of(new HashMap<>(), new HashMap<>());
-        snapshot.onEach(
+        reads.onEach(
                 comparison.sides(),
                 side -> sides.get(side.role().index())
-                        .putAll(Readings.of(
-                                snapshot.of(side), side, measures, by == null ? null : by.on(side.role()))));
+                        .putAll(Readings.of(reads.of(side), side, measures, by == null ? null : by.on(side.role()))));
         return sides;
     }
 
-    private void measurePartitions(Snapshot snapshot, Partitioning by, List<Measure> measures) {
-        List<Map<Optional<String>, @Nullable Object[]>> sides = read(snapshot, measures, by);
+    private void measurePartitions(ReadTransactions reads, Partitioning by, List<Measure> measures) {
+        List<Map<Optional<String>, @Nullable Object[]>> sides = read(reads, measures, by);
         sides.forEach(side -> partitionNames.addAll(side.keySet()));
         for (Optional<String> name : partitionNames) {
             @Nullable Object[] source = sides.get(0).get(name);
@@ -190,13 +190,13 @@ public final class Metrics {
         return rows[role.index()];
     }
     /** The comparison of those rows that are to be read: with sample-partitions, some partitions spread evenly, the last among them. */
-    public Comparison sampled() {
+    public PreparedComparison sampled() {
         if (comparison.depth().sample().isEmpty()) {
             return comparison;
         }
         if (comparison.partitioning().isEmpty()) {
             throw LoadproofException.invalid("sample-partitions needs partition-by, with a column of "
-                    + comparison.task().target() + ". Add it, or drop the sample.");
+                    + comparison.spec().target() + ". Add it, or drop the sample.");
         }
         Sample sample = comparison.depth().sample().orElseThrow();
         List<Optional<String>> all = List.copyOf(partitionNames);

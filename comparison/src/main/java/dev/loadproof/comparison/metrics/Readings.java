@@ -35,8 +35,8 @@ final class Readings {
                     ? select + " FROM " + side.rows()
                     : side.dialect()
                             .limited(
-                                    select + ", " + values.spell(by.value()) + " FROM " + side.rows() + " GROUP BY "
-                                            + values.spell(by.value()),
+                                    select + ", " + values.toTextSql(by.value()) + " FROM " + side.rows() + " GROUP BY "
+                                            + values.toTextSql(by.value()),
                                     most + 1);
             session.forEach(sql, row -> {
                 Optional<String> name = by == null

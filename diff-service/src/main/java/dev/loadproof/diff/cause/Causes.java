@@ -1,9 +1,9 @@
 package dev.loadproof.diff.cause;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Causes {
 
-    private final Comparison comparison;
+    private final PreparedComparison comparison;
     private final Key key;
     private final List<ColumnPair> columns;
-    private final Map<Integer, ColumnCase> cases = new TreeMap<>();
+    private final Map<Integer, ColumnDiagnoser> cases = new TreeMap<>();
     private final Map<Surplus.Group, Surplus> surpluses = new EnumMap<>(Surplus.Group.class);
 
-    public Causes(Comparison comparison, Key key) {
+    public Causes(PreparedComparison comparison, Key key) {
         this.comparison = comparison;
         this.key = key;
         this.columns = comparison.columns();
@@ -36,7 +36,7 @@ public final class Causes {
 
     /** Takes a changed cell that no rule excuses, by its position among the compared columns. */
     public void changed(int column, @Nullable String source, @Nullable String target) {
-        cases.computeIfAbsent(column, position -> new ColumnCase(columns.get(position)))
+        cases.computeIfAbsent(column, position -> new ColumnDiagnoser(columns.get(position)))
                 .add(source, target);
     }
 
@@ -57,21 +57,20 @@ public final class Causes {
     /** Empty when no one pattern explains nine in ten of the column's changes. */
     public Optional<Diagnosis> diagnosis(int column) {
         return Optional.ofNullable(cases.get(column))
-                .flatMap(ColumnCase::damage)
-                .map(damage -> new Diagnosis(damage.cause(), damage.detail()));
+                .flatMap(ColumnDiagnoser::pattern)
+                .map(pattern -> new Diagnosis(pattern.cause(), pattern.detail()));
     }
 
     /**
      * Sentences on where the added and removed rows concentrate. They cost a query for each kind of such rows, and hold
      * only if every difference was fed. Ask last: a query that fails may spoil the snapshot.
      */
-    public List<String> patterns(Snapshot snapshot) {
+    public List<String> patterns(ReadTransactions reads) {
         List<String> patterns = new ArrayList<>();
         try {
             for (Surplus surplus : surpluses.values()) {
-                List<String> ofFiles = new WholeFiles(comparison, snapshot).behind(surplus);
-                patterns.addAll(
-                        ofFiles.isEmpty() ? new Concentration(comparison, snapshot, surplus).describe() : ofFiles);
+                List<String> ofFiles = new WholeFiles(comparison, reads).behind(surplus);
+                patterns.addAll(ofFiles.isEmpty() ? new Concentration(comparison, reads, surplus).describe() : ofFiles);
             }
         } catch (LoadproofException e) {
             // The verdict and its counts stand without this.
@@ -85,10 +84,10 @@ public final class Causes {
         Map<String, StringBuilder> blocks = new TreeMap<>();
         cases.forEach((position, evidence) -> {
             ColumnPair column = columns.get(position);
-            for (Remedy remedy : evidence.remedies(mayShow(column))) {
-                blocks.computeIfAbsent(remedy.option(), option -> new StringBuilder(option + ":"))
+            for (SuggestedRule rule : evidence.rules(mayShow(column))) {
+                blocks.computeIfAbsent(rule.option(), option -> new StringBuilder(option + ":"))
                         .append("\n  - ")
-                        .append(remedy.yaml(column.name()));
+                        .append(rule.yaml(column.name()));
             }
         });
         return blocks.values().stream().map(StringBuilder::toString).toList();
@@ -101,7 +100,7 @@ public final class Causes {
         }
         RowQueries queries = new RowQueries(comparison, key, this::mayShow);
         // A load is compared with a part of its table, and the rest must not show as different.
-        if (!comparison.isInOneWarehouse() || comparison.task().load() != null) {
+        if (!comparison.isInOneWarehouse() || comparison.spec().load() != null) {
             return queries.forListed(listed);
         }
         List<ColumnPair> shown =

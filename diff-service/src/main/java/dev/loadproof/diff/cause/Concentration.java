@@ -2,15 +2,15 @@ package dev.loadproof.diff.cause;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.model.Role;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Says where a group of rows concentrates. A trait counts only if chance would hardly give it to so many of them. */
+/** Says where a group of rows concentrates. A condition counts only if so many of them would hardly meet it by chance. */
 final class Concentration {
 
     private record Counted(Surplus.Common common, long inTable) {}
@@ -19,34 +19,34 @@ final class Concentration {
     private static final int MOST_SENTENCES = 2;
     private static final double BY_CHANCE = 0.01;
 
-    private final Snapshot snapshot;
+    private final ReadTransactions reads;
     private final Surplus surplus;
     private final Side side;
 
-    Concentration(Comparison comparison, Snapshot snapshot, Surplus surplus) {
-        this.snapshot = snapshot;
+    Concentration(PreparedComparison comparison, ReadTransactions reads, Surplus surplus) {
+        this.reads = reads;
         this.surplus = surplus;
         this.side = surplus.group().side == Role.SOURCE ? comparison.source() : comparison.target();
     }
 
     List<String> describe() {
-        List<Surplus.Common> traits =
-                surplus.traits().stream().limit(MOST_TRAITS_COUNTED).toList();
-        if (surplus.distinctRows() < 2 || traits.isEmpty()) {
+        List<Surplus.Common> conditions =
+                surplus.conditions().stream().limit(MOST_TRAITS_COUNTED).toList();
+        if (surplus.distinctRows() < 2 || conditions.isEmpty()) {
             return List.of();
         }
-        String counts = traits.stream()
-                .map(common -> ", count(CASE WHEN " + common.trait().conditionOn(side) + " THEN 1 END)")
+        String counts = conditions.stream()
+                .map(common -> ", count(CASE WHEN " + common.condition().conditionOn(side) + " THEN 1 END)")
                 .collect(joining());
         List<Counted> counted = new ArrayList<>();
-        long tableRows = snapshot.of(side).one("SELECT count(*)" + counts + " FROM " + side.rows(), row -> {
-            for (int i = 0; i < traits.size(); i++) {
-                counted.add(new Counted(traits.get(i), row.getLong(i + 2)));
+        long tableRows = reads.of(side).one("SELECT count(*)" + counts + " FROM " + side.rows(), row -> {
+            for (int i = 0; i < conditions.size(); i++) {
+                counted.add(new Counted(conditions.get(i), row.getLong(i + 2)));
             }
             return row.getLong(1);
         });
         return counted.stream()
-                .filter(trait -> isTelling(trait, tableRows, traits.size()))
+                .filter(condition -> isTelling(condition, tableRows, conditions.size()))
                 .sorted(Comparator.comparingLong(Counted::inTable))
                 .limit(MOST_SENTENCES)
                 .map(this::sentence)
@@ -54,12 +54,12 @@ final class Concentration {
     }
 
     private boolean isTelling(Counted counted, long tableRows, int traitsTried) {
-        // No row at all has the trait where a rule has rewritten the column's values.
+        // No row at all meets the condition where a rule has rewritten the column's values.
         if (counted.inTable == 0 || counted.inTable == tableRows) {
             return false;
         }
         boolean isWholeSlice = counted.common.isUniversal() && counted.inTable == rowsOfAWholeSlice();
-        if (counted.common.trait() instanceof Trait.Between) {
+        if (counted.common.condition() instanceof RowCondition.Between) {
             // Any rows lie within their own range; it means something only if no other row does.
             return isWholeSlice && surplus.distinctRows() > 2;
         }
@@ -82,6 +82,6 @@ final class Concentration {
         Surplus.Common common = counted.common;
         String howMany = common.isUniversal() ? "all " : Math.min(99, (int) (100 * common.share())) + "% of the ";
         return howMany + Words.counted(surplus.rows(), surplus.group().noun) + " have "
-                + common.trait().column().name() + " " + common.trait().words();
+                + common.condition().column().name() + " " + common.condition().words();
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A number that has lost its last digits. Negative places stand for tens, hundreds and so on. */
-record Rounding(Manner manner, int places) implements Damage {
+record Rounding(Manner manner, int places) implements ChangePattern {
 
     enum Manner {
         NEAREST,
@@ -22,7 +22,7 @@ record Rounding(Manner manner, int places) implements Damage {
     /** A float such as 2.675 lies a hair to one side of its half, and engines round it either way. */
     private static final BigDecimal HALF = new BigDecimal("0.5000001");
 
-    static void find(BigDecimal source, BigDecimal target, Consumer<Damage> found) {
+    static void find(BigDecimal source, BigDecimal target, Consumer<ChangePattern> found) {
         BigDecimal distance = source.subtract(target).abs();
         boolean isTowardZero = target.abs().compareTo(source.abs()) < 0;
         int kept = target.signum() == 0
@@ -48,7 +48,7 @@ record Rounding(Manner manner, int places) implements Damage {
     }
 
     /** For a double that has been through a 4-byte float, and is read as that float's value or as its shortest digits. */
-    static void findNarrowed(double source, double target, Consumer<Damage> found) {
+    static void findNarrowed(double source, double target, Consumer<ChangePattern> found) {
         float narrow = (float) source;
         if (target == narrow || (target == Double.parseDouble(Float.toString(narrow)) && source != target)) {
             found.accept(new Rounding(Manner.TO_FOUR_BYTES, 0));
@@ -87,7 +87,7 @@ record Rounding(Manner manner, int places) implements Damage {
     }
 
     @Override
-    public List<Remedy> remedies(ColumnPair column) {
+    public List<SuggestedRule> rules(ColumnPair column) {
         if (!column.source().type().kind().isNumberOrBoolean()
                 || !column.target().type().kind().isNumberOrBoolean()) {
             return List.of();
@@ -95,10 +95,10 @@ record Rounding(Manner manner, int places) implements Damage {
         return List.of(
                 switch (manner) {
                     case NEAREST ->
-                        Remedy.within((column.domain() == Domain.NUMBER ? new BigDecimal("0.5") : HALF)
+                        SuggestedRule.within((column.domain() == Domain.NUMBER ? new BigDecimal("0.5") : HALF)
                                 .scaleByPowerOfTen(-places));
-                    case TOWARD_ZERO -> Remedy.within(BigDecimal.ONE.scaleByPowerOfTen(-places));
-                    case TO_FOUR_BYTES -> Remedy.withinRelative("0.0000002");
+                    case TOWARD_ZERO -> SuggestedRule.within(BigDecimal.ONE.scaleByPowerOfTen(-places));
+                    case TO_FOUR_BYTES -> SuggestedRule.withinRelative("0.0000002");
                 });
     }
 }

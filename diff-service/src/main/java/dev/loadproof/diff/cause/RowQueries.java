@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.reference.Reference;
@@ -28,11 +28,11 @@ final class RowQueries {
     private static final int MOST_CONDITIONS_PER_ROW = 8;
     private static final int LONGEST_VALUE = 200;
 
-    private final Comparison comparison;
+    private final PreparedComparison comparison;
     private final Key key;
     private final Predicate<ColumnPair> mayShow;
 
-    RowQueries(Comparison comparison, Key key, Predicate<ColumnPair> mayShow) {
+    RowQueries(PreparedComparison comparison, Key key, Predicate<ColumnPair> mayShow) {
         this.comparison = comparison;
         this.key = key;
         this.mayShow = mayShow;
@@ -74,7 +74,7 @@ final class RowQueries {
                         ? side.warehouse()
                                 .dialect()
                                 .quote(column.on(side.role()).name())
-                        : side.spell(column) + " AS " + nameOf(column))
+                        : side.toTextSql(column) + " AS " + nameOf(column))
                 .collect(joining(", "));
     }
 
@@ -84,7 +84,7 @@ final class RowQueries {
         return column.normalize() == null
                 && column.name().equals(column.target().name())
                 && type.equals(column.target().type())
-                && (type.kind() == Kind.FLOAT || Trait.canTest(column, Role.SOURCE));
+                && (type.kind() == Kind.FLOAT || RowCondition.canTest(column, Role.SOURCE));
     }
 
     private String nameOf(ColumnPair column) {
@@ -112,34 +112,35 @@ final class RowQueries {
         List<Cell> cells =
                 key.columns().isEmpty() ? requireNonNullElse(row.getSource(), row.getTarget()) : row.getKey();
         List<String> tests = cells.stream()
-                .flatMap(cell -> trait(cell, side.role()).stream())
+                .flatMap(cell -> condition(cell, side.role()).stream())
                 .limit(MOST_CONDITIONS_PER_ROW)
-                .map(trait -> trait.conditionOn(side))
+                .map(condition -> condition.conditionOn(side))
                 .toList();
         return tests.isEmpty()
                 ? Optional.empty()
                 : Optional.of(tests.size() == 1 ? tests.get(0) : "(" + String.join(" AND ", tests) + ")");
     }
 
-    private Optional<Trait> trait(Cell cell, Role side) {
+    private Optional<RowCondition> condition(Cell cell, Role side) {
         String value = cell.getValue();
         return comparison.columns().stream()
                 .filter(column -> column.name().equals(cell.getColumn()))
                 // A value of one type may be no literal of an unrelated one.
-                .filter(column ->
-                        mayShow.test(column) && Trait.canTest(column, side) && column.domain() != Domain.TEXT_FORM)
+                .filter(column -> mayShow.test(column)
+                        && RowCondition.canTest(column, side)
+                        && column.domain() != Domain.TEXT_FORM)
                 .filter(column -> value == null || (value.length() <= LONGEST_VALUE && !value.contains("… [cut;")))
                 .findFirst()
                 .map(column -> value == null
-                        ? new Trait.IsNull(column)
-                        : new Trait.Equals(column, column.on(side).type().kind(), value));
+                        ? new RowCondition.IsNull(column)
+                        : new RowCondition.Equals(column, column.on(side).type().kind(), value));
     }
 
     /** The name stays on its line, and so within the comment. */
     private String where(Side side) {
         Reference reference = side.role() == Role.SOURCE
-                ? comparison.task().source()
-                : comparison.task().target();
+                ? comparison.spec().source()
+                : comparison.spec().target();
         return reference instanceof TableReference table
                 ? "On " + table.connection().replaceAll("\\R", " ")
                 : "In DuckDB";

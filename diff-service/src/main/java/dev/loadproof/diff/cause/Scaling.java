@@ -13,12 +13,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A number in another unit, or with another sign. */
-record Scaling(BigDecimal factor) implements Damage {
+record Scaling(BigDecimal factor) implements ChangePattern {
 
     /** Few enough that the noise of a 4-byte float does not show. */
     private static final MathContext DIGITS = new MathContext(6);
 
-    static void find(BigDecimal source, BigDecimal target, Consumer<Damage> found) {
+    static void find(BigDecimal source, BigDecimal target, Consumer<ChangePattern> found) {
         if (source.signum() != 0 && target.signum() != 0) {
             BigDecimal factor = target.divide(source, DIGITS).stripTrailingZeros();
             if (factor.compareTo(BigDecimal.ONE) != 0) {
@@ -43,19 +43,21 @@ record Scaling(BigDecimal factor) implements Damage {
     }
 
     @Override
-    public List<Remedy> remedies(ColumnPair column) {
+    public List<SuggestedRule> rules(ColumnPair column) {
         if (Stream.of(column.source(), column.target())
                 .map(side -> side.type().kind())
                 .anyMatch(kind -> !kind.isExactNumber() && kind != Kind.FLOAT)) {
             return List.of();
         }
         // With a point in the factor, a narrow integer does not overflow.
-        Remedy rescale = Remedy.normalize(
+        SuggestedRule rescale = SuggestedRule.normalize(
                 "{} * "
                         + factor.setScale(Math.max(1, factor.scale()), RoundingMode.UNNECESSARY)
                                 .toPlainString(),
                 "{}");
         boolean isExact = column.domain() == Domain.NUMBER && factor.precision() < DIGITS.getPrecision();
-        return isExact ? List.of(rescale) : List.of(rescale, Remedy.withinRelative(isCheap() ? "0.00001" : "0.000001"));
+        return isExact
+                ? List.of(rescale)
+                : List.of(rescale, SuggestedRule.withinRelative(isCheap() ? "0.00001" : "0.000001"));
     }
 }

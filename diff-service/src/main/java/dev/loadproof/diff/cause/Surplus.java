@@ -38,8 +38,8 @@ final class Surplus {
         }
     }
 
-    /** A trait, and the share of the rows that have it. */
-    record Common(Trait trait, double share, boolean isUniversal) {}
+    /** A condition, and the share of the rows that meet it. */
+    record Common(RowCondition condition, double share, boolean isUniversal) {}
 
     private static final int VALUES_KEPT = 8;
     private static final int LONGEST_VALUE = 100;
@@ -50,7 +50,7 @@ final class Surplus {
     private final class Values {
         private final int position;
         private final boolean byDay;
-        private final Votes<Optional<String>> votes = new Votes<>(VALUES_KEPT);
+        private final FrequentItems<Optional<String>> votes = new FrequentItems<>(VALUES_KEPT);
         private @Nullable String first;
         private boolean varies;
 
@@ -80,14 +80,14 @@ final class Surplus {
         Optional<Common> common() {
             return votes.commonestFirst().stream()
                     .findFirst()
-                    .filter(top -> Votes.isNineInTen(top.getValue().votes(), weighed))
-                    .flatMap(top -> Trait.ofValue(
+                    .filter(top -> FrequentItems.isNineInTen(top.getValue().votes(), weighed))
+                    .flatMap(top -> RowCondition.ofValue(
                                     columns.get(position),
                                     group.side,
                                     top.getKey().orElse(null),
                                     byDay)
-                            .map(trait ->
-                                    new Common(trait, (double) top.getValue().votes() / weighed, !varies)));
+                            .map(condition -> new Common(
+                                    condition, (double) top.getValue().votes() / weighed, !varies)));
         }
     }
 
@@ -110,7 +110,7 @@ final class Surplus {
         this.columns = columns;
         this.watched = IntStream.range(0, columns.size())
                 .filter(position ->
-                        mayShow.test(columns.get(position)) && Trait.canTest(columns.get(position), group.side))
+                        mayShow.test(columns.get(position)) && RowCondition.canTest(columns.get(position), group.side))
                 .mapToObj(Values::new)
                 .toList();
         this.serial = key.columns().size() == 1 ? columns.indexOf(key.columns().get(0)) : -1;
@@ -156,9 +156,9 @@ final class Surplus {
     }
 
     /** What nine in ten of the rows share; whether the table's other rows do too is not known here. */
-    List<Common> traits() {
+    List<Common> conditions() {
         Stream<Common> range = hasRange
-                ? Stream.of(new Common(new Trait.Between(columns.get(serial), lowest, highest), 1, true))
+                ? Stream.of(new Common(new RowCondition.Between(columns.get(serial), lowest, highest), 1, true))
                 : Stream.empty();
         return Stream.concat(watched.stream().flatMap(column -> column.common().stream()), range)
                 .toList();

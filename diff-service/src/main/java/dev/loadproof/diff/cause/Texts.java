@@ -23,39 +23,39 @@ final class Texts {
     private Texts() {}
 
     /** For a change to or from NULL. */
-    static void findNull(@Nullable String source, @Nullable String target, Consumer<Damage> found) {
+    static void findNull(@Nullable String source, @Nullable String target, Consumer<ChangePattern> found) {
         if (target == null) {
-            found.accept(TextDamage.LOST);
+            found.accept(TextChange.LOST);
         }
         if ("".equals(source) || "".equals(target)) {
-            found.accept(target == null ? TextDamage.EMPTY_BECAME_NULL : TextDamage.NULL_BECAME_EMPTY);
-            found.accept(TextDamage.NULL_AND_EMPTY_EXCHANGED);
+            found.accept(target == null ? TextChange.EMPTY_BECAME_NULL : TextChange.NULL_BECAME_EMPTY);
+            found.accept(TextChange.NULL_AND_EMPTY_EXCHANGED);
         }
     }
 
-    static void find(String source, String target, Consumer<Damage> found) {
+    static void find(String source, String target, Consumer<ChangePattern> found) {
         findWhitespace(source, target, found);
         if (source.equalsIgnoreCase(target) || source.toUpperCase(Locale.ROOT).equals(target)) {
-            found.accept(TextDamage.ANY_CASE);
+            found.accept(TextChange.ANY_CASE);
             if (target.codePoints().allMatch(letter -> Character.toUpperCase(letter) == letter)) {
-                found.accept(TextDamage.UPPER_CASED);
+                found.accept(TextChange.UPPER_CASED);
             } else if (target.codePoints().noneMatch(Character::isUpperCase)) {
-                found.accept(TextDamage.LOWER_CASED);
+                found.accept(TextChange.LOWER_CASED);
             }
         }
         if (withoutZeros(source).equals(withoutZeros(target))) {
-            found.accept(TextDamage.ANY_ZEROS);
-            found.accept(source.length() > target.length() ? TextDamage.ZEROS_DROPPED : TextDamage.ZEROS_ADDED);
+            found.accept(TextChange.ANY_ZEROS);
+            found.accept(source.length() > target.length() ? TextChange.ZEROS_DROPPED : TextChange.ZEROS_ADDED);
         }
         if (!isAscii(source)) {
-            encoding(source, target).ifPresent(damage -> {
-                found.accept(damage);
-                found.accept(TextDamage.ANY_ENCODING);
+            encoding(source, target).ifPresent(pattern -> {
+                found.accept(pattern);
+                found.accept(TextChange.ANY_ENCODING);
             });
         }
     }
 
-    private static void findWhitespace(String source, String target, Consumer<Damage> found) {
+    private static void findWhitespace(String source, String target, Consumer<ChangePattern> found) {
         int inSource = skipBlanks(source, 0);
         int inTarget = skipBlanks(target, 0);
         while (inSource < source.length()
@@ -67,14 +67,14 @@ final class Texts {
         if (inSource < source.length() || inTarget < target.length()) {
             return;
         }
-        found.accept(TextDamage.ANY_WHITESPACE);
+        found.accept(TextChange.ANY_WHITESPACE);
         if (trim(source).equals(trim(target))) {
-            found.accept(TextDamage.OUTER_WHITESPACE);
+            found.accept(TextChange.OUTER_WHITESPACE);
             if (target.startsWith(source) || source.startsWith(target)) {
                 found.accept(
                         target.length() > source.length()
-                                ? TextDamage.TRAILING_WHITESPACE_ADDED
-                                : TextDamage.TRAILING_WHITESPACE_REMOVED);
+                                ? TextChange.TRAILING_WHITESPACE_ADDED
+                                : TextChange.TRAILING_WHITESPACE_REMOVED);
             }
         }
     }
@@ -112,19 +112,19 @@ final class Texts {
         return text.substring(start);
     }
 
-    private static Optional<TextDamage> encoding(String source, String target) {
+    private static Optional<TextChange> encoding(String source, String target) {
         if (isMisreading(source, target)) {
-            return Optional.of(TextDamage.MISREAD);
+            return Optional.of(TextChange.MISREAD);
         }
         if (isMisreading(target, source)) {
-            return Optional.of(TextDamage.SOURCE_MISREAD);
+            return Optional.of(TextChange.SOURCE_MISREAD);
         }
         String decomposed = Normalizer.normalize(source, Normalizer.Form.NFD);
         if (decomposed.equals(Normalizer.normalize(target, Normalizer.Form.NFD))) {
-            return Optional.of(TextDamage.RECOMPOSED);
+            return Optional.of(TextChange.RECOMPOSED);
         }
         if (ACCENTS.matcher(decomposed).replaceAll("").equals(target)) {
-            return Optional.of(TextDamage.ACCENTS_DROPPED);
+            return Optional.of(TextChange.ACCENTS_DROPPED);
         }
         boolean hasNothingNew = target.codePoints()
                 .allMatch(point -> point < 128 || STAND_INS.indexOf(point) >= 0 || source.indexOf(point) >= 0);
@@ -135,7 +135,7 @@ final class Texts {
                         .matcher(source)
                         .replaceAll("")
                         .equals(NON_ASCII.matcher(target).replaceAll(""));
-        return isLost ? Optional.of(TextDamage.NON_ASCII_LOST) : Optional.empty();
+        return isLost ? Optional.of(TextChange.NON_ASCII_LOST) : Optional.empty();
     }
 
     /** Text that has passed through two careless tools is garbled twice. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A time that has lost its finer parts. */
-record TimeLoss(Unit unit, boolean isRounded) implements Damage {
+record TimeLoss(Unit unit, boolean isRounded) implements ChangePattern {
 
     /** The likelier come first. */
     enum Unit {
@@ -35,7 +35,7 @@ record TimeLoss(Unit unit, boolean isRounded) implements Damage {
 
     private static final List<Unit> UNITS = List.of(Unit.values());
 
-    static void find(LocalDateTime target, Duration shift, Consumer<Damage> found) {
+    static void find(LocalDateTime target, Duration shift, Consumer<ChangePattern> found) {
         if (shift.abs().toDays() > 0) {
             return;
         }
@@ -70,13 +70,13 @@ record TimeLoss(Unit unit, boolean isRounded) implements Damage {
     }
 
     @Override
-    public List<Remedy> remedies(ColumnPair column) {
+    public List<SuggestedRule> rules(ColumnPair column) {
         if (!column.source().type().kind().hasDate()
                 || unit.compareTo(Unit.DAY) > 0
                 || (isRounded && unit == Unit.MICROSECOND)) {
             return List.of();
         }
         String value = isRounded ? "{} + INTERVAL '" + unit.nanos / 2000 + " microseconds'" : "{}";
-        return List.of(Remedy.normalize("date_trunc('" + Names.fold(unit.name()) + "', " + value + ")", "{}"));
+        return List.of(SuggestedRule.normalize("date_trunc('" + Names.fold(unit.name()) + "', " + value + ")", "{}"));
     }
 }

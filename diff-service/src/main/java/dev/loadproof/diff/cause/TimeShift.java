@@ -15,7 +15,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Times moved by one amount; or, as a time zone does, by one in winter and another in summer. */
-record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Damage {
+record TimeShift(Duration amount, @Nullable Duration otherAmount) implements ChangePattern {
 
     /** A source time and what it was shifted by. */
     record Sighting(LocalDateTime source, Duration amount) {}
@@ -45,7 +45,7 @@ record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Dam
     }
 
     private static boolean fits(List<Sighting> sightings, ToLongFunction<Sighting> seconds) {
-        return Votes.isNineInTen(
+        return FrequentItems.isNineInTen(
                 sightings.stream()
                         .filter(seen -> seconds.applyAsLong(seen) == seen.amount.toSeconds())
                         .count(),
@@ -65,11 +65,11 @@ record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Dam
 
     @Override
     public String detail() {
-        return "shifted by " + spell(amount)
-                + (otherAmount == null ? "" : " or " + spell(otherAmount) + ", following daylight saving time");
+        return "shifted by " + toTextSql(amount)
+                + (otherAmount == null ? "" : " or " + toTextSql(otherAmount) + ", following daylight saving time");
     }
 
-    private static String spell(Duration shift) {
+    private static String toTextSql(Duration shift) {
         Duration size = shift.abs();
         List<String> parts = new ArrayList<>();
         if (size.toDays() > 0) {
@@ -87,14 +87,14 @@ record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Dam
     }
 
     @Override
-    public List<Remedy> remedies(ColumnPair column) {
+    public List<SuggestedRule> rules(ColumnPair column) {
         Kind kind = column.source().type().kind();
         if (otherAmount != null || amount.toNanosPart() != 0 || !(kind.hasDate() || kind.isTimeOfDay())) {
             return List.of();
         }
         String moved = amount.isNegative() ? "{} - " : "{} + ";
         long seconds = amount.abs().toSeconds();
-        return List.of(Remedy.normalize(
+        return List.of(SuggestedRule.normalize(
                 column.domain() == Domain.DATE
                         ? moved + amount.abs().toDays()
                         : moved + "INTERVAL '"

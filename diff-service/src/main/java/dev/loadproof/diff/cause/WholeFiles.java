@@ -1,9 +1,9 @@
 package dev.loadproof.diff.cause;
 
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.RowReader;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.comparison.Snapshot;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.PerSide;
 import dev.loadproof.model.option.TableOption;
@@ -23,13 +23,13 @@ final class WholeFiles {
 
     private static final int MOST_FILES_READ = 100;
 
-    private final Comparison comparison;
-    private final Snapshot snapshot;
+    private final PreparedComparison comparison;
+    private final ReadTransactions reads;
     private final Side source;
 
-    WholeFiles(Comparison comparison, Snapshot snapshot) {
+    WholeFiles(PreparedComparison comparison, ReadTransactions reads) {
         this.comparison = comparison;
-        this.snapshot = snapshot;
+        this.reads = reads;
         this.source = comparison.source();
     }
 
@@ -37,15 +37,15 @@ final class WholeFiles {
         if (surplus.group() != Surplus.Group.MISSING && surplus.group() != Surplus.Group.COPIES_IN_TARGET) {
             return List.of();
         }
-        long sourceRows = snapshot.of(source).count(source.rows());
+        long sourceRows = reads.of(source).count(source.rows());
         boolean isAll = surplus.group() == Surplus.Group.MISSING
                 ? surplus.rows() == sourceRows
                 : surplus.distinctRows() == sourceRows && surplus.hasEqualCopies();
         if (isAll) {
-            return List.of(sentence(comparison.task().source().toString(), surplus, sourceRows));
+            return List.of(sentence(comparison.spec().source().toString(), surplus, sourceRows));
         }
-        if (comparison.task().load() == null
-                && comparison.task().source() instanceof FileReference files
+        if (comparison.spec().load() == null
+                && comparison.spec().source() instanceof FileReference files
                 && files.paths().size() > 1
                 && files.paths().size() <= MOST_FILES_READ) {
             return files.paths().stream()
@@ -59,7 +59,7 @@ final class WholeFiles {
     }
 
     private Optional<String> behind(Surplus surplus, Path file) {
-        Session session = snapshot.of(source);
+        Session session = reads.of(source);
         if (!(session.dialect() instanceof DuckDb)
                 || !comparison.option(TableOption.SELECT).equals(PerSide.NEITHER)) {
             return Optional.empty();
@@ -78,7 +78,7 @@ final class WholeFiles {
     private long digestOf(Side file) {
         AtomicLong digest = new AtomicLong();
         new RowReader(file, comparison.columns())
-                .forEach(snapshot.of(file), file.rows(), row -> digest.addAndGet(Surplus.digestOf(Arrays.asList(row))));
+                .forEach(reads.of(file), file.rows(), row -> digest.addAndGet(Surplus.digestOf(Arrays.asList(row))));
         return digest.get();
     }
 

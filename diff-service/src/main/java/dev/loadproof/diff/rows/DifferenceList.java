@@ -3,8 +3,8 @@ package dev.loadproof.diff.rows;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.events.internal.Cell;
@@ -32,7 +32,7 @@ final class DifferenceList {
     private final List<RowDifference> rows = new ArrayList<>();
     private long bytes;
 
-    DifferenceList(Comparison comparison, Key key, @Nullable Consumer<RowDifference> everyDifference) {
+    DifferenceList(PreparedComparison comparison, Key key, @Nullable Consumer<RowDifference> everyDifference) {
         this.everyDifference = everyDifference;
         columns = comparison.columns();
         everyColumn = IntStream.range(0, columns.size()).boxed().toList();
@@ -44,7 +44,7 @@ final class DifferenceList {
         return rows.size() < capacity && bytes < MOST_BYTES;
     }
 
-    void addChanged(Leftover source, Leftover target, List<Integer> changedColumns) {
+    void addChanged(UnmatchedRow source, UnmatchedRow target, List<Integer> changedColumns) {
         if (hasRoom() || everyDifference != null) {
             add(new RowDifference(
                     "CHANGED",
@@ -55,7 +55,7 @@ final class DifferenceList {
         }
     }
     /** Lists a row once for every copy that the given side has too many. */
-    void addSurplus(Leftover row, Role side, long copies) {
+    void addSurplus(UnmatchedRow row, Role side, long copies) {
         for (long copy = 0; copy < copies && (hasRoom() || everyDifference != null); copy++) {
             List<Cell> values = cells(row, side, everyColumn);
             boolean removed = side == Role.SOURCE;
@@ -90,7 +90,7 @@ final class DifferenceList {
         return rows;
     }
 
-    private List<Cell> cells(Leftover row, Role side, List<Integer> positions) {
+    private List<Cell> cells(UnmatchedRow row, Role side, List<Integer> positions) {
         return positions.stream()
                 .map(position -> new Cell(
                         columns.get(position).name(),

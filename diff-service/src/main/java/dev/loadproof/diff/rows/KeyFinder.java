@@ -3,11 +3,11 @@ package dev.loadproof.diff.rows;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.comparison.Snapshot;
-import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -30,10 +30,10 @@ final class KeyFinder {
     private KeyFinder() {}
 
     /** A key passes when its values are distinct on one side; the other may be the one with duplicates. */
-    static Key infer(Comparison comparison, Snapshot snapshot, Excuses excuses) {
-        List<List<ColumnPair>> candidates = candidates(comparison.columns(), excuses);
+    static Key infer(PreparedComparison comparison, ReadTransactions reads, RuleEvaluator evaluator) {
+        List<List<ColumnPair>> candidates = candidates(comparison.columns(), evaluator);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
-            Session session = snapshot.of(side);
+            Session session = reads.of(side);
             // The first usually passes, and each one tried costs a count of distinct values.
             Optional<List<ColumnPair>> found = firstUnique(session, side, candidates.subList(0, 1))
                     .or(() -> firstUnique(session, side, candidates.subList(1, candidates.size())));
@@ -61,9 +61,9 @@ final class KeyFinder {
         return Optional.empty();
     }
 
-    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, Excuses excuses) {
+    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, RuleEvaluator evaluator) {
         List<ColumnPair> usable = IntStream.range(0, columns.size())
-                .filter(i -> !excuses.mayAccept(i))
+                .filter(i -> !evaluator.mayAccept(i))
                 .mapToObj(columns::get)
                 .filter(KeyFinder::canIdentify)
                 .toList();
@@ -141,7 +141,8 @@ final class KeyFinder {
                                     && rows
                                             == session.count("(SELECT DISTINCT * FROM "
                                                     + from.apply(IntStream.range(0, candidate.size())
-                                                            .mapToObj(i -> side.spell(candidate.get(i)) + " AS k" + i)
+                                                            .mapToObj(
+                                                                    i -> side.toTextSql(candidate.get(i)) + " AS k" + i)
                                                             .collect(joining(", ")))
                                                     + ") lp_keys"))
                             .limit(1)

@@ -1,11 +1,11 @@
 package dev.loadproof.diff.rows;
 
 import dev.loadproof.comparison.Buckets;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Snapshot;
-import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
+import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.events.internal.RowDifference;
@@ -17,27 +17,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the differing rows of one comparison, in one snapshot, reading no more of them than it must. */
-public record RowDiff(Comparison comparison, Coverage coverage, Snapshot snapshot, Warehouse scratch) {
-    public Tally count(long expectedRows, Suspects suspects, @Nullable Consumer<RowDifference> everyDifference) {
-        return count(expectedRows, suspects, everyDifference, key -> Optional.empty());
+public record RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransactions reads, Warehouse scratch) {
+    public DiffAccumulator count(
+            long expectedRows, RecheckKeys recheckKeys, @Nullable Consumer<RowDifference> everyDifference) {
+        return count(expectedRows, recheckKeys, everyDifference, key -> Optional.empty());
     }
 
     /** As above, from the buckets that {@code known} gives for the key, if it has any. */
-    public Tally count(
+    public DiffAccumulator count(
             long expectedRows,
-            Suspects suspects,
+            RecheckKeys recheckKeys,
             @Nullable Consumer<RowDifference> everyDifference,
             Function<Key, Optional<Buckets>> known) {
-        Excuses excuses = new Excuses(comparison);
-        Key key = comparison.givenKey().orElseGet(() -> KeyFinder.infer(comparison, snapshot, excuses));
-        Tally tally = new Tally(comparison, key, coverage, suspects, everyDifference);
-        Buckets buckets = known.apply(key).orElseGet(() -> new Buckets(comparison, snapshot, key, expectedRows));
+        RuleEvaluator evaluator = new RuleEvaluator(comparison);
+        Key key = comparison.givenKey().orElseGet(() -> KeyFinder.infer(comparison, reads, evaluator));
+        DiffAccumulator diff = new DiffAccumulator(comparison, key, coverage, recheckKeys, everyDifference);
+        Buckets buckets = known.apply(key).orElseGet(() -> new Buckets(comparison, reads, key, expectedRows));
         List<Integer> differing = buckets.differing();
         // Each differing bucket holds a difference, unless a rule or a spelling can explain it.
-        boolean alarmsAreTrue = excuses.isEmpty()
+        boolean alarmsAreTrue = evaluator.isEmpty()
                 && comparison.columns().stream()
                         .allMatch(column -> column.domain().hasOneSpelling())
-                && !suspects.areTracked();
+                && !recheckKeys.areTracked();
         int enough = comparison
                 .option(TableOption.STOP_AFTER)
                 .filter(limit -> alarmsAreTrue && limit < differing.size())
@@ -45,13 +46,13 @@ public record RowDiff(Comparison comparison, Coverage coverage, Snapshot snapsho
                 .orElse(differing.size());
         try {
             if (enough > 0) {
-                new Leftovers(comparison, key, coverage instanceof Coverage.LoadedRows)
-                        .forEach(snapshot, buckets, differing.subList(0, enough), scratch, tally::count);
+                new UnmatchedRows(comparison, key, coverage instanceof Coverage.LoadedRows)
+                        .forEach(reads, buckets, differing.subList(0, enough), scratch, diff::count);
             }
-        } catch (Tally.Enough stoppedEarly) {
-            // The tally knows that its counts are only a lower bound.
+        } catch (DiffAccumulator.Enough stoppedEarly) {
+            // The accumulator knows that its counts are only a lower bound.
         }
-        return tally.finish(
+        return diff.finish(
                 buckets.rows(Role.SOURCE), buckets.rows(Role.TARGET), differing.size(), enough == differing.size());
     }
 }

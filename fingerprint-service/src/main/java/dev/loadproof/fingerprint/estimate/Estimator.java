@@ -1,6 +1,6 @@
 package dev.loadproof.fingerprint.estimate;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
@@ -76,11 +76,11 @@ public final class Estimator {
         if (event instanceof ValidationFailed failed) {
             throw LoadproofException.invalid(failed.getReason());
         } else if (event instanceof ComparisonRequested comparison) {
-            Task task = Task.fromJson(comparison.getTask());
-            if (task.absent() == null) {
-                sizing.add(task);
+            ComparisonSpec spec = ComparisonSpec.fromJson(comparison.getTask());
+            if (spec.absent() == null) {
+                sizing.add(spec);
             } else {
-                sizing.addAbsent(task);
+                sizing.addAbsent(spec);
             }
         }
     }

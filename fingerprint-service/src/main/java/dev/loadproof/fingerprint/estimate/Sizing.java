@@ -1,8 +1,8 @@
 package dev.loadproof.fingerprint.estimate;
 
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.comparison.Task;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.Role;
@@ -47,52 +47,52 @@ final class Sizing implements AutoCloseable {
         this.warehouses = warehouses;
     }
 
-    void add(Task task) {
+    void add(ComparisonSpec spec) {
         try {
-            Optional<Size> sourceFiles = filesOf(task.source());
-            Optional<Size> targetFiles = filesOf(task.target());
+            Optional<Size> sourceFiles = filesOf(spec.source());
+            Optional<Size> targetFiles = filesOf(spec.target());
             long fileBytes = Stream.concat(sourceFiles.stream(), targetFiles.stream())
                     .mapToLong(Size::bytes)
                     .sum();
             if (fileBytes > LARGEST_CHECKED_FILES
-                    && !task.files().stream().allMatch(file -> Names.fold(file).endsWith(".parquet"))) {
+                    && !spec.files().stream().allMatch(file -> Names.fold(file).endsWith(".parquet"))) {
                 warnings.add(
                         "The columns of large CSV files, and the options that name them, are checked only when the comparison runs.");
                 add(
-                        task,
-                        sourceFiles.orElseGet(() -> wholeTable((TableReference) task.source())),
-                        targetFiles.orElseGet(() -> wholeTable((TableReference) task.target())));
+                        spec,
+                        sourceFiles.orElseGet(() -> wholeTable((TableReference) spec.source())),
+                        targetFiles.orElseGet(() -> wholeTable((TableReference) spec.target())));
             } else {
-                try (Comparison comparison = Comparison.prepare(task, warehouses)) {
+                try (PreparedComparison comparison = PreparedComparison.prepare(spec, warehouses)) {
                     Size source = measure(comparison.source());
                     Size target = measure(comparison.target());
-                    add(task, sourceFiles.orElse(source), targetFiles.orElse(target));
+                    add(spec, sourceFiles.orElse(source), targetFiles.orElse(target));
                 }
             }
         } catch (LoadproofException e) {
-            throw e.message().contains(task.target().toString())
+            throw e.message().contains(spec.target().toString())
                     ? e
                     : LoadproofException.of(
-                            e.category(), task.source() + " against " + task.target() + ": " + e.message(), e);
+                            e.category(), spec.source() + " against " + spec.target() + ": " + e.message(), e);
         }
     }
 
     /** A table that a sweep found on one side only is reported without being read. */
-    void addAbsent(Task task) {
-        warnings.add((task.absent() == Role.SOURCE ? task.source() : task.target())
+    void addAbsent(ComparisonSpec spec) {
+        warnings.add((spec.absent() == Role.SOURCE ? spec.source() : spec.target())
                 + " does not exist, which will be a mismatch.");
         Size nothing = new Size(0, 0, "absent");
-        add(task, nothing, nothing);
+        add(spec, nothing, nothing);
     }
 
-    private void add(Task task, Size source, Size target) {
+    private void add(ComparisonSpec spec, Size source, Size target) {
         pairs.add(new PairSize(
-                task.source().toString(),
-                task.target().toString(),
+                spec.source().toString(),
+                spec.target().toString(),
                 Math.min(source.rows(), LARGEST_AMOUNT),
                 Math.min(target.rows(), LARGEST_AMOUNT),
                 Math.min(source.bytes(), LARGEST_AMOUNT) + Math.min(target.bytes(), LARGEST_AMOUNT)));
-        states.add(Ids.derivedFrom(task.source().toString(), task.target().toString(), source.state(), target.state()));
+        states.add(Ids.derivedFrom(spec.source().toString(), spec.target().toString(), source.state(), target.state()));
     }
 
     private Optional<Size> filesOf(Reference side) {

@@ -1,19 +1,19 @@
 package dev.loadproof.fingerprint.hash;
 
-import dev.loadproof.comparison.Comparison;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.Fingerprint;
 import dev.loadproof.comparison.Fingerprints;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.comparison.Snapshot;
-import dev.loadproof.comparison.Task;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.events.TableMismatched;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Warehouse;
@@ -32,11 +32,11 @@ import org.apache.avro.specific.SpecificRecord;
 /** Fingerprints one batch of requests. Plain ones share a statement; one that fails costs only its own result. */
 final class BatchScan {
     private final Warehouses warehouses;
-    private final Predicate<Subject> stopped;
+    private final Predicate<ComparisonRef> stopped;
     private final Map<Warehouse, Instant> clocks = new HashMap<>();
     private final List<SpecificRecord> outcomes = new ArrayList<>();
 
-    BatchScan(Warehouses warehouses, Predicate<Subject> stopped) {
+    BatchScan(Warehouses warehouses, Predicate<ComparisonRef> stopped) {
         this.warehouses = warehouses;
         this.stopped = stopped;
     }
@@ -45,8 +45,8 @@ final class BatchScan {
         Descriptions tables = new Descriptions(
                 batch.stream()
                         .filter(request ->
-                                !request.isStopped(stopped) && request.task().absent() == null)
-                        .map(Request::task)
+                                !request.isStopped(stopped) && request.spec().absent() == null)
+                        .map(Request::spec)
                         .toList(),
                 warehouses);
         List<Job> plain = new ArrayList<>();
@@ -68,46 +68,46 @@ final class BatchScan {
     private void prepare(Request asked, Descriptions tables, List<Job> plain) {
         Request request = asked;
         try {
-            errandOf(List.of(asked)).check();
-            if (asked.task().absent() != null) {
+            contextOf(List.of(asked)).check();
+            if (asked.spec().absent() != null) {
                 TableMismatched alone = asked.subject().newOutcome(TableMismatched::new, Instant.now());
-                alone.setTask(asked.task().toJson());
+                alone.setTask(asked.spec().toJson());
                 outcomes.addAll(asked.toAll(List.of(alone)));
                 return;
             }
-            request = asked.with(pinned(asked.task()));
-            Comparison comparison = Comparison.prepare(request.task(), warehouses, tables::of);
+            request = asked.with(pinned(asked.spec()));
+            PreparedComparison comparison = PreparedComparison.prepare(request.spec(), warehouses, tables::of);
             Job job = new Job(request, comparison);
             if (job.isPlain()) {
                 plain.add(job);
                 return;
             }
             try (comparison;
-                    Snapshot snapshot = new Snapshot(errandOf(List.of(request)), comparison.sides())) {
-                if (request.task().load() != null) {
-                    outcomes.addAll(request.toAll(List.of(LoadScan.of(job, snapshot, warehouses.scratch()))));
+                    ReadTransactions reads = new ReadTransactions(contextOf(List.of(request)), comparison.sides())) {
+                if (request.spec().load() != null) {
+                    outcomes.addAll(request.toAll(List.of(LoadScan.of(job, reads, warehouses.scratch()))));
                     return;
                 }
-                Optional<List<SpecificRecord>> events = SoloScan.of(job, snapshot);
+                Optional<List<SpecificRecord>> events = SoloScan.of(job, reads);
                 if (events.isPresent()) {
                     outcomes.addAll(request.toAll(events.get()));
                     return;
                 }
             }
-            outcomesOf(List.of(request.with(request.task().limitedTo(null))));
+            outcomesOf(List.of(request.with(request.spec().limitedTo(null))));
         } catch (RuntimeException e) {
             fail(request, LoadproofException.from(e));
         }
     }
     /** The diff must see what the fingerprint saw, so where the engine keeps the past, now becomes a fixed point. */
-    private Task pinned(Task task) {
-        Task pinned = task;
+    private ComparisonSpec pinned(ComparisonSpec spec) {
+        ComparisonSpec pinned = spec;
         for (Role role : Role.values()) {
-            if (task.side(role) instanceof TableReference table
-                    && task.pins().of(role).isEmpty()
-                    && !task.pins().lost()
-                    && task.options().get(TableOption.RECHECK).isEmpty()) {
-                Warehouse warehouse = task.warehouseOf(table, warehouses);
+            if (spec.side(role) instanceof TableReference table
+                    && spec.pins().of(role).isEmpty()
+                    && !spec.pins().lost()
+                    && spec.options().get(TableOption.RECHECK).isEmpty()) {
+                Warehouse warehouse = spec.warehouseOf(table, warehouses);
                 Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
                 if (travel.isPresent()) {
                     pinned = pinned.pinned(role, Pin.at(clocks.computeIfAbsent(warehouse, first -> {
@@ -121,20 +121,20 @@ final class BatchScan {
         return pinned;
     }
 
-    private Errand errandOf(List<Request> requests) {
-        return new Errand(
+    private QueryContext contextOf(List<Request> requests) {
+        return new QueryContext(
                 requests.get(0).subject().runId(),
-                requests.get(0).task().options().get(TableOption.TIME_LIMIT),
+                requests.get(0).spec().options().get(TableOption.TIME_LIMIT),
                 () -> requests.stream().anyMatch(request -> request.isStopped(stopped)));
     }
 
     private void scanTogether(List<Job> jobs) {
         List<Side> sides =
                 jobs.stream().flatMap(job -> job.comparison().sides().stream()).toList();
-        try (Snapshot snapshot =
-                new Snapshot(errandOf(jobs.stream().map(Job::request).toList()), sides)) {
+        try (ReadTransactions reads =
+                new ReadTransactions(contextOf(jobs.stream().map(Job::request).toList()), sides)) {
             List<Fingerprint> found =
-                    Fingerprints.of(jobs.stream().map(Job::comparison).toList(), snapshot);
+                    Fingerprints.of(jobs.stream().map(Job::comparison).toList(), reads);
             outcomes.addAll(IntStream.range(0, jobs.size())
                     .boxed()
                     .flatMap(i -> jobs
@@ -142,7 +142,7 @@ final class BatchScan {
                             .request()
                             .toAll(List.of(jobs.get(i)
                                     .judged(
-                                            snapshot,
+                                            reads,
                                             found.get(2 * i).rows(),
                                             found.get(2 * i + 1).rows(),
                                             found.get(2 * i).equals(found.get(2 * i + 1)))))
@@ -152,8 +152,8 @@ final class BatchScan {
     }
 
     private void fail(Request request, LoadproofException failure) {
-        if (request.task().hasLostItsPins(failure, warehouses)) {
-            outcomesOf(List.of(request.with(request.task().unpinned())));
+        if (request.spec().hasLostItsPins(failure, warehouses)) {
+            outcomesOf(List.of(request.with(request.spec().unpinned())));
         } else {
             request.askers()
                     .forEach(asker ->

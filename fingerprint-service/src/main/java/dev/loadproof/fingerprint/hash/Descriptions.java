@@ -2,7 +2,7 @@ package dev.loadproof.fingerprint.hash;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Relation;
@@ -22,16 +22,16 @@ final class Descriptions {
     private final Map<Place, Relation> described = new HashMap<>();
     private final Map<Place, LoadproofException> failures = new HashMap<>();
 
-    Descriptions(List<Task> tasks, Warehouses warehouses) {
+    Descriptions(List<ComparisonSpec> specs, Warehouses warehouses) {
         Map<Warehouse, Set<TableReference>> wanted = new HashMap<>();
-        for (Task task : tasks) {
+        for (ComparisonSpec spec : specs) {
             try {
-                task.tables()
+                spec.tables()
                         .forEach(table -> wanted.computeIfAbsent(
-                                        task.warehouseOf(table, warehouses), first -> new LinkedHashSet<>())
+                                        spec.warehouseOf(table, warehouses), first -> new LinkedHashSet<>())
                                 .add(table));
             } catch (LoadproofException unknownConnection) {
-                // Preparing the task meets it again, and reports it.
+                // Preparing the comparison meets it again, and reports it.
             }
         }
         wanted.forEach((warehouse, tables) -> Batches.isolating(

@@ -1,11 +1,11 @@
 package dev.loadproof.fingerprint.hash;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.Workers;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.warehouse.Warehouses;
@@ -25,21 +25,22 @@ public final class Fingerprinter {
         this.settings = settings;
     }
     /** Sends exactly one outcome or mismatch for each request, batch by batch. The sink is called from several threads. */
-    public void fingerprint(List<ComparisonRequested> events, Predicate<Subject> stopped, EventSink sink) {
-        Map<String, Request> byTask = new LinkedHashMap<>();
+    public void fingerprint(List<ComparisonRequested> events, Predicate<ComparisonRef> stopped, EventSink sink) {
+        Map<String, Request> bySpec = new LinkedHashMap<>();
         for (ComparisonRequested event : events) {
             try {
-                byTask.computeIfAbsent(
+                bySpec.computeIfAbsent(
                                 event.getTask(),
-                                task -> new Request(new ArrayList<>(), Task.fromJson(task), event.getEstimatedRows()))
+                                spec -> new Request(
+                                        new ArrayList<>(), ComparisonSpec.fromJson(spec), event.getEstimatedRows()))
                         .askers()
-                        .add(Subject.of(event));
+                        .add(ComparisonRef.of(event));
             } catch (LoadproofException e) {
-                sink.send(Subject.of(event).failed(Verdict.ERROR, e.message()));
+                sink.send(ComparisonRef.of(event).failed(Verdict.ERROR, e.message()));
             }
         }
         Workers.forEach(
-                Batches.of(List.copyOf(byTask.values()), Request::estimatedRows, settings),
+                Batches.of(List.copyOf(bySpec.values()), Request::estimatedRows, settings),
                 settings.concurrentStatements(),
                 batch -> sink.send(new BatchScan(warehouses, stopped).outcomesOf(batch)));
     }

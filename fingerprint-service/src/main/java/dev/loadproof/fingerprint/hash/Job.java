@@ -1,12 +1,12 @@
 package dev.loadproof.fingerprint.hash;
 
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Depth;
 import dev.loadproof.comparison.Extent;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Snapshot;
-import dev.loadproof.comparison.rules.Excuses;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
+import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.RowCounts;
@@ -22,15 +22,15 @@ import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecordBase;
 
 /** A requested comparison that is ready to be hashed, and the events that can end it. */
-record Job(Request request, Comparison comparison) {
-    private static final long ROWS_WORTH_A_LEAD = 100_000;
+record Job(Request request, PreparedComparison comparison) {
+    private static final long ROWS_WORTH_A_HINT = 100_000;
 
     /** The key by which a large comparison is split at once. That doubles a native scan's time, but adds little to a portable one. */
-    Optional<Key> keyForLead() {
+    Optional<Key> keyForHint() {
         return comparison
                 .givenKey()
                 .filter(key -> !key.columns().isEmpty()
-                        && request.estimatedRows() >= ROWS_WORTH_A_LEAD
+                        && request.estimatedRows() >= ROWS_WORTH_A_HINT
                         && comparison.hashing().strategy() == TableOption.Strategy.PORTABLE
                         && comparison.partitions() == null);
     }
@@ -38,8 +38,8 @@ record Job(Request request, Comparison comparison) {
     /** Whether one fingerprint of each side, in SQL, is all that it takes. */
     boolean isPlain() {
         Depth depth = comparison.depth();
-        return comparison.task().load() == null
-                && keyForLead().isEmpty()
+        return comparison.spec().load() == null
+                && keyForHint().isEmpty()
                 && comparison.partitions() == null
                 && comparison.hashing().isInSql()
                 && depth.readsEveryRow()
@@ -49,17 +49,17 @@ record Job(Request request, Comparison comparison) {
                 && comparison.option(TableOption.ACCEPT).isEmpty();
     }
     /** Judges two sides that should hold the same rows. */
-    SpecificRecordBase judged(Snapshot snapshot, long sourceRows, long targetRows, boolean equal) {
+    SpecificRecordBase judged(ReadTransactions reads, long sourceRows, long targetRows, boolean equal) {
         Coverage coverage = new Coverage.WholeTable();
         return equal && !comparison.pairing().fails()
-                ? passed(snapshot, coverage, sourceRows, comparison.warnings(sourceRows, targetRows))
-                : mismatched(snapshot, coverage, sourceRows, targetRows, sourceRows != targetRows);
+                ? passed(reads, coverage, sourceRows, comparison.warnings(sourceRows, targetRows))
+                : mismatched(reads, coverage, sourceRows, targetRows, sourceRows != targetRows);
     }
     /** A match, unless something went uncompared. */
-    SpecificRecordBase passed(Snapshot snapshot, Coverage coverage, long rows, List<String> warnings) {
+    SpecificRecordBase passed(ReadTransactions reads, Coverage coverage, long rows, List<String> warnings) {
         Optional<String> doubt = comparison.whyUnproven();
         SpecificRecordBase outcome =
-                outcome(doubt.isPresent() ? ValidationFailed::new : TableMatched::new, snapshot, coverage);
+                outcome(doubt.isPresent() ? ValidationFailed::new : TableMatched::new, reads, coverage);
         if (outcome instanceof ValidationFailed unproven) {
             unproven.setVerdict(Verdict.UNPROVEN.name());
             unproven.setReason(doubt.orElseThrow());
@@ -75,7 +75,7 @@ record Job(Request request, Comparison comparison) {
                 comparison.depth().rows() ? comparison.hashing().strategy().name() : null);
         outcome.put(
                 "rules",
-                new Excuses(comparison)
+                new RuleEvaluator(comparison)
                         .effects().keySet().stream()
                                 .map(rule -> new RuleEffect(rule, 0L))
                                 .toList());
@@ -83,19 +83,20 @@ record Job(Request request, Comparison comparison) {
     }
 
     TableMismatched mismatched(
-            Snapshot snapshot, Coverage coverage, long sourceRows, long targetRows, boolean countsDiffer) {
-        TableMismatched mismatched = outcome(TableMismatched::new, snapshot, coverage);
+            ReadTransactions reads, Coverage coverage, long sourceRows, long targetRows, boolean countsDiffer) {
+        TableMismatched mismatched = outcome(TableMismatched::new, reads, coverage);
         mismatched.setProvisional(
                 (!countsDiffer || comparison.option(TableOption.RECHECK).isPresent())
                         && !comparison.pairing().fails());
         mismatched.setSourceRows(sourceRows);
         mismatched.setTargetRows(targetRows);
-        mismatched.setTask(comparison.task().toJson());
+        mismatched.setTask(comparison.spec().toJson());
         return mismatched;
     }
 
-    private <T extends SpecificRecordBase> T outcome(Supplier<T> constructor, Snapshot snapshot, Coverage coverage) {
-        T outcome = request.subject().newOutcome(constructor, snapshot.takenAt());
+    private <T extends SpecificRecordBase> T outcome(
+            Supplier<T> constructor, ReadTransactions reads, Coverage coverage) {
+        T outcome = request.subject().newOutcome(constructor, reads.takenAt());
         Extent extent = comparison.extent(coverage);
         outcome.put(
                 "scope",
@@ -113,10 +114,10 @@ record Job(Request request, Comparison comparison) {
                         .map(finding -> new SchemaFinding(
                                 finding.column(), finding.level().name(), finding.message()))
                         .toList());
-        outcome.put("queryIds", snapshot.errand().queryIds());
+        outcome.put("queryIds", reads.context().queryIds());
         outcome.put(
                 "statements",
-                comparison.option(TableOption.SHOW_SQL) ? snapshot.errand().statements() : List.of());
+                comparison.option(TableOption.SHOW_SQL) ? reads.context().statements() : List.of());
         return outcome;
     }
 }

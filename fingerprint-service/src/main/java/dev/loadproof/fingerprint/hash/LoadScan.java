@@ -1,11 +1,11 @@
 package dev.loadproof.fingerprint.hash;
 
 import dev.loadproof.comparison.Buckets;
-import dev.loadproof.comparison.Comparison;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Hashing;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.Snapshot;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.model.Role;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.warehouse.Session;
@@ -25,15 +25,15 @@ final class LoadScan {
 
     private LoadScan() {}
 
-    static SpecificRecord of(Job job, Snapshot snapshot, Warehouse scratch) {
-        Comparison comparison = job.comparison();
-        Coverage coverage = Coverage.of(comparison, snapshot);
+    static SpecificRecord of(Job job, ReadTransactions reads, Warehouse scratch) {
+        PreparedComparison comparison = job.comparison();
+        Coverage coverage = Coverage.of(comparison, reads);
         if (coverage instanceof Coverage.Superseded superseded) {
             return job.request().subject().failed(Verdict.SUPERSEDED, superseded.reason());
         }
         if (coverage instanceof Coverage.Proved proved) {
             SpecificRecordBase again = job.passed(
-                    snapshot,
+                    reads,
                     coverage,
                     proved.rows(),
                     List.of("This load was proved at " + proved.readAt() + ". Nothing was read again."));
@@ -41,17 +41,17 @@ final class LoadScan {
             return again;
         }
         if (!(coverage instanceof Coverage.LoadedRows loaded)) {
-            Buckets whole = new Buckets(comparison, snapshot, Key.NONE, 0);
+            Buckets whole = new Buckets(comparison, reads, Key.NONE, 0);
             return job.judged(
-                    snapshot,
+                    reads,
                     whole.rows(Role.SOURCE),
                     whole.rows(Role.TARGET),
                     whole.differing().isEmpty());
         }
-        Presence rows = presenceOf(comparison, snapshot, scratch);
+        Presence rows = presenceOf(comparison, reads, scratch);
         boolean grewWrongly = loaded.otherRows().stream().anyMatch(others -> rows.inTable != others + rows.loaded);
         if (rows.found != rows.loaded || grewWrongly || comparison.pairing().fails()) {
-            return job.mismatched(snapshot, coverage, rows.loaded, rows.inTable, grewWrongly);
+            return job.mismatched(reads, coverage, rows.loaded, rows.inTable, grewWrongly);
         }
         List<String> warnings = new ArrayList<>(comparison.warnings(1, 1));
         if (rows.loaded == 0) {
@@ -60,26 +60,26 @@ final class LoadScan {
             warnings.add("The table holds " + (rows.copies - rows.loaded)
                     + " more copies of the files' rows than the files do; other loads may have brought them.");
         }
-        return job.passed(snapshot, coverage, rows.loaded, warnings);
+        return job.passed(reads, coverage, rows.loaded, warnings);
     }
 
-    private static Presence presenceOf(Comparison comparison, Snapshot snapshot, Warehouse scratch) {
+    private static Presence presenceOf(PreparedComparison comparison, ReadTransactions reads, Warehouse scratch) {
         Hashing hashing = comparison.hashing();
         if (comparison.isInOneWarehouse() && hashing.isInSql()) {
             return lookUp(
-                    snapshot.of(comparison.target()),
+                    reads.of(comparison.target()),
                     comparison.sides().stream()
                             .map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
                                     + side.rows())
                             .toList(),
                     comparison.target().rows());
         }
-        try (Session session = scratch.write(snapshot.errand())) {
+        try (Session session = scratch.write(reads.context())) {
             try (SpillTable spill = new SpillTable(session, 1)) {
                 comparison
                         .sides()
                         .forEach(side -> hashing.forEachHash(
-                                snapshot.of(side),
+                                reads.of(side),
                                 side,
                                 comparison.columns(),
                                 hash -> spill.add(side.role().index(), new String[] {hash})));

@@ -1,23 +1,23 @@
 package dev.loadproof.fingerprint.hash;
 
-import dev.loadproof.comparison.Task;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.schemas.ComparisonRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
 
 /** A task, and all who asked for it. One scan serves them. */
-record Request(List<Subject> askers, Task task, long estimatedRows) {
-    Subject subject() {
+record Request(List<ComparisonRef> askers, ComparisonSpec spec, long estimatedRows) {
+    ComparisonRef subject() {
         return askers.get(0);
     }
 
-    Request with(Task changed) {
+    Request with(ComparisonSpec changed) {
         return new Request(askers, changed, estimatedRows);
     }
 
-    boolean isStopped(Predicate<Subject> stopped) {
+    boolean isStopped(Predicate<ComparisonRef> stopped) {
         return askers.stream().allMatch(stopped);
     }
     /** The events that end the first asker's comparison, for each of them. */

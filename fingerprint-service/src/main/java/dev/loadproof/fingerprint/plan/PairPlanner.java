@@ -1,6 +1,6 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.configuration.Pair;
@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 
 /** Resolves a pair against the catalogs and adds its comparisons to a plan. */
 final class PairPlanner {
-    /** A side as a task names it, with a rough count of its rows. */
+    /** A side as a spec names it, with a rough count of its rows. */
     private record Resolved(Reference reference, long estimatedRows) {}
 
     /** A list of what a load changed is of no use in part. */
@@ -158,22 +158,23 @@ final class PairPlanner {
     private void reportAbsent(TableReference source, TableReference target, Role absent) {
         plan.compare(
                 plan.subject(pair.name(), source, target),
-                taskOf(source, target).without(absent),
+                specOf(source, target).without(absent),
                 0);
     }
 
     private void compare(Resolved source, Resolved target) {
         plan.compare(
                 plan.subject(pair.name(), source.reference, target.reference),
-                taskOf(source.reference, target.reference),
+                specOf(source.reference, target.reference),
                 source.estimatedRows + target.estimatedRows);
     }
 
-    private Task taskOf(Reference source, Reference target) {
-        List<TableReference> tables = Task.of(source, target, TableOptions.NONE).tables();
+    private ComparisonSpec specOf(Reference source, Reference target) {
+        List<TableReference> tables =
+                ComparisonSpec.of(source, target, TableOptions.NONE).tables();
         TableOptions options = pair.optionsFor(
                         tables.stream().map(TableReference::table).toList())
                 .over(tables.stream().anyMatch(table -> table.at() != null) ? ALL_OR_NOTHING : Map.of());
-        return Task.of(source, target, privacy.enforcedOn(options, pair, tables));
+        return ComparisonSpec.of(source, target, privacy.enforcedOn(options, pair, tables));
     }
 }

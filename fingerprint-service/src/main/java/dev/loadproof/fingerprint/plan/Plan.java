@@ -2,13 +2,13 @@ package dev.loadproof.fingerprint.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Plans;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.ValidationFailed;
@@ -35,7 +35,7 @@ public final class Plan {
     private final Origin origin;
     private final int attempt;
     private final Map<String, SpecificRecordBase> events = new LinkedHashMap<>();
-    private final Map<String, Task> tasks = new HashMap<>();
+    private final Map<String, ComparisonSpec> specs = new HashMap<>();
     private final List<String> retired = new ArrayList<>();
 
     Plan(String runId, String title, Origin origin, int attempt) {
@@ -45,7 +45,7 @@ public final class Plan {
         this.attempt = attempt;
     }
 
-    Subject subject(@Nullable String pair, @Nullable Object source, Object target) {
+    ComparisonRef subject(@Nullable String pair, @Nullable Object source, Object target) {
         String sourceName = Objects.toString(source, null);
         return subjectWithId(
                 Ids.derivedFrom(runId, String.valueOf(pair), String.valueOf(sourceName), target.toString()),
@@ -54,9 +54,9 @@ public final class Plan {
                 target.toString());
     }
 
-    Subject subjectWithId(String comparisonId, @Nullable String pair, @Nullable String source, String target) {
+    ComparisonRef subjectWithId(String comparisonId, @Nullable String pair, @Nullable String source, String target) {
         TableLoaded load = origin.load();
-        return new Subject(
+        return new ComparisonRef(
                 comparisonId,
                 runId,
                 pair,
@@ -67,19 +67,19 @@ public final class Plan {
                 attempt);
     }
 
-    void compare(Subject subject, Task task, long estimatedRows) {
+    void compare(ComparisonRef subject, ComparisonSpec spec, long estimatedRows) {
         ComparisonRequested requested = subject.newEvent(ComparisonRequested::new);
-        requested.setTask(task.toJson());
+        requested.setTask(spec.toJson());
         requested.setEstimatedRows(estimatedRows);
         events.put(subject.comparisonId(), requested);
-        tasks.put(subject.comparisonId(), task);
+        specs.put(subject.comparisonId(), spec);
     }
 
-    void end(Subject subject, Verdict verdict, String reason) {
+    void end(ComparisonRef subject, Verdict verdict, String reason) {
         events.put(subject.comparisonId(), subject.failed(verdict, reason));
     }
     /** Runs a step of planning. If it fails, that is the subject's result, and the rest of the plan stands. */
-    void attempt(Subject subject, Runnable step) {
+    void attempt(ComparisonRef subject, Runnable step) {
         try {
             step.run();
         } catch (RuntimeException e) {
@@ -92,9 +92,9 @@ public final class Plan {
         return events.isEmpty();
     }
 
-    void keepOnly(Predicate<Task> wanted) {
-        tasks.forEach((id, task) -> {
-            if (!wanted.test(task)) {
+    void keepOnly(Predicate<ComparisonSpec> wanted) {
+        specs.forEach((id, spec) -> {
+            if (!wanted.test(spec)) {
                 events.remove(id);
             }
         });
@@ -138,8 +138,8 @@ public final class Plan {
         return List.copyOf(events.values());
     }
 
-    public Task taskOf(ComparisonRequested request) {
-        return requireNonNull(tasks.get(request.getComparisonId()));
+    public ComparisonSpec specOf(ComparisonRequested request) {
+        return requireNonNull(specs.get(request.getComparisonId()));
     }
     /** To be sent after the events: a crash must not leave a planned id that nothing was started for. */
     public List<RunPlanned> announcement() {
@@ -149,7 +149,7 @@ public final class Plan {
                 title,
                 attempt,
                 written.length() > LONGEST_ORIGIN ? null : written,
-                events.values().stream().map(Subject::of).toList());
+                events.values().stream().map(ComparisonRef::of).toList());
         chunks.get(0).setRetired(retired);
         return chunks;
     }

@@ -2,7 +2,7 @@ package dev.loadproof.fingerprint.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.comparison.Task;
+import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
@@ -11,9 +11,9 @@ import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.events.internal.PlanRequested;
@@ -85,8 +85,8 @@ public final class Planner {
             new PairPlanner(pair, catalogs, limits, privacy, plan).planAll();
         });
         if (origin.every() != null) {
-            plan.keepOnly(task ->
-                    task.options().get(TableOption.FULL_CHECK_EVERY).equals(Optional.ofNullable(origin.every())));
+            plan.keepOnly(spec ->
+                    spec.options().get(TableOption.FULL_CHECK_EVERY).equals(Optional.ofNullable(origin.every())));
         }
         return plan;
     }
@@ -100,7 +100,7 @@ public final class Planner {
             TableReference table = entry.table();
             plan.noteLoaded(table);
             if (!load.getFiles().isEmpty()) {
-                Subject proof = plan.subjectWithId(
+                ComparisonRef proof = plan.subjectWithId(
                         proofId, null, new FileReference(load.getFiles()).toString(), table.toString());
                 plan.attempt(
                         proof,
@@ -122,9 +122,10 @@ public final class Planner {
         return load.getMode() != null && load.getMode().replace('-', '_').equalsIgnoreCase("FULL_REFRESH");
     }
 
-    private Task proofOf(TableLoaded load, TableReference table, Listing listing) {
-        Task.Load facts = new Task.Load(load.getLoadId(), replacedAll(load), Ledger.isIn(listing, table));
-        Task proof = Task.of(
+    private ComparisonSpec proofOf(TableLoaded load, TableReference table, Listing listing) {
+        ComparisonSpec.Load facts =
+                new ComparisonSpec.Load(load.getLoadId(), replacedAll(load), Ledger.isIn(listing, table));
+        ComparisonSpec proof = ComparisonSpec.of(
                         FileSet.resolveLoaded(new FileReference(load.getFiles()), limits.roots()),
                         table,
                         config.privacyOf(table))

@@ -9,7 +9,7 @@ import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.LoadRequested;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.Ledger;
@@ -60,7 +60,7 @@ public final class Load {
     private Session begin() {
         return warehouses
                 .get(named.connection())
-                .write(Errand.of(Ids.runOfLoad(request.getLoadId(), request.getTable())));
+                .write(QueryContext.of(Ids.runOfLoad(request.getLoadId(), request.getTable())));
     }
     /** The statements that the load would run. The files are read and checked, and nothing is changed. */
     public List<String> plan() {
@@ -136,7 +136,7 @@ public final class Load {
             List<String> fresh = checksums.keySet().stream()
                     .filter(path -> !known.contains(checksums.get(path)))
                     .toList();
-            KeptStates states = new KeptStates(writer, ledger, target, config);
+            KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
             ledger.leftovers(target.listing()).forEach(writer::drop);
             Outcome outcome = fresh.isEmpty()

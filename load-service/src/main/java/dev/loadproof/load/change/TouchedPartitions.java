@@ -53,7 +53,7 @@ final class TouchedPartitions {
         }
         Dialect dialect = writer.session().dialect();
         String value = dialect.values()
-                .spell(new PartitionSql(dialect, Operand.of("p." + writer.quote(column.name()), column.type()))
+                .toTextSql(new PartitionSql(dialect, Operand.of("p." + writer.quote(column.name()), column.type()))
                         .value());
         List<Optional<String>> found = writer.query(
                 queries.stream()

@@ -139,8 +139,8 @@ public enum TableOperation {
         if (!from.type().equals(to.type())) {
             Domain domain = Domain.of(from.type(), to.type());
             ValueSql sql = writer.session().dialect().values();
-            String before = sql.spell(new Operand(value, from.type(), to.type(), domain));
-            String after = sql.spell(new Operand(converted, to.type(), from.type(), domain));
+            String before = sql.toTextSql(new Operand(value, from.type(), to.type(), domain));
+            String after = sql.toTextSql(new Operand(converted, to.type(), from.type(), domain));
             writer.session().stream(
                     "SELECT " + before + ", " + after + " FROM " + table + " WHERE " + before + " <> " + after, row -> {
                         if (!domain.canonical(row.getString(1)).equals(domain.canonical(row.getString(2)))) {

@@ -30,13 +30,13 @@ public class ControlConfiguration {
     }
 
     @Bean
-    Gate gate(RunControls controls, Outages outages, EventSink sink) {
-        return new Gate(controls, outages, sink);
+    StageRunner runner(RunControls controls, Outages outages, EventSink sink) {
+        return new StageRunner(controls, outages, sink);
     }
 
     @Bean
-    ApplicationListener<ContextClosedEvent> gateCloser(Gate gate) {
-        return closed -> gate.closeAt(Instant.now().plus(GRACE));
+    ApplicationListener<ContextClosedEvent> runnerCloser(StageRunner runner) {
+        return closed -> runner.closeAt(Instant.now().plus(GRACE));
     }
 
     @Bean

@@ -1,7 +1,7 @@
 package dev.loadproof.platform.control;
 
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.events.internal.RunControlled;
 import java.time.Instant;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class RunControls {
         return commandsFor(runId, comparisonId, true).anyMatch(cancel -> cancel.getUpToAttempt() >= attempt);
     }
 
-    public boolean isCancelled(Subject subject) {
+    public boolean isCancelled(ComparisonRef subject) {
         return isCancelled(subject.runId(), subject.comparisonId(), subject.attempt());
     }
 
@@ -54,7 +54,7 @@ public final class RunControls {
                 && !isCancelled(runId, comparisonId, attempt);
     }
 
-    public boolean isPaused(Subject subject) {
+    public boolean isPaused(ComparisonRef subject) {
         return isPaused(subject.runId(), subject.comparisonId(), subject.attempt());
     }
 

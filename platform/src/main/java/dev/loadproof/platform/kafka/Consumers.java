@@ -48,7 +48,7 @@ final class Consumers {
     }
 
     /** One that joins no group. Given a stage, it can look up how far that has come. */
-    static KafkaConsumer<byte[], byte[]> onlooker(Cluster cluster, @Nullable String stage) {
+    static KafkaConsumer<byte[], byte[]> grouplessConsumer(Cluster cluster, @Nullable String stage) {
         return open(cluster.clientSettings(DEFAULTS), stage == null ? null : groupOf(cluster, stage));
     }
 

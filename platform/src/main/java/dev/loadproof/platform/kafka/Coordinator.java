@@ -91,7 +91,7 @@ final class Coordinator implements AutoCloseable {
         /** The keys whose due signals are on their way. */
         private final Set<String> signalled = new HashSet<>();
 
-        private @Nullable States states;
+        private @Nullable CoordinatorStore states;
         private boolean isAssigned;
         private Instant nextTimers = Instant.EPOCH;
 
@@ -104,7 +104,7 @@ final class Coordinator implements AutoCloseable {
                 return;
             }
             if (states == null) {
-                states = States.restore(
+                states = CoordinatorStore.restore(
                         cluster,
                         codec,
                         sink,
@@ -115,7 +115,7 @@ final class Coordinator implements AutoCloseable {
                 sink.send(stage.seeds().get());
                 hasRestored = true;
             }
-            States owned = states;
+            CoordinatorStore owned = states;
             if (!records.isEmpty()) {
                 decoder.measure(records.size(), () -> apply(records, owned));
             }
@@ -126,7 +126,7 @@ final class Coordinator implements AutoCloseable {
             }
         }
 
-        private void apply(List<Delivery> records, States owned) {
+        private void apply(List<Delivery> records, CoordinatorStore owned) {
             List<SpecificRecord> outputs = new ArrayList<>();
             for (Delivery record : records) {
                 decoder.decode(record, true)
@@ -144,7 +144,7 @@ final class Coordinator implements AutoCloseable {
             consumer.commitAsync((offsets, failure) -> {});
         }
 
-        private void signalWhatIsDue(States owned, Instant now) {
+        private void signalWhatIsDue(CoordinatorStore owned, Instant now) {
             List<CoordinatorState> candidates = owned.all().stream()
                     .filter(state -> !signalled.contains(state.getKey())
                             && !stage.due().apply(state, now).isEmpty())

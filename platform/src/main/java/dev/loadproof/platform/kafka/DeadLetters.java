@@ -59,7 +59,7 @@ public final class DeadLetters {
     }
     /** Those that the topic holds now; a replayed one that comes straight back is not among them. */
     public void forEach(Consumer<Letter> reader) {
-        try (KafkaConsumer<byte[], byte[]> consumer = Consumers.onlooker(cluster, null)) {
+        try (KafkaConsumer<byte[], byte[]> consumer = Consumers.grouplessConsumer(cluster, null)) {
             List<TopicPartition> partitions = Consumers.partitionsOf(consumer, cluster.deadLetterTopic());
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Subject;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.ValidationFailed;
@@ -104,10 +104,10 @@ public final class KafkaSink implements EventSink, AutoCloseable {
     private static ValidationFailed failureInPlaceOf(SpecificRecord event, int bytes) {
         String reason = "A " + event.getSchema().getName() + " of " + bytes / 1024
                 + " KB exceeds the 512 KB that an event may have. Name a folder or a glob instead of many files, or compare fewer columns.";
-        if (!Subject.isCarriedBy(event)) {
+        if (!ComparisonRef.isCarriedBy(event)) {
             throw LoadproofException.invalid(reason);
         }
-        ValidationFailed failed = Subject.of((GenericRecord) event).failed(Verdict.ERROR, reason);
+        ValidationFailed failed = ComparisonRef.of((GenericRecord) event).failed(Verdict.ERROR, reason);
         for (String field : List.of("pair", "source", "target", "loadId", "batchId")) {
             failed.put(field, failed.get(field) instanceof String text ? shortened(text) : null);
         }

@@ -27,7 +27,7 @@ final class Replay implements AutoCloseable {
         if (consumer != null) {
             return;
         }
-        KafkaConsumer<byte[], byte[]> opened = Consumers.onlooker(cluster, null);
+        KafkaConsumer<byte[], byte[]> opened = Consumers.grouplessConsumer(cluster, null);
         try {
             Consumers.readFromStart(
                     opened,

@@ -28,7 +28,7 @@ final class Watermark implements AutoCloseable {
     private Instant reached = Instant.EPOCH;
 
     Watermark(Cluster cluster, String planningStage) {
-        this.consumer = Consumers.onlooker(cluster, planningStage);
+        this.consumer = Consumers.grouplessConsumer(cluster, planningStage);
         this.topic = cluster.nameOf(Topic.TABLE_LOADED);
     }
 

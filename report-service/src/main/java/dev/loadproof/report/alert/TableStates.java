@@ -107,7 +107,7 @@ final class TableStates {
                 .update();
     }
 
-    /** A sweep or a load that could not even be planned has a subject that no success ever has. A later one ends it. */
+    /** An error from before planning names a pattern or a load, not a pair of tables, so any later result of that sweep or table ends it. */
     private boolean forgetWiderErrors(String subjectId, Result result) {
         boolean forgot = false;
         for (Known error : unchecked) {

@@ -19,16 +19,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 class EstimateController {
-    private final Gate gate;
+    private final ConfirmedRuns runs;
 
-    EstimateController(Gate gate) {
-        this.gate = gate;
+    EstimateController(ConfirmedRuns runs) {
+        this.runs = runs;
     }
 
     @PostMapping("/runs/prepare")
     Prepared prepare(InputStream body, Caller caller) throws IOException, InterruptedException {
         caller.require(TokenRole.RUN);
-        return gate.prepare(Bodies.text(body), caller);
+        return runs.prepare(Bodies.text(body), caller);
     }
 
     @PostMapping("/runs/execute")
@@ -36,12 +36,12 @@ class EstimateController {
     Map<String, String> execute(InputStream body, Caller caller) throws IOException, InterruptedException {
         caller.require(TokenRole.RUN);
         Setting request = Setting.ofRequest(Bodies.text(body)).allowOnly("confirmation");
-        return Map.of("runId", gate.execute(request.required("confirmation").text(), caller));
+        return Map.of("runId", runs.execute(request.required("confirmation").text(), caller));
     }
 
     @GetMapping("/keys")
     Map<String, List<String>> lastKey(@RequestParam String table, Caller caller) {
         caller.requireTable(table);
-        return Map.of("key", gate.lastKey(table, caller));
+        return Map.of("key", runs.lastKey(table, caller));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.alert.Alerter;
-import dev.loadproof.report.alert.Courier;
+import dev.loadproof.report.alert.WebhookSender;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,21 +26,22 @@ public class OperationsConfiguration {
     private static final Duration BRIEFLY = Duration.ofMillis(200);
 
     @Bean
-    Chores chores(Config config, Store store, Feed feed, MeterRegistry meters, Environment environment) {
+    ScheduledTasks tasks(Config config, Store store, Feed feed, MeterRegistry meters, Environment environment) {
         Supplier<String> site = () -> requireNonNullElse(
                 config.http().publicUrl(),
                 config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));
         Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
         Retention retention = new Retention(store, config.retention());
-        List<Chores.Chore> chores = new ArrayList<>(List.of(
-                new Chores.Chore("The feed of verdicts", BRIEFLY, follower::catchUp),
-                new Chores.Chore(
+        List<ScheduledTasks.Chore> tasks = new ArrayList<>(List.of(
+                new ScheduledTasks.Chore("The feed of verdicts", BRIEFLY, follower::catchUp),
+                new ScheduledTasks.Chore(
                         "Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
-                new Chores.Chore("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
+                new ScheduledTasks.Chore(
+                        "Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
         for (AlertSettings receiver : config.alerts()) {
-            Courier courier = new Courier(store, receiver, site, meters);
-            chores.add(new Chores.Chore("The " + receiver, BRIEFLY, () -> courier.deliver(Instant::now)));
+            WebhookSender sender = new WebhookSender(store, receiver, site, meters);
+            tasks.add(new ScheduledTasks.Chore("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
         }
-        return new Chores(chores);
+        return new ScheduledTasks(tasks);
     }
 }

@@ -63,16 +63,16 @@ public record History(String table, List<Pairing> pairs, List<Result> results, b
 
     private static List<Episode> episodesIn(List<Result> newestFirst) {
         Deque<Episode> episodes = new ArrayDeque<>();
-        List<Doubt> open = new ArrayList<>();
+        List<OpenMismatch> open = new ArrayList<>();
         for (int index = newestFirst.size() - 1; index >= 0; index--) {
             Result result = newestFirst.get(index);
             if (result.is(Verdict.MISMATCH)) {
                 if (open.isEmpty()) {
                     episodes.addFirst(new Episode(Check.of(result), null));
                 }
-                open.add(new Doubt(result));
+                open.add(new OpenMismatch(result));
             } else if (result.is(Verdict.MATCH)
-                    && open.removeIf(doubt -> doubt.isSettledBy(result))
+                    && open.removeIf(mismatch -> mismatch.isSettledBy(result))
                     && open.isEmpty()) {
                 episodes.addFirst(new Episode(episodes.removeFirst().began, Check.of(result)));
             }

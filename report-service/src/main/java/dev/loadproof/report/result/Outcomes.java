@@ -1,6 +1,6 @@
 package dev.loadproof.report.result;
 
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.ColumnChanges;
 import dev.loadproof.schemas.events.MismatchExplained;
@@ -48,7 +48,7 @@ public final class Outcomes {
     }
 
     private static Result result(GenericRecord event, String verdict, @Nullable String error, List<String> remarks) {
-        Subject subject = Subject.of(event);
+        ComparisonRef subject = ComparisonRef.of(event);
         Scope scope = (Scope) event.get("scope");
         return new Result(
                 subject.comparisonId(),

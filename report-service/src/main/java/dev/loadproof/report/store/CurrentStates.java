@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Documents;
-import dev.loadproof.report.result.Doubt;
+import dev.loadproof.report.result.OpenMismatch;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Verdict;
@@ -34,7 +34,8 @@ final class CurrentStates {
     }
     /** Takes results that have just been stored. Most are the newest of their subject and cover all of it, which needs no look at the others. */
     static void update(Store store, JdbcClient sql, List<Result> results) {
-        Map<Boolean, List<Result>> bySimplicity = results.stream().collect(Collectors.partitioningBy(Doubt::coversAll));
+        Map<Boolean, List<Result>> bySimplicity =
+                results.stream().collect(Collectors.partitioningBy(OpenMismatch::coversAll));
         List<Result> simple = requireNonNull(bySimplicity.get(true));
         Set<String> toFold = new HashSet<>();
         int[] taken = store.batch(
@@ -66,10 +67,10 @@ final class CurrentStates {
                 .list();
         List<Result> stillOpen = new ArrayList<>();
         for (Result mismatch : open) {
-            Doubt doubt = new Doubt(mismatch);
+            OpenMismatch unhealed = new OpenMismatch(mismatch);
             if (results.stream()
                     .filter(later -> later.readAt().isAfter(mismatch.readAt()))
-                    .anyMatch(doubt::isSettledBy)) {
+                    .anyMatch(unhealed::isSettledBy)) {
                 sql.sql("UPDATE outcome SET is_open = 0 WHERE comparison_id = ?")
                         .param(mismatch.comparisonId())
                         .update();

@@ -6,7 +6,7 @@ import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Outcomes;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.Subject;
+import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
@@ -71,8 +71,8 @@ public final class Recorder {
 
     private static Optional<Outcome> outcomeOf(SpecificRecord event) {
         return Outcomes.resultOf(event)
-                .map(result ->
-                        new Outcome(result, Subject.of((GenericRecord) event).attempt(), Outcomes.chunksOf(event)));
+                .map(result -> new Outcome(
+                        result, ComparisonRef.of((GenericRecord) event).attempt(), Outcomes.chunksOf(event)));
     }
 
     private static void recordRun(JdbcClient sql, String runId, String title, Instant startedAt) {

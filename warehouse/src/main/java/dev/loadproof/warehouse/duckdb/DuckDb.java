@@ -8,7 +8,7 @@ import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.ValueSql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ public final class DuckDb implements Dialect {
     }
 
     @Override
-    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
+    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
         Connection connection = root(readOnly).duplicate();
         try (Statement statement = connection.createStatement()) {
             statement.execute(readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");

@@ -34,7 +34,7 @@ final class DuckDbValues implements ValueSql, HashSql {
     }
 
     @Override
-    public String spell(Operand operand) {
+    public String toTextSql(Operand operand) {
         return "(" + DuckDbSpelling.of(operand) + ") COLLATE \"binary\"";
     }
 

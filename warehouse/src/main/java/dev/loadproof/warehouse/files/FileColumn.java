@@ -21,7 +21,7 @@ record FileColumn(ScannedFile file, String name, int position) {
      * @throws LoadproofException if none of them does
      */
     char decimalMark(CsvOptions options, List<FileColumn> everywhere) {
-        Votes own = profile().marks;
+        AmbiguityCount own = profile().marks;
         if (options.decimalMark() != null && file.source() instanceof CsvFile) {
             return options.decimalMark();
         }
@@ -41,7 +41,7 @@ record FileColumn(ScannedFile file, String name, int position) {
 
     /** As above. */
     DateOrder dateOrder(CsvOptions options, List<FileColumn> everywhere) {
-        Votes own = profile().orders;
+        AmbiguityCount own = profile().orders;
         if (options.dateOrder() != null) {
             return options.dateOrder();
         }
@@ -55,12 +55,12 @@ record FileColumn(ScannedFile file, String name, int position) {
     }
 
     private <T> Optional<T> elsewhere(
-            Function<Profile, Votes> votesOf, List<FileColumn> everywhere, T first, T second) {
+            Function<Profile, AmbiguityCount> votesOf, List<FileColumn> everywhere, T first, T second) {
         Stream<Profile> inOtherFiles = everywhere.stream()
                 .filter(other -> other.file.separator() == file.separator())
                 .map(FileColumn::profile);
         for (Stream<Profile> witnesses : List.of(file.profiles(), inOtherFiles)) {
-            Votes all = new Votes();
+            AmbiguityCount all = new AmbiguityCount();
             witnesses
                     .filter(profile -> !profile.shapes.contains(Shape.TEXT))
                     .map(votesOf)

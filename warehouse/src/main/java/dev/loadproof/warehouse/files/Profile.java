@@ -17,9 +17,9 @@ final class Profile {
 
     final Digits withComma = new Digits();
     /** Point first, comma second. */
-    final Votes marks = new Votes();
+    final AmbiguityCount marks = new AmbiguityCount();
     /** Day first, month second. */
-    final Votes orders = new Votes();
+    final AmbiguityCount orders = new AmbiguityCount();
 
     /** Whether a field like 1,234 occurs; the other ambiguous ones are like 1.234. */
     boolean hasAmbiguousComma;
@@ -185,7 +185,7 @@ final class Profile {
         return true;
     }
 
-    private static void count(Votes votes, @Nullable Object first, @Nullable Object second) {
+    private static void count(AmbiguityCount votes, @Nullable Object first, @Nullable Object second) {
         if (second == null) {
             votes.first++;
         } else if (first == null) {

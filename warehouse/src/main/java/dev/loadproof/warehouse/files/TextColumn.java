@@ -100,14 +100,14 @@ final class TextColumn {
     }
 
     private boolean hasOneMark(FileColumn part) {
-        Votes marks = part.profile().marks;
+        AmbiguityCount marks = part.profile().marks;
         return (options.decimalMark() == null || isFromJson())
                 ? !marks.areSplit()
                 : (options.decimalMark() == '.' ? marks.second : marks.first) == 0;
     }
 
     private boolean hasOneOrder(FileColumn part) {
-        Votes orders = part.profile().orders;
+        AmbiguityCount orders = part.profile().orders;
         return options.dateOrder() == null
                 ? !orders.areSplit()
                 : (options.dateOrder() == DateOrder.DMY ? orders.second : orders.first) == 0;
@@ -216,7 +216,7 @@ final class TextColumn {
                                 : shapes.contains(Shape.TIMESTAMP) ? "TIMESTAMP" + suffix : "DATE");
         List<String> notes = new ArrayList<>();
         for (FileColumn part : parts) {
-            Votes orders = part.profile().orders;
+            AmbiguityCount orders = part.profile().orders;
             if (options.dateOrder() == null && orders.first + orders.second + orders.either > 0) {
                 notes.add(part.place() + ": dates start with the "
                         + (part.dateOrder(options, parts) == DateOrder.DMY ? "day" : "month") + " (--date-order).");

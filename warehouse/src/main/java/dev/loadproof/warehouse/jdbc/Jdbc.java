@@ -8,7 +8,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.ConnectionPool;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.ValueSql;
 import java.sql.Connection;
@@ -59,14 +59,14 @@ public final class Jdbc implements Dialect {
     }
 
     @Override
-    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
+    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
         if (!readOnly) {
             throw LoadproofException.invalid("Connection " + database.name()
                     + " can be compared but not loaded. Load into DuckDB, PostgreSQL or Snowflake.");
         }
-        Connection connection = pool.take(errand);
+        Connection connection = pool.take(context);
         try {
-            nameRun(connection, errand);
+            nameRun(connection, context);
             execute(connection, vendor.beginning());
             return connection;
         } catch (SQLException e) {
@@ -75,11 +75,11 @@ public final class Jdbc implements Dialect {
         }
     }
 
-    private void nameRun(Connection connection, Errand errand) {
+    private void nameRun(Connection connection, QueryContext context) {
         try {
             connection.setClientInfo(
                     vendor == Vendor.ORACLE ? "OCSID.MODULE" : "ApplicationName",
-                    ("loadproof " + errand.runId()).strip());
+                    ("loadproof " + context.runId()).strip());
         } catch (SQLClientInfoException | UnsupportedOperationException unsupported) {
             // The name is a courtesy to the database's administrator.
         }

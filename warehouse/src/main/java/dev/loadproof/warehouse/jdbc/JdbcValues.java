@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record JdbcValues(Vendor vendor) implements ValueSql {
     /** MySQL prints six digits of a FLOAT, and its drivers move a time through the JVM's zone. Teradata's has no java.time. */
     @Override
-    public String spell(Operand operand) {
+    public String toTextSql(Operand operand) {
         Kind kind = operand.type().kind();
         String value = operand.sql();
         if (vendor.isMySql()) {

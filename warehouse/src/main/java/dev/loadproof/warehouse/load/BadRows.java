@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 final class BadRows {
     private static final int LONGEST_QUOTED = 80;
 
-    private record Cause(Fit fit, Fit.Fault fault) {}
+    private record Cause(ColumnConversion fit, ColumnConversion.Fault fault) {}
 
     private final FileRows rows;
     private final List<String> paths;
     private final ReadOptions options;
     private final List<Cause> causes;
 
-    BadRows(FileRows rows, List<Fit> fits, List<String> paths, ReadOptions options) {
+    BadRows(FileRows rows, List<ColumnConversion> fits, List<String> paths, ReadOptions options) {
         this.rows = rows;
         this.paths = paths;
         this.options = options;

@@ -45,12 +45,12 @@ final class DuckDbWriter extends CommentingWriter {
 
     @Override
     protected boolean parses(ColumnType column) {
-        return Fit.isOpaque(column);
+        return ColumnConversion.isOpaque(column);
     }
 
     @Override
     protected List<@Nullable String> readBack(List<String> texts, ColumnType column) {
-        String held = "TRY(" + convert("v", Fit.TEXT, column) + ")";
+        String held = "TRY(" + convert("v", ColumnConversion.TEXT, column) + ")";
         return session.<@Nullable String>list(
                 "SELECT CASE WHEN " + held + " IS NOT NULL THEN " + comparable(held, column) + " END FROM "
                         + Probe.numbered(session.dialect(), texts) + " ORDER BY n",

@@ -45,7 +45,7 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
             if (facing.containsKey(name) && !has(name)) {
                 read.add(new Column(name, facing.get(name), true));
             } else if (asText || !isInput) {
-                read.add(new Column(name, Fit.TEXT, true));
+                read.add(new Column(name, ColumnConversion.TEXT, true));
             }
         }
         FileRows rows = table.rows(read);

@@ -108,7 +108,7 @@ final class LocalFiles implements Source {
         Map<String, ColumnType> types = new HashMap<>();
         table().columnsToCreate(table().names().stream()
                         .filter(name -> !names.contains(name) || expressions.has(name))
-                        .map(name -> new Column(name, Fit.TEXT, true))
+                        .map(name -> new Column(name, ColumnConversion.TEXT, true))
                         .toList())
                 .forEach(column -> types.put(column.name(), column.type()));
         if (names.stream().anyMatch(expressions::has)) {
@@ -131,8 +131,8 @@ final class LocalFiles implements Source {
         FileRows rows = expressions.over(table(), facing);
         Names<FileRows.Field> fields =
                 new Names<>(rows.fields(), field -> field.column().name());
-        try (Session reader = duckDb.read(writer.session().errand())) {
-            List<Fit> fits = destinations.entrySet().stream()
+        try (Session reader = duckDb.read(writer.session().context())) {
+            List<ColumnConversion> fits = destinations.entrySet().stream()
                     .map(to -> fitOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
                     .toList();
             BadRows bad = new BadRows(rows, fits, chosen, options);
@@ -146,7 +146,8 @@ final class LocalFiles implements Source {
             List<Column> all = Stream.concat(
                             columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
                     .toList();
-            List<String> values = Stream.concat(fits.stream().map(Fit::value), Stream.of(FileRows.FILE, FileRows.ROW))
+            List<String> values = Stream.concat(
+                            fits.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
                     .toList();
             writer.createTable(stage, all, List.of());
             writer.fill(
@@ -167,8 +168,8 @@ final class LocalFiles implements Source {
         }
     }
 
-    private Fit fitOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
-        Fit fit = new Fit(field, destination, reader.dialect());
+    private ColumnConversion fitOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
+        ColumnConversion fit = new ColumnConversion(field, destination, reader.dialect());
         writer.refusal(fit.value(), fit.type(), destination.type()).ifPresent(fit::refuse);
         if (fit.type().kind() == Kind.TEXT && writer.parses(destination.type()) && !writer.isDryRun()) {
             Probe.refuseMisfits(fit, writer, reader, rows.from());

@@ -142,7 +142,7 @@ final class PostgresWriter extends CommentingWriter {
     /** An enum is text that only the server can judge. */
     @Override
     protected boolean parses(ColumnType column) {
-        return Fit.isOpaque(column)
+        return ColumnConversion.isOpaque(column)
                 || (column.kind().isText() && !column.declared().matches("text|bpchar|character.*"));
     }
 
@@ -153,7 +153,7 @@ final class PostgresWriter extends CommentingWriter {
         List<@Nullable String> held = new ArrayList<>();
         try {
             session.forEach(
-                    "SELECT " + comparable(convert("v", Fit.TEXT, column), column) + " FROM "
+                    "SELECT " + comparable(convert("v", ColumnConversion.TEXT, column), column) + " FROM "
                             + Probe.numbered(session.dialect(), texts) + " ORDER BY n",
                     row -> held.add(row.getString(1)));
             session.update("RELEASE probe");

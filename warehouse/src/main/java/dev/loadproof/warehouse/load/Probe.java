@@ -27,7 +27,7 @@ final class Probe {
                 .collect(joining(", ", "(VALUES ", ") AS probe (n, v)"));
     }
     /** {@code reader} is a session of its own, since the writer's is used while it streams. */
-    static void refuseMisfits(Fit fit, Writer writer, Session reader, String from) {
+    static void refuseMisfits(ColumnConversion fit, Writer writer, Session reader, String from) {
         ColumnType column = fit.destination().type();
         List<String> batch = new ArrayList<>();
         List<String> refused = new ArrayList<>();

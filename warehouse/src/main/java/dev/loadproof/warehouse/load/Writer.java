@@ -130,7 +130,7 @@ public abstract class Writer {
         Kind kind = type.kind();
         return kind.isNumberOrBoolean() || kind.hasDate() || kind == Kind.TIME || kind == Kind.UUID
                 ? value
-                : session.dialect().values().spell(new Operand(value, type, type, Domain.of(type, type)));
+                : session.dialect().values().toTextSql(new Operand(value, type, type, Domain.of(type, type)));
     }
 
     /** A condition to join on: two values of the column are the same, or both NULL. */
@@ -253,7 +253,7 @@ public abstract class Writer {
 
     /** Whether staged values for a column of that type are of its own family, and not text that the engine has yet to parse. */
     public final boolean takesAsStaged(ColumnType column) {
-        return !Fit.isOpaque(column) && (column.kind() != Kind.DECIMAL || column.isBounded());
+        return !ColumnConversion.isOpaque(column) && (column.kind() != Kind.DECIMAL || column.isBounded());
     }
     /** Drops a table within the transaction, or right after it where DDL would commit. */
     public void dropWhenDone(TableReference table) {

@@ -8,7 +8,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.ConnectionPool;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.ValueSql;
 import java.sql.Connection;
@@ -78,13 +78,13 @@ public final class Postgres implements Dialect {
 
     /** The server has the time limit too, in case this process dies before it can cancel. */
     @Override
-    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
-        Connection connection = pool.take(errand);
+    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
+        Connection connection = pool.take(context);
         try (Statement statement = connection.createStatement()) {
             statement.execute((readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
-                    + "SET LOCAL application_name = " + literal(("loadproof " + errand.runId()).strip())
+                    + "SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
                     + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
-                    + errand.timeLimit().toMillis() + ")::bigint::text, true)");
+                    + context.timeLimit().toMillis() + ")::bigint::text, true)");
             return connection;
         } catch (SQLException e) {
             pool.giveBack(connection);

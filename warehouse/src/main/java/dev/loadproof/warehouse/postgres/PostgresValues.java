@@ -33,7 +33,7 @@ final class PostgresValues implements ValueSql, HashSql {
     }
 
     @Override
-    public String spell(Operand operand) {
+    public String toTextSql(Operand operand) {
         return "(" + PostgresSpelling.of(operand) + ") COLLATE \"C\"";
     }
 

@@ -140,12 +140,12 @@ public final class Assumptions {
             Operand operand = Operand.of(cast("'" + parts[1] + "'", parts[0]), SnowflakeTypes.parse(parts[0]));
             require(
                     operand.domain()
-                            .canonical(text(values.spell(operand)))
+                            .canonical(text(values.toTextSql(operand)))
                             .equals(operand.domain().canonical(parts[1])),
                     parts[1] + " is read back exactly as " + parts[0]);
         }
         require(
-                text("COUNT(DISTINCT " + values.spell(Operand.of("x", SnowflakeTypes.parse("VARCHAR")))
+                text("COUNT(DISTINCT " + values.toTextSql(Operand.of("x", SnowflakeTypes.parse("VARCHAR")))
                                 + ") FROM (SELECT 'a' COLLATE 'en-ci' AS x UNION ALL SELECT 'A' COLLATE 'en-ci') t")
                         .equals("2"),
                 "COLLATE(x, '') removes a collation");

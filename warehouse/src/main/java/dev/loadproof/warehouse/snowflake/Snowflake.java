@@ -9,7 +9,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.ConnectionPool;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.Errand;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.ValueSql;
@@ -85,15 +85,15 @@ public final class Snowflake implements Dialect {
     }
     /** The first statement needs no warehouse, and finds out whether the session has expired. */
     @Override
-    public Connection begin(boolean readOnly, Errand errand) throws SQLException {
-        String tag = Json.write(new TreeMap<>(Map.of("application", "loadproof", "runId", errand.runId())));
+    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
+        String tag = Json.write(new TreeMap<>(Map.of("application", "loadproof", "runId", context.runId())));
         for (int expired = 0; ; expired++) {
-            Connection connection = pool.take(errand);
+            Connection connection = pool.take(context);
             try {
                 execute(
                         connection,
                         "ALTER SESSION SET QUERY_TAG = " + literal(tag) + " STATEMENT_TIMEOUT_IN_SECONDS = "
-                                + (errand.timeLimit().toMillis() + 999) / 1000);
+                                + (context.timeLimit().toMillis() + 999) / 1000);
                 if (!readOnly) {
                     execute(connection, "BEGIN");
                     writing.add(connection);

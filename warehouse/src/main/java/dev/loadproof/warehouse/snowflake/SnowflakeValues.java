@@ -13,7 +13,7 @@ import java.util.Optional;
 /** HASH and HASH_AGG, over values in types for which Snowflake promises that equal values hash alike. */
 final class SnowflakeValues implements ValueSql, HashSql {
     @Override
-    public String spell(Operand operand) {
+    public String toTextSql(Operand operand) {
         return SnowflakeSpelling.of(operand);
     }
 
@@ -57,7 +57,7 @@ final class SnowflakeValues implements ValueSql, HashSql {
             // Nothing says that JSON's null and NULL hash differently.
             case STRUCTURE -> "CAST(%1$s AS VARIANT), %1$s IS NULL".formatted(value);
             case DOUBLE_OR_NUMBER -> facingFloat(operand);
-            default -> spell(operand);
+            default -> toTextSql(operand);
         };
     }
     /** A decimal of up to 15 digits is the shortest form of its nearest float. A longer one is hashed as text, and left to the diff. */
@@ -65,8 +65,8 @@ final class SnowflakeValues implements ValueSql, HashSql {
         if (operand.type().kind() == Kind.FLOAT) {
             return "IFF(%1$s = 0, CAST(0 AS FLOAT), %1$s), ''".formatted(operand.sql());
         }
-        String isLong = "LENGTH(TRIM(REGEXP_REPLACE(" + spell(operand) + ", '[^0-9]', ''), '0')) > 15";
-        return "CAST(%1$s AS FLOAT), IFF(%2$s, %1$s, '')".formatted(spell(operand), isLong);
+        String isLong = "LENGTH(TRIM(REGEXP_REPLACE(" + toTextSql(operand) + ", '[^0-9]', ''), '0')) > 15";
+        return "CAST(%1$s AS FLOAT), IFF(%2$s, %1$s, '')".formatted(toTextSql(operand), isLong);
     }
 
     @Override
@@ -76,7 +76,7 @@ final class SnowflakeValues implements ValueSql, HashSql {
     /** There is no way to a float's bits. */
     @Override
     public Optional<String> portableText(Operand operand) {
-        return Optional.of(spell(operand))
+        return Optional.of(toTextSql(operand))
                 .filter(text -> operand.type().kind() != Kind.FLOAT
                         && operand.otherType().kind() != Kind.FLOAT);
     }

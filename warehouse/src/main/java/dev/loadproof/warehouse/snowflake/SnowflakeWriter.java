@@ -217,7 +217,7 @@ final class SnowflakeWriter extends Writer {
     @Override
     public Optional<String> commit() {
         session.commit();
-        return session.errand().queryIds().stream().reduce((earlier, later) -> later);
+        return session.context().queryIds().stream().reduce((earlier, later) -> later);
     }
 
     @Override

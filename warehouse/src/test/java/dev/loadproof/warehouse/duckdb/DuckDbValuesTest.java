@@ -42,7 +42,7 @@ class DuckDbValuesTest {
                     "SELECT count(*), count(DISTINCT %s), count(DISTINCT [%s]) FROM (%s)"
                             .formatted(
                                     values.hashes().orElseThrow().nativeHash(List.of(operand)),
-                                    values.spell(operand),
+                                    values.toTextSql(operand),
                                     rows),
                     row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3)));
         }

@@ -1,0 +1,71 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.report.result.Result;
+import dev.loadproof.schemas.events.TableMismatched;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The diff of a large table goes by the fingerprint's buckets, but only while they tell the truth. */
+class BucketHintTest {
+    private static final String ROWS =
+            "CREATE TABLE t AS SELECT CAST(n * 1000 - 50000 AS bigint) AS id, 'row ' || n AS name, 1 AS v FROM generate_series(1, 120000) AS numbers (n)";
+
+    @TempDir
+    Path folder;
+
+    private String duck;
+    private Rig rig;
+
+    @BeforeEach
+    void changeThreeRows() {
+        String postgres = Engine.POSTGRES.newDatabase(folder);
+        duck = Engine.DUCKDB.newDatabase(folder);
+        Workspace.execute(postgres, ROWS, "INSERT INTO t VALUES (NULL, 'none', 1)", "ANALYZE t");
+        Workspace.execute(
+                duck, ROWS, "INSERT INTO t VALUES (NULL, 'none', 2)", "UPDATE t SET v = 2 WHERE id IN (-7000, 9000)");
+        rig = new Rig(Map.of("pg", postgres, "duck", duck));
+    }
+
+    private Result compare(String key) {
+        return rig.compare("pg:t", "duck:t", "{key: " + key + ", show-sql: true, schema: lenient}");
+    }
+
+    private static long wholeScans(Result result) {
+        return result.statements().stream()
+                .filter(sql -> sql.endsWith("GROUP BY 2;") && !sql.contains(" IN ("))
+                .count();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "name"})
+    void hashesEachSideOnce(String key) {
+        Result result = compare(key);
+        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
+        assertThat(result.rows().source()).isEqualTo(120_001);
+        assertThat(wholeScans(result)).isEqualTo(2);
+    }
+
+    @Test
+    void findsNoMatchInATableThatHealsInOnePlaceAndBreaksInAnother() {
+        rig.beforeTheDiff = () -> Workspace.execute(duck, "UPDATE t SET v = CASE WHEN id = 5000 THEN 3 ELSE 1 END");
+        Result result = compare("id");
+        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+        assertThat(wholeScans(result)).isEqualTo(4);
+    }
+
+    @Test
+    void datesItsAnswerByTheScanThatSawTheWholeTable() {
+        rig.beforeTheDiff = () -> Workspace.execute(duck, "DELETE FROM t WHERE id = 5000");
+        Result result = compare("id");
+        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
+        assertThat(result.readAt())
+                .isEqualTo(rig.all(TableMismatched.class).get(0).getReadAt());
+    }
+}

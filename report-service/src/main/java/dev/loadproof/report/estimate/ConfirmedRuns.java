@@ -1,0 +1,175 @@
+package dev.loadproof.report.estimate;
+
+import dev.loadproof.config.Json;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.EstimateSettings;
+import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.RunRequests;
+import dev.loadproof.report.Runs;
+import dev.loadproof.report.export.Terminal;
+import dev.loadproof.report.store.Confirmations;
+import dev.loadproof.report.store.Confirmations.Confirmation;
+import dev.loadproof.report.store.Confirmations.Running;
+import dev.loadproof.report.store.Reports;
+import dev.loadproof.report.store.Store;
+import dev.loadproof.schemas.events.internal.RunRequested;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.ErrorResponseException;
+
+/** Lets a comparison start only as it was estimated, and only within the limits. */
+final class ConfirmedRuns {
+    private static final String PREPARE_AGAIN = " Prepare the comparison again, and execute the new confirmation.";
+
+    /** A run that the store does not know after this long never started: its instance died in between. */
+    private static final Duration LONGEST_START = Duration.ofMinutes(2);
+
+    private final Config config;
+    private final EstimateSettings limits;
+    private final Estimates estimates;
+    private final Runs runs;
+    private final Reports reports;
+    private final Confirmations confirmations;
+
+    ConfirmedRuns(Config config, Estimates estimates, Runs runs, Store store) {
+        this.config = config;
+        this.limits = config.estimates();
+        this.estimates = estimates;
+        this.runs = runs;
+        this.reports = new Reports(store);
+        this.confirmations = new Confirmations(store);
+    }
+
+    Prepared prepare(String request, Caller caller) throws InterruptedException {
+        RunRequested run = read(request, caller);
+        Estimates.Answer answer = estimates.askAbout(run);
+        Estimate estimate = answer.orThrow();
+        requireSmallEnough(estimate);
+        Instant expiresAt = Instant.now().plus(limits.expiresAfter()).truncatedTo(ChronoUnit.MILLIS);
+        confirmations.add(new Confirmation(
+                run.getRunId(), caller.name(), request, limits.toString(), answer.state(), expiresAt, false));
+        return new Prepared(
+                estimate,
+                run.getRunId(),
+                expiresAt,
+                new Prepared.Limits(
+                        limits.maxBytes(),
+                        limits.timeLimit().toSeconds(),
+                        limits.maxRunningPerToken(),
+                        limits.maxRunning()),
+                estimate.comparisons() == 1 ? lastKey(estimate.largest().get(0).target(), caller) : List.of());
+    }
+
+    /** Returns the run's id. Executing a confirmation again gives the same run and starts nothing. */
+    String execute(String id, Caller caller) throws InterruptedException {
+        Confirmation confirmation = confirmations
+                .find(id, caller.name())
+                .orElseThrow(() -> LoadproofException.notFound(
+                        "The token " + caller.name() + " has no such confirmation." + PREPARE_AGAIN));
+        if (confirmation.isExecuted() && reports.run(id).isPresent()) {
+            return id;
+        }
+        if (Instant.now().isAfter(confirmation.expiresAt())) {
+            throw refusal(
+                    HttpStatus.GONE, "The confirmation expired at " + confirmation.expiresAt() + "." + PREPARE_AGAIN);
+        }
+        if (!confirmation.limits().equals(limits.toString())) {
+            throw refusal(HttpStatus.CONFLICT, "The limits have changed since the estimate." + PREPARE_AGAIN);
+        }
+        RunRequested run = read(confirmation.request(), caller);
+        Estimates.Answer answer = estimates.askAbout(run);
+        if (answer.category() != LoadproofException.Category.UNAVAILABLE
+                && !answer.state().equals(confirmation.state())) {
+            throw refusal(HttpStatus.CONFLICT, "A table or file has changed since the estimate." + PREPARE_AGAIN);
+        }
+        requireSmallEnough(answer.orThrow());
+        confirmations.running().stream().filter(this::hasEnded).forEach(ended -> confirmations.markEnded(ended.id()));
+        confirmations.markRunning(id, others -> requireRoom(others, caller));
+        run.setRunId(id);
+        try {
+            runs.start(run, caller);
+        } catch (RuntimeException e) {
+            confirmations.markEnded(id);
+            throw e;
+        }
+        return id;
+    }
+
+    List<String> lastKey(String table, Caller caller) {
+        return confirmations.lastKey(caller.name(), table);
+    }
+
+    private RunRequested read(String request, Caller caller) {
+        RunRequested run = RunRequests.read(request, config, RequestLimits.of(config));
+        runs.check(run, caller);
+        run.setOptions(withTimeLimit(run.getOptions()));
+        return run;
+    }
+
+    /** A request may ask for less time than the limit, but not for more. */
+    private String withTimeLimit(String options) {
+        Duration limit = Setting.ofRequest(options)
+                .find(TableOption.TIME_LIMIT.key())
+                .map(Setting::duration)
+                .filter(asked -> !asked.isZero() && asked.compareTo(limits.timeLimit()) < 0)
+                .orElse(limits.timeLimit());
+        Map<String, @Nullable Object> members = new LinkedHashMap<>(Json.readObject(options));
+        members.put(
+                TableOption.TIME_LIMIT.key(),
+                limit.toMillisPart() == 0 ? limit.toSeconds() + "s" : limit.toMillis() + "ms");
+        return Json.write(members);
+    }
+
+    private void requireSmallEnough(Estimate estimate) {
+        if (estimate.bytes() > limits.maxBytes()) {
+            throw refusal(
+                    HttpStatus.UNPROCESSABLE_CONTENT,
+                    "The comparison would read about " + Estimate.size(estimate.bytes()) + " in "
+                            + Terminal.counted(estimate.rows(), "row")
+                            + ", and the limit is " + Estimate.size(limits.maxBytes())
+                            + ". Add a filter, name fewer tables, run it with loadproof compare, or raise estimates.max-size.");
+        }
+    }
+
+    private boolean hasEnded(Running running) {
+        return reports.run(running.id())
+                .map(run -> run.status().hasEnded())
+                .orElseGet(() -> Instant.now().isAfter(running.since().plus(LONGEST_START)));
+    }
+
+    private void requireRoom(List<Running> others, Caller caller) {
+        List<String> own = others.stream()
+                .filter(other -> other.owner().equals(caller.name()))
+                .map(Running::id)
+                .toList();
+        if (own.size() >= limits.maxRunningPerToken()) {
+            throw refusal(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "The token " + caller.name() + " may have "
+                            + Terminal.counted(limits.maxRunningPerToken(), "comparison")
+                            + " running at once, and run " + own.get(0)
+                            + " has not ended. Wait for it or cancel it, then execute again; or raise estimates.max-running-per-token.");
+        }
+        if (others.size() >= limits.maxRunning()) {
+            throw refusal(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "This server is at its limit of " + Terminal.counted(limits.maxRunning(), "running comparison")
+                            + ". Execute again when one has ended, or raise estimates.max-running.");
+        }
+    }
+
+    private static ErrorResponseException refusal(HttpStatus status, String detail) {
+        return new ErrorResponseException(status, ProblemDetail.forStatusAndDetail(status, detail), null);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** What a session's statements are for, how long they may take together, and whether they are still wanted. */
+public final class QueryContext {
+    private static final Duration LONGEST = Duration.ofDays(7);
+
+    private static final int LISTED_CHARACTERS = 150_000;
+    private final String runId;
+    private final Duration timeLimit;
+    private final BooleanSupplier stopped;
+    private final long startedAt = System.nanoTime();
+    private final List<String> statements = new CopyOnWriteArrayList<>();
+    private final List<String> queryIds = new CopyOnWriteArrayList<>();
+
+    /** {@code stopped} is asked several times a second, from another thread. */
+    public QueryContext(String runId, Duration timeLimit, BooleanSupplier stopped) {
+        this.runId = runId;
+        this.timeLimit = timeLimit.isZero() || timeLimit.compareTo(LONGEST) > 0 ? LONGEST : timeLimit;
+        this.stopped = stopped;
+    }
+
+    /** For work that nobody can cancel and that has no time limit of its own. */
+    public static QueryContext of(String runId) {
+        return new QueryContext(runId, LONGEST, () -> false);
+    }
+
+    /** Empty for work outside any run. */
+    public String runId() {
+        return runId;
+    }
+
+    public Duration timeLimit() {
+        return timeLimit;
+    }
+
+    public boolean isOverdue() {
+        return System.nanoTime() - startedAt >= timeLimit.toNanos();
+    }
+
+    boolean mustEnd() {
+        return isOverdue() || stopped.getAsBoolean();
+    }
+
+    /** Throws if the work must not go on. */
+    public void check() {
+        if (isOverdue()) {
+            throw LoadproofException.invalid("The work was stopped at its time limit of "
+                    + Names.fold(timeLimit.toString().substring(2))
+                    + ". Raise time-limit, or narrow the comparison with where or partition-by.");
+        }
+        if (stopped.getAsBoolean()) {
+            throw LoadproofException.invalid("The work was cancelled.");
+        }
+    }
+
+    /** Waits, unless the work has to end first. */
+    public void pause(Duration time) {
+        long end = System.nanoTime() + time.toNanos();
+        try {
+            for (long left = time.toNanos(); left > 0; left = end - System.nanoTime()) {
+                check();
+                TimeUnit.NANOSECONDS.sleep(Math.min(left, 100_000_000));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw LoadproofException.unavailable("The process is shutting down.", e);
+        }
+    }
+
+    void noteStatement(String connection, String sql) {
+        statements.add("-- on " + connection + "\n" + sql + ";");
+    }
+
+    void noteQueryId(String id) {
+        queryIds.add(id);
+    }
+
+    /** The statements so far that had no bound values, each as it can be run again; as many as fit into an event. */
+    public List<String> statements() {
+        List<String> fitting = new ArrayList<>();
+        long room = LISTED_CHARACTERS;
+        for (String statement : statements) {
+            room -= statement.length();
+            if (room < 0) {
+                fitting.add("-- The remaining statements are too long to list.");
+                break;
+            }
+            fitting.add(statement);
+        }
+        return fitting;
+    }
+
+    /** What the warehouse calls the statements so far, if it names them. */
+    public List<String> queryIds() {
+        return List.copyOf(queryIds);
+    }
+}
