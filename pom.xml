@@ -29,6 +29,7 @@
     <module>schemas</module>
     <module>config</module>
     <module>warehouse</module>
+    <module>files</module>
     <module>comparison</module>
     <module>platform</module>
     <module>load-service</module>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadproof</groupId>
-      <artifactId>loadproof-warehouse</artifactId>
+      <artifactId>loadproof-files</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.loadproof</groupId>
-      <artifactId>loadproof-warehouse</artifactId>
+      <artifactId>loadproof-files</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

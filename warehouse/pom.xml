@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>loadproof-warehouse</artifactId>
-  <description>Connections, catalogs, column types, files read as tables, and one dialect per engine.</description>
+  <description>Connections, catalogs, column types, and one engine per database.</description>
 
   <dependencies>
     <dependency>

@@ -2,6 +2,7 @@ package dev.loadproof.cli;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.files.FileSet;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
@@ -10,7 +11,6 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.snowflake.Assumptions;
 import dev.loadproof.warehouse.snowflake.Snowflake;
 import java.util.ArrayList;

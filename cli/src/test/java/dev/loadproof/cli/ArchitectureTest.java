@@ -14,17 +14,22 @@ import java.util.stream.Stream;
 
 @AnalyzeClasses(packages = "dev.loadproof", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "model", List.of(),
-            "schemas", List.of(),
-            "configuration", List.of("model"),
-            "warehouse", List.of("model"),
-            "comparison", List.of("warehouse", "model"),
-            "platform", List.of("schemas", "configuration", "model"),
-            "load", List.of("platform", "schemas", "warehouse", "configuration", "model"),
-            "fingerprint", List.of("platform", "schemas", "comparison", "warehouse", "configuration", "model"),
-            "diff", List.of("platform", "schemas", "comparison", "warehouse", "configuration", "model"),
-            "report", List.of("platform", "schemas", "configuration", "model"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("model", List.of()),
+            Map.entry("schemas", List.of()),
+            Map.entry("configuration", List.of("model")),
+            Map.entry("warehouse", List.of("model")),
+            Map.entry("files", List.of("warehouse", "model")),
+            Map.entry("comparison", List.of("files", "warehouse", "model")),
+            Map.entry("platform", List.of("schemas", "configuration", "model")),
+            Map.entry("load", List.of("platform", "schemas", "files", "warehouse", "configuration", "model")),
+            Map.entry(
+                    "fingerprint",
+                    List.of("platform", "schemas", "comparison", "files", "warehouse", "configuration", "model")),
+            Map.entry(
+                    "diff",
+                    List.of("platform", "schemas", "comparison", "files", "warehouse", "configuration", "model")),
+            Map.entry("report", List.of("platform", "schemas", "configuration", "model")));
 
     @ArchTest
     static final ArchRule MODULES_FOLLOW_THE_ARROWS = modules();
@@ -38,6 +43,7 @@ class ArchitectureTest {
                     "dev.loadproof.config..",
                     "dev.loadproof.configuration..",
                     "dev.loadproof.warehouse..",
+                    "dev.loadproof.files..",
                     "dev.loadproof.comparison..")
             .should()
             .dependOnClassesThat()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.files.FileTable;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
@@ -19,7 +20,6 @@ import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.duckdb.DuckDb;
-import dev.loadproof.warehouse.files.FileTable;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.types.Column;
 import java.util.ArrayList;

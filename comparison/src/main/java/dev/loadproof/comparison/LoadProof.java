@@ -1,11 +1,11 @@
 package dev.loadproof.comparison;
 
+import dev.loadproof.files.FileSet;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.files.FileSet;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.types.Column;

@@ -3,7 +3,7 @@ package dev.loadproof.cli.snowflake;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.cli.snowflake.Tokens.Token;
-import dev.loadproof.warehouse.files.FileSet;
+import dev.loadproof.files.FileSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

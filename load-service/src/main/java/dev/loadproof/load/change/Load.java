@@ -3,6 +3,7 @@ package dev.loadproof.load.change;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.files.load.LocalFiles;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.reference.FileRoots;
@@ -125,8 +126,9 @@ public final class Load {
         long rowsInTable = target.exists() ? writer.session().count(writer.nameOf(table)) : 0;
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
-        try (Source source =
-                writer.sourceOf(request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())) {
+        try (Source source = writer.remoteFiles(
+                        request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())
+                .orElseGet(() -> new LocalFiles(writer, request.getFiles(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
             Set<String> known =

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.Setting;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.io.File;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -45,7 +45,7 @@ enum Metadata {
     }
 
     ColumnType type(Writer writer) {
-        return writer.typeFor(DuckDbTypes.parse(type));
+        return writer.typeFor(NeutralTypes.parse(type));
     }
     /** SQL over a stage. */
     String value(Writer writer, List<String> paths, Instant loadedAt) {

@@ -11,6 +11,7 @@ import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ final class DuckDbCatalog implements Catalog {
         session.forEach(sql, row -> {
             int table = row.getInt(1);
             Column column = new Column(
-                    row.getString("name"), DuckDbTypes.parse(row.getString("type")), !row.getBoolean("notnull"));
+                    row.getString("name"), NeutralTypes.parse(row.getString("type")), !row.getBoolean("notnull"));
             columns.get(table).put(row.getInt("cid"), column);
             if (row.getBoolean("pk")) {
                 keys.get(table).put(row.getInt("cid"), column.name());
@@ -100,6 +101,6 @@ final class DuckDbCatalog implements Catalog {
     public List<Column> describeQuery(Session session, String select) {
         return session.list(
                 "DESCRIBE SELECT * FROM (" + select + "\n) t",
-                row -> new Column(row.getString(1), DuckDbTypes.parse(row.getString(2)), true));
+                row -> new Column(row.getString(1), NeutralTypes.parse(row.getString(2)), true));
     }
 }

@@ -4,10 +4,10 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.duckdb.DuckDb;
-import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class DuckDbWriter extends CommentingWriter {
     /** DuckDB enforces no length of text, so the type has none. */
     @Override
     public ColumnType typeFor(ColumnType portable) {
-        return DuckDbTypes.parse(portable.declared());
+        return NeutralTypes.parse(portable.declared());
     }
 
     @Override
@@ -29,13 +29,13 @@ final class DuckDbWriter extends CommentingWriter {
     }
 
     @Override
-    protected void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
+    public void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
         run("INSERT INTO " + nameOf(stage) + " " + rows);
     }
 
     /** Enums, and the ranges of the timestamp types. */
     @Override
-    protected Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
         boolean mayFail =
                 column.kind().hasDate() ? column.scale() > 6 : column.declared().startsWith("ENUM");
         return mayFail && !valueType.equals(column)
@@ -44,16 +44,16 @@ final class DuckDbWriter extends CommentingWriter {
     }
 
     @Override
-    protected boolean parses(ColumnType column) {
-        return ColumnConversion.isOpaque(column);
+    public boolean parses(ColumnType column) {
+        return column.kind().isOpaque();
     }
 
     @Override
-    protected List<@Nullable String> readBack(List<String> texts, ColumnType column) {
-        String held = "TRY(" + convert("v", ColumnConversion.TEXT, column) + ")";
+    public List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+        String held = "TRY(" + convert("v", NeutralTypes.TEXT, column) + ")";
         return session.<@Nullable String>list(
                 "SELECT CASE WHEN " + held + " IS NOT NULL THEN " + comparable(held, column) + " END FROM "
-                        + Probe.numbered(session.dialect(), texts) + " ORDER BY n",
+                        + numbered(texts) + " ORDER BY n",
                 row -> row.getString(1));
     }
 

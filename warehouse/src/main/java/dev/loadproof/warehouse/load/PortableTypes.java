@@ -1,9 +1,9 @@
 package dev.loadproof.warehouse.load;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +29,12 @@ public final class PortableTypes {
                 if (size == 0 || size > 38 || scale > Math.max(size, 0)) {
                     throw unknown(text);
                 }
-                yield DuckDbTypes.parse("DECIMAL(" + (size < 0 ? 38 : size) + "," + scale + ")");
+                yield NeutralTypes.parse("DECIMAL(" + (size < 0 ? 38 : size) + "," + scale + ")");
             }
-            case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> DuckDbTypes.parse(size > 6 ? "TIMESTAMP_NS" : "TIMESTAMP");
+            case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" ->
+                NeutralTypes.parse(size > 6 ? "TIMESTAMP_NS" : "TIMESTAMP");
             case "TIMESTAMPTZ", "TIMESTAMP_TZ", "TIMESTAMP_LTZ", "TIMESTAMP WITH TIME ZONE" ->
-                DuckDbTypes.parse(size > 6 ? "TIMESTAMPTZ_NS" : "TIMESTAMP WITH TIME ZONE");
+                NeutralTypes.parse(size > 6 ? "TIMESTAMPTZ_NS" : "TIMESTAMP WITH TIME ZONE");
             case "TINYINT",
                     "SMALLINT",
                     "INTEGER",
@@ -45,9 +46,9 @@ public final class PortableTypes {
                     "UUID",
                     "JSON",
                     "BLOB",
-                    "INTERVAL" -> DuckDbTypes.parse(name);
+                    "INTERVAL" -> NeutralTypes.parse(name);
             default ->
-                DuckDbTypes.parse(Optional.ofNullable(Map.of(
+                NeutralTypes.parse(Optional.ofNullable(Map.of(
                                         "INT",
                                         "INTEGER",
                                         "FLOAT",

@@ -8,11 +8,12 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.files.TemporaryFile;
 import dev.loadproof.warehouse.postgres.PostgresTypes;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -89,7 +90,7 @@ final class PostgresWriter extends CommentingWriter {
     }
 
     @Override
-    protected void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
+    public void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
         String copy = "COPY " + nameOf(stage) + " FROM STDIN (FORMAT csv)";
         if (onlyPlans(copy)) {
             return;
@@ -131,7 +132,7 @@ final class PostgresWriter extends CommentingWriter {
     }
 
     @Override
-    protected Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
         return switch (valueType.kind()) {
             case TEXT -> Optional.of("contains(" + value + ", chr(0))");
             case JSON -> Optional.of("contains(replace(" + value + ", '\\\\', ''), '\\u0000')");
@@ -141,20 +142,20 @@ final class PostgresWriter extends CommentingWriter {
     }
     /** An enum is text that only the server can judge. */
     @Override
-    protected boolean parses(ColumnType column) {
-        return ColumnConversion.isOpaque(column)
+    public boolean parses(ColumnType column) {
+        return column.kind().isOpaque()
                 || (column.kind().isText() && !column.declared().matches("text|bpchar|character.*"));
     }
 
     /** PostgreSQL has no cast that gives NULL for a bad value, so a batch that fails is halved. */
     @Override
-    protected List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+    public List<@Nullable String> readBack(List<String> texts, ColumnType column) {
         session.update("SAVEPOINT probe");
         List<@Nullable String> held = new ArrayList<>();
         try {
             session.forEach(
-                    "SELECT " + comparable(convert("v", ColumnConversion.TEXT, column), column) + " FROM "
-                            + Probe.numbered(session.dialect(), texts) + " ORDER BY n",
+                    "SELECT " + comparable(convert("v", NeutralTypes.TEXT, column), column) + " FROM " + numbered(texts)
+                            + " ORDER BY n",
                     row -> held.add(row.getString(1)));
             session.update("RELEASE probe");
             return held;

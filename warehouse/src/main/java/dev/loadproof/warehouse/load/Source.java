@@ -1,9 +1,9 @@
 package dev.loadproof.warehouse.load;
 
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.duckdb.DuckDbTypes;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +37,7 @@ public interface Source extends AutoCloseable {
     void close();
 
     static List<Column> position(Writer writer) {
-        ColumnType number = writer.typeFor(DuckDbTypes.parse("BIGINT"));
+        ColumnType number = writer.typeFor(NeutralTypes.parse("BIGINT"));
         return List.of(new Column(FILE, number, true), new Column(ROW, number, true));
     }
 }

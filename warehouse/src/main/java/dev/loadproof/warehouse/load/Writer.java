@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,25 +99,33 @@ public abstract class Writer {
      *
      * @param rows a query for the DuckDB session, whose columns are the given ones, in the stage's order
      */
-    protected abstract void fill(TableReference stage, Session duckDb, String rows, List<Column> columns);
+    public abstract void fill(TableReference stage, Session duckDb, String rows, List<Column> columns);
 
-    /** Local files are read and checked here; an engine may read others by itself. */
-    public Source sourceOf(List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
-        return new LocalFiles(this, locations, options, scratch);
+    /** Empty for local files, which the caller reads and checks. */
+    public Optional<Source> remoteFiles(
+            List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
+        return Optional.empty();
+    }
+
+    /** Rows of {@code n} and {@code v}, to stand after FROM. */
+    final String numbered(List<String> texts) {
+        return IntStream.range(0, texts.size())
+                .mapToObj(i -> "(" + i + ", " + session.dialect().literal(texts.get(i)) + ")")
+                .collect(joining(", ", "(VALUES ", ") AS probe (n, v)"));
     }
 
     /** DuckDB SQL for "a column of that type cannot hold this value", beyond what kind, size and scale say. */
-    protected Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
         return Optional.empty();
     }
 
     /** Whether only the engine can tell which texts a column of that type takes. */
-    protected boolean parses(ColumnType column) {
+    public boolean parses(ColumnType column) {
         return false;
     }
 
     /** What a column of a type that the engine {@link #parses} would hold for each text, spelled; null if refused. */
-    protected List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+    public List<@Nullable String> readBack(List<String> texts, ColumnType column) {
         return new ArrayList<@Nullable String>(texts);
     }
 
@@ -253,7 +262,7 @@ public abstract class Writer {
 
     /** Whether staged values for a column of that type are of its own family, and not text that the engine has yet to parse. */
     public final boolean takesAsStaged(ColumnType column) {
-        return !ColumnConversion.isOpaque(column) && (column.kind() != Kind.DECIMAL || column.isBounded());
+        return !column.kind().isOpaque() && (column.kind() != Kind.DECIMAL || column.isBounded());
     }
     /** Drops a table within the transaction, or right after it where DDL would commit. */
     public void dropWhenDone(TableReference table) {

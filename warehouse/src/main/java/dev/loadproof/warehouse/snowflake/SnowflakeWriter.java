@@ -8,11 +8,11 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.files.TemporaryFile;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Tags;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -73,14 +73,15 @@ final class SnowflakeWriter extends Writer {
     }
 
     @Override
-    public Source sourceOf(List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
+    public Optional<Source> remoteFiles(
+            List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
         return locations.stream().anyMatch(FileRoots::isRemote)
-                ? new RemoteFiles(this, locations, options, beside, scratch)
-                : super.sourceOf(locations, options, beside, scratch);
+                ? Optional.of(new RemoteFiles(this, locations, options, beside, scratch))
+                : Optional.empty();
     }
     /** A last field keeps a row of one NULL from being an empty line. */
     @Override
-    protected void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
+    public void fill(TableReference stage, Session duckDb, String rows, List<Column> columns) {
         String place = nameOf(stage.sibling(stage.table() + "_FILES"));
         run("CREATE OR REPLACE TEMPORARY STAGE " + place);
         try (TemporaryFile csv = new TemporaryFile("rows.csv.gz")) {
@@ -124,7 +125,7 @@ final class SnowflakeWriter extends Writer {
     }
 
     @Override
-    protected Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
         return valueType.kind().hasDate()
                 ? Optional.of("NOT regexp_matches(CAST(" + value + " AS VARCHAR), '^\\d{4}-\\d\\d-\\d\\d( \\d|$)')")
                 : Optional.empty();

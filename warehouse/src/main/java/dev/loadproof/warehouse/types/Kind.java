@@ -43,6 +43,14 @@ public enum Kind {
         return this == TIME || this == ZONED_TIME;
     }
 
+    /** Whether only the engine knows which texts a column of this kind takes. */
+    public boolean isOpaque() {
+        return switch (this) {
+            case UUID, INTERVAL, BINARY, ZONED_TIME, NESTED, OTHER -> true;
+            default -> false;
+        };
+    }
+
     public boolean isStructured() {
         return this == JSON || this == NESTED;
     }

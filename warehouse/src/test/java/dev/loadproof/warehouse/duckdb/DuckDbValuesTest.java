@@ -8,6 +8,7 @@ import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.NeutralTypes;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +36,7 @@ class DuckDbValuesTest {
     private static List<Long> distinct(String rows) {
         try (Session session = warehouses.scratch().read()) {
             ColumnType type =
-                    DuckDbTypes.parse(session.one("SELECT typeof(v) FROM (" + rows + ")", row -> row.getString(1)));
+                    NeutralTypes.parse(session.one("SELECT typeof(v) FROM (" + rows + ")", row -> row.getString(1)));
             Operand operand = new Operand("v", type, type, Domain.of(type, type));
             ValueSql values = session.dialect().values();
             return session.one(

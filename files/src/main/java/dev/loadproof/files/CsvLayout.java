@@ -1,0 +1,204 @@
+package dev.loadproof.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * How a CSV file is laid out, as its first records show.
+ *
+ * @param linesAbove the lines above the header
+ * @param spaced whether a space follows every separator
+ * @param trailing whether each row, but not the header, ends in a separator
+ */
+record CsvLayout(char separator, long linesAbove, boolean spaced, boolean trailing) {
+    private static final String SEPARATORS = ",;\t|";
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([ -~\t])\"?[,;\t| ]*");
+    private static final int SAMPLE_RECORDS = 60;
+    private static final int SAMPLE_BYTES = 1 << 20;
+    private static final int MOST_TITLES = 20;
+
+    private record Line(long number, List<String> fields, boolean isBroken) {
+        long filled() {
+            return fields.stream().filter(field -> !field.isBlank()).count();
+        }
+    }
+
+    /** The file as one separator splits it. */
+    private record Trial(char separator, List<Line> lines, int header) {
+        List<String> names() {
+            return lines.get(header).fields();
+        }
+
+        List<Line> rows() {
+            return lines.subList(header + 1, lines.size());
+        }
+
+        /** Most rows agreeing with the header counts for more than its width. */
+        double merit() {
+            int width = names().size();
+            long agreeing = rows().stream()
+                    .filter(row -> row.fields().size() == width && !row.isBroken())
+                    .count();
+            return width == 1 || lines.get(header).isBroken() ? 0 : agreeing + width / (Limits.COLUMNS + 2.0);
+        }
+
+        CsvLayout layout() {
+            int width = names().size();
+            boolean spaced = width > 1
+                    && names().stream().skip(1).noneMatch(name -> name.endsWith(" "))
+                    && lines.stream()
+                            .skip(header)
+                            .allMatch(line -> line.fields().stream()
+                                            .skip(1)
+                                            .allMatch(field -> field.isEmpty() || field.startsWith(" "))
+                                    || (line.fields().size() > width
+                                            && line.fields().get(1).startsWith(" ")))
+                    && names().get(1).startsWith(" ");
+            boolean trailing = rows().size() > 1
+                    && rows().stream()
+                            .allMatch(row -> row.fields().size() == width + 1
+                                    && row.fields().get(width).isEmpty());
+            return new CsvLayout(separator, lines.get(header).number() - 1, spaced, trailing);
+        }
+    }
+
+    static CsvLayout of(FileText text, CsvOptions options) {
+        Optional<Character> announced = announcedSeparator(text);
+        long skipped = options.skipRows() != null ? options.skipRows() : 0;
+        long above = Math.max(skipped, announced.isPresent() ? 1 : 0);
+        String candidates = Optional.ofNullable(options.separator())
+                .or(() -> announced)
+                .map(String::valueOf)
+                .orElse(Names.fold(text.name()).matches("(?s).*[.]tsv([.]gz)?") ? "\t,;|" : SEPARATORS);
+        List<Trial> trials = new ArrayList<>();
+        for (int i = 0; i < candidates.length(); i++) {
+            char separator = candidates.charAt(i);
+            List<Line> lines = sample(text, separator, above);
+            if (!lines.isEmpty()) {
+                trials.add(new Trial(separator, lines, options.skipRows() == null ? headerAmong(lines) : 0));
+            }
+        }
+        Trial best = trials.stream()
+                .max(Comparator.comparingDouble(Trial::merit))
+                .orElseThrow(() -> LoadproofException.invalid(
+                        text.name() + " is empty: it has no header. Start it with the column names."));
+        boolean commasAreInNumbers = best.names().size() == 1
+                && candidates.length() > 1
+                && trials.size() > 1
+                && best.separator() == ','
+                && best.rows().stream().anyMatch(row -> row.fields().size() > 1)
+                && best.rows().stream().allMatch(row -> isValue(String.join(",", row.fields())));
+        return (commasAreInNumbers ? trials.get(1) : best).layout();
+    }
+
+    /** Excel's first line, as in sep=; */
+    private static Optional<Character> announcedSeparator(FileText text) {
+        try (InputStream bytes = text.open()) {
+            String start = new String(bytes.readNBytes(4096), UTF_8);
+            String first = start.lines().findFirst().orElse("");
+            if (first.indexOf(0) >= 0) {
+                throw LoadproofException.invalid(text.name()
+                        + " line 1 is not text. Save the file as CSV, or name its encoding with --encoding.");
+            }
+            Matcher line = SEPARATOR_LINE.matcher(first);
+            return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
+        } catch (IOException e) {
+            throw text.unreadable(e);
+        }
+    }
+
+    private static List<Line> sample(FileText text, char separator, long linesAbove) {
+        List<Line> lines = new ArrayList<>();
+        try (CsvTokenizer records = new CsvTokenizer(text, separator, false)) {
+            records.skipLines(linesAbove);
+            for (long bytes = 0; lines.size() < SAMPLE_RECORDS && bytes < SAMPLE_BYTES; ) {
+                Row row = records.next();
+                if (row == null) {
+                    break;
+                }
+                if (!row.isEmpty()) {
+                    lines.add(new Line(row.line, row.texts(), row.problem != null));
+                    bytes += row.to - row.from;
+                }
+            }
+        } catch (LoadproofException e) {
+            // Under the wrong separator a quote can seem unclosed. Under the right one, the full scan meets it again.
+            if (lines.isEmpty()) {
+                throw e;
+            }
+        }
+        return lines;
+    }
+
+    /** Rows are taken for titles only on good evidence, since a mistake would drop data. */
+    private static int headerAmong(List<Line> lines) {
+        long widestTitle = 0;
+        for (int i = 1; i < Math.min(lines.size(), MOST_TITLES + 1); i++) {
+            widestTitle = Math.max(widestTitle, lines.get(i - 1).filled());
+            Line candidate = lines.get(i);
+            List<Line> below = lines.subList(i + 1, lines.size());
+            if (candidate.filled() <= widestTitle
+                    || candidate.fields().stream().anyMatch(field -> isValue(field) && !field.matches("(19|20)\\d\\d"))
+                    || below.stream()
+                                            .filter(row -> row.filled()
+                                                    > candidate.fields().size())
+                                            .count()
+                                    * 2
+                            > below.size()) {
+                continue;
+            }
+            List<String> first = lines.get(0).fields();
+            boolean isSetApart = candidate.number() > lines.get(i - 1).number() + 1;
+            boolean looksLikeTitle = widestTitle == 1
+                    && !first.get(0).isBlank()
+                    && (first.size() > 1
+                            || candidate.filled() > 2
+                            || first.get(0).contains(" "))
+                    && below.stream().allMatch(row -> row.fields().size() > 1)
+                    && candidate.fields().stream().noneMatch(field -> field.startsWith(" "));
+            boolean couldBeHeader =
+                    first.size() == candidate.fields().size() && first.get(0).isBlank();
+            if (!couldBeHeader
+                    && (looksLikeTitle || namesValues(candidate, below) || (isSetApart && widestTitle <= 2))) {
+                return i;
+            }
+        }
+        return 0;
+    }
+
+    /** Whether some column has a word in this line, and numbers or dates in those below. */
+    private static boolean namesValues(Line header, List<Line> below) {
+        return IntStream.range(0, header.fields().size()).anyMatch(column -> {
+            String name = header.fields().get(column);
+            List<String> fields = below.stream()
+                    .filter(row -> row.fields().size() == header.fields().size())
+                    .map(row -> row.fields().get(column))
+                    .filter(field -> !Missing.is(field))
+                    .toList();
+            return !Missing.is(name)
+                    && !isValue(name)
+                    && !fields.isEmpty()
+                    && fields.stream().filter(CsvLayout::isValue).count() * 10 >= fields.size() * 9L;
+        });
+    }
+
+    private static boolean isValue(String field) {
+        String text = field.strip();
+        return NumberText.parse(text, '.') != null
+                || NumberText.parse(text, ',') != null
+                || DateText.parse(text, CsvOptions.DateOrder.DMY) != null
+                || DateText.parse(text, CsvOptions.DateOrder.MDY) != null;
+    }
+}

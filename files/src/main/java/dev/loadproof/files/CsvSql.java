@@ -1,0 +1,97 @@
+package dev.loadproof.files;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.scratch.RowsFile;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** DuckDB's CSV reader, with nothing left for it to guess: from a sample, it would round what comes later. */
+final class CsvSql {
+    /** Each file takes a branch of the query, and a buffer. */
+    private static final int MOST_FILES = 32;
+
+    private static final int DEFAULT_LINE_BYTES = 2_000_000;
+
+    private CsvSql() {}
+
+    static String raw(int column) {
+        return "lp_raw" + column;
+    }
+
+    static String respelled(int column) {
+        return "lp_respelled" + column;
+    }
+
+    /** The files where they are, with the columns of a {@link CleanCopy}; empty if they need one. */
+    static Optional<String> inPlace(Dialect dialect, List<ScannedFile> files, List<TextColumn> columns) {
+        if (files.size() > MOST_FILES) {
+            return Optional.empty();
+        }
+        StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
+        for (int i = 0; i < files.size(); i++) {
+            ScannedFile file = files.get(i);
+            if (!(file.source() instanceof CsvFile csv)
+                    || csv.lineEndIfPlain().isEmpty()
+                    || file.firstProblem().isPresent()) {
+                return Optional.empty();
+            }
+            union.add("""
+                    SELECT %d AS %s, row_number() OVER () AS %s, row_number() OVER () + 1 AS %s, \
+                    CAST(NULL AS VARCHAR) AS %s, CAST(NULL AS VARCHAR) AS %s%s FROM %s""".formatted(
+                            i,
+                            FileRows.FILE,
+                            FileRows.ROW,
+                            FileRows.LINE,
+                            FileRows.PROBLEM,
+                            FileRows.RECORD,
+                            fields(file, columns),
+                            reader(dialect, file, csv)));
+        }
+        return Optional.of(union.toString());
+    }
+
+    private static String fields(ScannedFile file, List<TextColumn> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> ", "
+                        + columns.get(i).parts().stream()
+                                .filter(part -> part.file().equals(file))
+                                .findFirst()
+                                .map(part -> "field" + part.position())
+                                .orElse("CAST(NULL AS VARCHAR)")
+                        + " AS " + raw(i))
+                .collect(joining());
+    }
+
+    private static String reader(Dialect dialect, ScannedFile file, CsvFile csv) {
+        Map<String, String> types = new LinkedHashMap<>();
+        IntStream.range(0, csv.names().size()).forEach(i -> types.put("field" + i, "VARCHAR"));
+        String settings = "header = true, delim = %s, new_line = '%s', compression = '%s'"
+                .formatted(
+                        dialect.literal(String.valueOf(csv.separator())),
+                        csv.lineEndIfPlain().orElseThrow().equals("\n") ? "\\n" : "\\r\\n",
+                        csv.text().gzipped() ? "gzip" : "none");
+        return reader(dialect, csv.text().file(), types, file.longestRow(), settings);
+    }
+
+    static String reader(Dialect dialect, Path file, Map<String, String> types, int longestRow, String settings) {
+        int lineBytes = longestRow + 1024;
+        return """
+                read_csv(%s, auto_detect = false, quote = '"', escape = '"', allow_quoted_nulls = false, \
+                hive_partitioning = false, %s%s, columns = {%s})""".formatted(
+                        RowsFile.sqlList(dialect, List.of(file)),
+                        settings,
+                        lineBytes > DEFAULT_LINE_BYTES
+                                ? ", max_line_size = " + lineBytes + ", buffer_size = " + 3L * lineBytes
+                                : "",
+                        types.entrySet().stream()
+                                .map(column -> "'" + column.getKey() + "': '" + column.getValue() + "'")
+                                .collect(joining(", ")));
+    }
+}

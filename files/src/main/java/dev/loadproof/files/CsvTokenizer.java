@@ -1,0 +1,164 @@
+package dev.loadproof.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.files.Row.Form;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits CSV into records, as RFC 4180 has it, with any line ends. It works on bytes and allocates nothing, because every
+ * load waits for it.
+ */
+final class CsvTokenizer implements AutoCloseable {
+    private final Window window;
+    private final byte separator;
+    private final boolean spaced;
+    private final Row row = new Row();
+    private final Set<String> lineEnds = new HashSet<>();
+    private int lastLineEnd;
+    private int highBits;
+    private boolean irregular;
+
+    /** With {@code spaced}, a space after a separator is part of the separator. */
+    CsvTokenizer(FileText text, char separator, boolean spaced) {
+        this.window = new Window(text);
+        this.separator = (byte) separator;
+        this.spaced = spaced;
+    }
+
+    /** Passes over lines, whatever quotes they hold. */
+    void skipLines(long count) {
+        for (int previous = 0; count > 0 && window.hasMore(); window.position++) {
+            byte next = window.bytes[window.position];
+            if (next == '\r' || (next == '\n' && previous != '\r')) {
+                window.line++;
+            } else if (next != '\n' && window.line > count) {
+                return;
+            }
+            previous = next;
+        }
+    }
+
+    /** Null at the end. The row is overwritten by the next call. */
+    @Nullable
+    Row next() {
+        if (!window.hasMore()) {
+            return null;
+        }
+        while (!split()) {
+            window.extend();
+        }
+        return row;
+    }
+
+    boolean isAscii() {
+        return highBits >= 0;
+    }
+
+    /** The one line end of a file in which each line is a record and quotes stand only around fields. */
+    Optional<String> regularLineEnd() {
+        return irregular || lineEnds.size() > 1 || lineEnds.contains("\r")
+                ? Optional.empty()
+                : Optional.of(lineEnds.contains("\r\n") ? "\r\n" : "\n");
+    }
+
+    /** False if the record may go on beyond the window. */
+    private boolean split() {
+        byte[] bytes = window.bytes;
+        int limit = window.limit;
+        int at = window.position;
+        int breaks = 0;
+        int bits = 0;
+        row.size = 0;
+        row.problem = null;
+        while (true) {
+            int start = at;
+            int closingQuote = -1;
+            if (at < limit && bytes[at] == '"') {
+                for (at++; at < limit && closingQuote < 0; at++) {
+                    byte next = bytes[at];
+                    bits |= next;
+                    if (next == '"') {
+                        if (at + 1 < limit && bytes[at + 1] == '"') {
+                            at++;
+                        } else {
+                            closingQuote = at;
+                        }
+                    } else if (next == '\r' || (next == '\n' && bytes[at - 1] != '\r')) {
+                        breaks++;
+                    }
+                }
+                if (closingQuote < 0 && window.reachesEnd) {
+                    throw LoadproofException.invalid(window.place()
+                            + " opens a quote that is never closed; the file may be cut short. Correct the line.");
+                }
+            }
+            for (; at < limit; at++) {
+                byte next = bytes[at];
+                if (next == separator) {
+                    break;
+                } else if (next <= '"') {
+                    if (next == '\n' || next == '\r') {
+                        break;
+                    }
+                    bits |= next;
+                    irregular |= next == '"' || next == 0;
+                }
+            }
+            if (at + 1 >= limit && !window.reachesEnd) {
+                return false;
+            }
+            addField(start, closingQuote, at);
+            if (at == limit || bytes[at] != separator) {
+                highBits = bits;
+                finish(at, breaks);
+                return true;
+            }
+            at += spaced && at + 1 < limit && bytes[at + 1] == ' ' ? 2 : 1;
+        }
+    }
+
+    private void addField(int start, int closingQuote, int end) {
+        if (row.size > Limits.COLUMNS) {
+            return;
+        }
+        if (closingQuote < 0) {
+            row.add(start, end, start == end ? Form.NULL : Form.BARE);
+            return;
+        }
+        row.add(start + 1, closingQuote, Form.QUOTED);
+        for (int i = closingQuote + 1; i < end; i++) {
+            irregular = true;
+            if (window.bytes[i] != ' ') {
+                row.problem = "has text after a closing quote; a quote within a quoted field must be doubled";
+            }
+        }
+    }
+
+    private void finish(int end, int breaks) {
+        byte[] bytes = window.bytes;
+        row.bytes = bytes;
+        row.from = window.position;
+        row.to = end;
+        row.line = window.line;
+        int length = end == window.limit
+                ? 0
+                : bytes[end] == '\r' && end + 1 < window.limit && bytes[end + 1] == '\n' ? 2 : 1;
+        if (length > 0 && lastLineEnd != length * bytes[end]) {
+            lastLineEnd = length * bytes[end];
+            lineEnds.add(new String(bytes, end, length, UTF_8));
+        }
+        irregular |= breaks > 0;
+        window.line += breaks + 1;
+        window.position = end + length;
+    }
+
+    @Override
+    public void close() {
+        window.close();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.loadproof.files;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.scratch.RowsFile;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.NeutralTypes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Parquet files, which bring their own types. */
+final class ParquetTable implements FileTable {
+    private record Part(Path file, List<Column> columns, long rows) {}
+
+    private final Warehouse warehouse;
+    private final List<Part> parts;
+    private final List<Column> columns;
+
+    ParquetTable(Session duckDb, List<Path> files) {
+        warehouse = duckDb.warehouse();
+        parts = files.stream().map(file -> describe(duckDb, file)).toList();
+        Map<String, Column> byName = new LinkedHashMap<>();
+        for (Part part : parts) {
+            for (Column column : part.columns()) {
+                // DuckDB would cast every file to a common type, rounding as it goes.
+                Column first = byName.computeIfAbsent(Names.fold(column.name()), name -> column);
+                if (!first.type().equals(column.type())) {
+                    throw disagreement(part, first);
+                }
+            }
+        }
+        columns = List.copyOf(byName.values());
+    }
+
+    private LoadproofException disagreement(Part part, Column column) {
+        Part other = parts.stream()
+                .filter(each -> each.columns().contains(column))
+                .findFirst()
+                .orElseThrow();
+        return LoadproofException.invalid(
+                other.file().getFileName() + " and " + part.file().getFileName() + " disagree about column \""
+                        + column.name() + "\": only one has it as " + column.type() + ". Take the files separately.");
+    }
+
+    private static Part describe(Session duckDb, Path file) {
+        String name = String.valueOf(file.getFileName());
+        String reader = reader(duckDb.dialect(), List.of(file));
+        Part part;
+        try {
+            part = new Part(
+                    file,
+                    duckDb.list(
+                            "DESCRIBE SELECT * FROM " + reader,
+                            row -> new Column(row.getString(1), NeutralTypes.parse(row.getString(2)), true)),
+                    duckDb.count(reader));
+        } catch (LoadproofException e) {
+            throw LoadproofException.invalid(
+                    name + " is not a readable Parquet file; it may be cut short. Export it again.", e);
+        }
+        if (part.columns().size() > Limits.COLUMNS) {
+            throw Limits.tooManyColumns(name);
+        }
+        return part;
+    }
+
+    /** A folder named like day=1 must not add a column that the files do not have. */
+    private static String reader(Dialect dialect, List<Path> files) {
+        return "read_parquet(" + RowsFile.sqlList(dialect, files) + ", hive_partitioning = false"
+                + (files.size() > 1 ? ", union_by_name = true)" : ")");
+    }
+
+    private String reader() {
+        return reader(warehouse.dialect(), parts.stream().map(Part::file).toList());
+    }
+
+    @Override
+    public Relation facing(List<Column> counterparts, Map<String, String> renames) {
+        for (Part part : parts) {
+            List<String> present = part.columns().size() == columns.size() ? null : namesIn(part.file());
+            for (Column column : columns) {
+                if (present != null && !present.contains(column.name())) {
+                    throw disagreement(part, column);
+                }
+            }
+        }
+        return new Relation(warehouse, reader(), columns, List.of(), Relation.Origin.TYPED);
+    }
+
+    @Override
+    public FileRows rows(List<Column> destinations) {
+        List<FileRows.Field> fields = new ArrayList<>();
+        StringBuilder selected = new StringBuilder();
+        for (Column column : columns) {
+            String alias = "lp_value" + fields.size();
+            selected.append(", ")
+                    .append(warehouse.dialect().quote(column.name()))
+                    .append(" AS ")
+                    .append(alias);
+            fields.add(new FileRows.Field(column, "CAST(" + alias + " AS VARCHAR)", alias, null, -1));
+        }
+        if (names().stream().map(Names::fold).noneMatch(Set.of("file_index", "file_row_number")::contains)) {
+            return new FileRows(
+                    "(" + select("file_index", "file_row_number + 1", selected, reader()) + ")", fields, false);
+        }
+        // The files have columns of their own by the names of DuckDB's.
+        String union = IntStream.range(0, parts.size())
+                .mapToObj(i -> select(
+                        String.valueOf(i),
+                        "row_number() OVER ()",
+                        selected,
+                        reader(warehouse.dialect(), List.of(parts.get(i).file()))))
+                .collect(joining(" UNION ALL ", "(", ")"));
+        return new FileRows(union, fields, false);
+    }
+
+    private static String select(String file, String row, CharSequence values, String reader) {
+        return """
+                SELECT CAST(%s AS INTEGER) AS %s, CAST(%s AS BIGINT) AS %s, CAST(NULL AS BIGINT) AS %s, \
+                CAST(NULL AS VARCHAR) AS %s, CAST(NULL AS VARCHAR) AS %s%s FROM %s""".formatted(
+                        file,
+                        FileRows.FILE,
+                        row,
+                        FileRows.ROW,
+                        FileRows.LINE,
+                        FileRows.PROBLEM,
+                        FileRows.RECORD,
+                        values,
+                        reader);
+    }
+
+    @Override
+    public List<String> names() {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    @Override
+    public List<String> namesIn(Path file) {
+        Set<String> present = partOf(file).columns().stream()
+                .map(column -> Names.fold(column.name()))
+                .collect(toSet());
+        return names().stream()
+                .filter(name -> present.contains(Names.fold(name)))
+                .toList();
+    }
+
+    @Override
+    public long rowsIn(Path file) {
+        return partOf(file).rows();
+    }
+
+    private Part partOf(Path file) {
+        return parts.stream()
+                .filter(part -> part.file().equals(file))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Override
+    public List<Column> columnsToCreate(List<Column> declared) {
+        Names<Column> given = new Names<>(declared, Column::name);
+        return columns.stream()
+                .map(column -> given.find(column.name())
+                        .map(other -> new Column(column.name(), other.type(), other.nullable()))
+                        .orElse(column))
+                .toList();
+    }
+
+    @Override
+    public List<String> notes() {
+        return List.of();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,127 @@
+package dev.loadproof.files;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A text file and what one pass over all its rows has found. */
+final class ScannedFile {
+    private final RowSource source;
+    private final List<Profile> profiles = new ArrayList<>();
+    private final Map<String, Integer> positions = new LinkedHashMap<>();
+    private final boolean isThorough;
+    private long rows;
+    private int longestRow;
+    private @Nullable String firstProblem;
+
+    private ScannedFile(RowSource source, boolean isThorough) {
+        this.source = source;
+        this.isThorough = isThorough;
+        source.read(this::add);
+    }
+
+    static ScannedFile of(Path file, CsvOptions options) {
+        Function<FileText, ScannedFile> scan = text -> new ScannedFile(
+                FileFormat.of(file, options) == CsvOptions.Format.JSON
+                        ? new JsonFile(text)
+                        : new CsvFile(text, options),
+                false);
+        FileText text = FileText.of(file, options.encoding());
+        ScannedFile scanned = scan.apply(text);
+        boolean isOlder = !text.isCertain() && scanned.source.utf8().suggestsOlderEncoding();
+        return (isOlder ? scan.apply(text.in(FileText.WINDOWS_1252)) : scanned).named();
+    }
+
+    /** With the numbers and dates of columns that also hold text. */
+    ScannedFile thoroughly() {
+        return new ScannedFile(source, true).named();
+    }
+
+    private void add(Row row) {
+        rows++;
+        longestRow = Math.max(longestRow, row.to - row.from);
+        if (row.problem == null) {
+            for (int field = 0; field < row.size; field++) {
+                profileAt(field).add(row, field);
+            }
+        } else if (firstProblem == null) {
+            firstProblem = name() + " line " + row.line + " " + row.problem + ".";
+        }
+    }
+
+    /** A column with neither a name nor a value is only what a separator too many leaves behind. */
+    private ScannedFile named() {
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < source.names().size(); i++) {
+            String written = source.names().get(i);
+            String name = written.isEmpty() ? "column" + (i + 1) : written;
+            if (name.contains("\0")
+                    || (name.contains("\uFFFD")
+                            && firstProblem == null
+                            && !source.text().isCertain())) {
+                throw LoadproofException.invalid(name()
+                        + " has a column name that is not text. Correct it, or name the encoding with --encoding.");
+            }
+            if (!written.isEmpty() || profileAt(i).hasValues) {
+                if (!seen.add(Names.fold(name))) {
+                    throw LoadproofException.invalid(name() + " names the column \"" + name
+                            + "\" twice. Rename one of them, or pass --skip-rows if that line is not the header.");
+                }
+                positions.put(name, i);
+            }
+        }
+        return this;
+    }
+
+    String name() {
+        return source.text().name();
+    }
+
+    RowSource source() {
+        return source;
+    }
+
+    /** The position of each column, in order. */
+    Map<String, Integer> positions() {
+        return positions;
+    }
+
+    Profile profileAt(int position) {
+        while (profiles.size() <= position) {
+            profiles.add(new Profile(isThorough));
+        }
+        return profiles.get(position);
+    }
+
+    Stream<Profile> profiles() {
+        return profiles.stream();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    int longestRow() {
+        return longestRow;
+    }
+
+    Optional<String> firstProblem() {
+        return Optional.ofNullable(firstProblem);
+    }
+
+    /** A comma for JSON, whose numbers are as those of a file with commas. */
+    char separator() {
+        return source instanceof CsvFile csv ? csv.separator() : ',';
+    }
+}

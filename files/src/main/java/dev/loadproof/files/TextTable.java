@@ -1,0 +1,254 @@
+package dev.loadproof.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.scratch.TemporaryFiles;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Kind;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** CSV or JSON files, typed from all their rows. */
+final class TextTable implements FileTable {
+    private static final int MOST_NOTES = 20;
+
+    private final Warehouse warehouse;
+    private final CsvOptions options;
+    private final List<Path> copies = new ArrayList<>();
+    private List<ScannedFile> files;
+    private List<TextColumn> columns;
+    private List<String> typingNotes = List.of();
+    private List<Reading> lastReadings = List.of();
+
+    TextTable(Warehouse warehouse, List<Path> paths, CsvOptions options) {
+        this.warehouse = warehouse;
+        this.options = options;
+        files = paths.stream().map(path -> ScannedFile.of(path, options)).toList();
+        columns = columnsOf(files, options);
+        if (columns.size() > Limits.COLUMNS) {
+            throw Limits.tooManyColumns(files.get(0).name() + ", with the other files,");
+        }
+        if (columns.isEmpty()) {
+            refuseBrokenRows();
+        }
+    }
+
+    private static List<TextColumn> columnsOf(List<ScannedFile> files, CsvOptions options) {
+        Map<String, List<FileColumn>> byName = new LinkedHashMap<>();
+        for (ScannedFile file : files) {
+            file.positions()
+                    .forEach((name, position) -> byName.computeIfAbsent(Names.fold(name), folded -> new ArrayList<>())
+                            .add(new FileColumn(file, name, position)));
+        }
+        return byName.values().stream()
+                .map(parts -> new TextColumn(parts.get(0).name(), parts, options))
+                .toList();
+    }
+
+    List<TextColumn> columns() {
+        return columns;
+    }
+
+    @Override
+    public Relation facing(List<Column> counterparts, Map<String, String> renames) {
+        refuseBrokenRows();
+        if (columns.isEmpty() && !counterparts.isEmpty()) {
+            return noRowsOf(counterparts);
+        }
+        List<Reading> readings = readingsFacing(counterparts, renames);
+        FileRows rows = rowsAs(readings);
+        // A field that is not of its counterpart's type must show as a difference, so its column is compared as text.
+        List<Reading> fitting = IntStream.range(0, columns.size())
+                .mapToObj(i -> rows.fields().get(i).misfit() != null
+                                || (columns.get(i).mixesZones()
+                                        && readings.get(i).type().kind().hasDate())
+                        ? Reading.TEXT
+                        : readings.get(i))
+                .toList();
+        return relationOf(fitting.equals(readings) ? rows : rowsAs(fitting));
+    }
+
+    /** An empty JSON file does not say which columns it has no rows of. */
+    private Relation noRowsOf(List<Column> counterparts) {
+        List<FileRows.Field> fields = counterparts.stream()
+                .map(column ->
+                        new FileRows.Field(new Column(column.name(), Reading.TEXT.type(), true), "''", "''", null, -1))
+                .toList();
+        return relationOf(new FileRows("range(0)", fields, false));
+    }
+
+    Relation relationOf(FileRows rows) {
+        if (rows.fields().isEmpty()) {
+            throw LoadproofException.invalid(
+                    files.get(0).name() + " is empty, so it has no columns to compare. Check the export.");
+        }
+        for (TextColumn column : columns) {
+            files.stream()
+                    .filter(file -> !column.isFromJson() && column.parts().size() < files.size() && !has(file, column))
+                    .findFirst()
+                    .ifPresent(file -> {
+                        throw LoadproofException.invalid(
+                                column.parts().get(0).file().name() + " has the column \"" + column.name() + "\", but "
+                                        + file.name() + " has not. Take the files separately.");
+                    });
+        }
+        return rows.asRelation(warehouse, Relation.Origin.INFERRED);
+    }
+
+    void refuseBrokenRows() {
+        files.stream().flatMap(file -> file.firstProblem().stream()).findFirst().ifPresent(problem -> {
+            throw LoadproofException.invalid(problem + " Correct the line"
+                    + (files.get(0).source() instanceof CsvFile
+                            ? ", or pass --separator or --skip-rows if the header was misread."
+                            : "."));
+        });
+    }
+
+    @Override
+    public FileRows rows(List<Column> destinations) {
+        return rowsAs(readingsFacing(destinations, Map.of()));
+    }
+
+    private List<Reading> readingsFacing(List<Column> counterparts, Map<String, String> renames) {
+        Map<String, Column> paired = pairedWith(counterparts, renames);
+        for (TextColumn column : columns) {
+            Column other = paired.get(column.name());
+            Kind kind = other == null || column.isDeclaredText()
+                    ? Kind.TEXT
+                    : other.type().kind();
+            if ((kind.isNumberOrBoolean() || kind.hasDate() || kind == Kind.TIME)
+                    && column.any(profile -> !profile.isComplete())) {
+                files = files.stream().map(ScannedFile::thoroughly).toList();
+                columns = columnsOf(files, options);
+                break;
+            }
+        }
+        return columns.stream()
+                .map(column -> Optional.ofNullable(paired.get(column.name()))
+                        .map(other -> column.facing(other.type()))
+                        .orElseGet(column::inferred))
+                .toList();
+    }
+
+    private Map<String, Column> pairedWith(List<Column> others, Map<String, String> renames) {
+        Names<Column> byName = new Names<>(others, Column::name);
+        Map<String, Column> paired = new HashMap<>();
+        Names.pairUp(names(), others.stream().map(Column::name).toList(), renames)
+                .forEach((name, other) -> paired.put(name, byName.find(other).orElseThrow()));
+        return paired;
+    }
+
+    FileRows rowsAs(List<Reading> readings) {
+        lastReadings = readings;
+        Optional<String> inPlace =
+                readings.stream().allMatch(reading -> reading.respellers().isEmpty())
+                        ? CsvSql.inPlace(warehouse.dialect(), files, columns)
+                        : Optional.empty();
+        CleanCopy copy = inPlace.isPresent() ? null : new CleanCopy(files, columns, readings);
+        List<FileRows.Field> fields = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Reading reading = readings.get(i);
+            String spelled = reading.respellers().isEmpty() ? CsvSql.raw(i) : CsvSql.respelled(i);
+            boolean hasMisfits = copy != null && copy.hasMisfits(i);
+            fields.add(new FileRows.Field(
+                    new Column(columns.get(i).name(), reading.type(), true),
+                    CsvSql.raw(i),
+                    reading.valueOf(hasMisfits ? "nullif(" + spelled + ", '" + Reading.MISFIT + "')" : spelled),
+                    hasMisfits ? "(" + spelled + " IS NOT DISTINCT FROM '" + Reading.MISFIT + "')" : null,
+                    reading.wholeDigits()));
+        }
+        if (copy != null) {
+            copies.add(copy.file());
+        }
+        return new FileRows(
+                copy == null ? inPlace.orElseThrow() : copy.from(warehouse.dialect()),
+                fields,
+                files.stream().anyMatch(file -> file.firstProblem().isPresent()));
+    }
+
+    @Override
+    public List<String> names() {
+        return columns.stream().map(TextColumn::name).toList();
+    }
+
+    @Override
+    public List<String> namesIn(Path file) {
+        ScannedFile scanned = scanned(file);
+        return columns.stream()
+                .filter(column -> has(scanned, column))
+                .map(TextColumn::name)
+                .toList();
+    }
+
+    private static boolean has(ScannedFile file, TextColumn column) {
+        return column.parts().stream().anyMatch(part -> part.file().equals(file));
+    }
+
+    @Override
+    public long rowsIn(Path file) {
+        return scanned(file).rows();
+    }
+
+    private ScannedFile scanned(Path path) {
+        return files.stream()
+                .filter(file -> file.source().text().file().equals(path))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Override
+    public List<Column> columnsToCreate(List<Column> declared) {
+        Map<String, Column> given = pairedWith(declared, Map.of());
+        typingNotes = columns.stream()
+                .filter(column -> !given.containsKey(column.name()))
+                .flatMap(column -> column.whyNotNumbers().stream())
+                .toList();
+        return columns.stream()
+                .map(column -> Optional.ofNullable(given.get(column.name()))
+                        .map(other -> new Column(column.name(), other.type(), other.nullable()))
+                        .orElseGet(() -> new Column(column.name(), column.typeToCreate(), true)))
+                .toList();
+    }
+
+    @Override
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        for (ScannedFile file : files) {
+            List<String> found = new ArrayList<>(file.source().notes());
+            Charset encoding = file.source().text().encoding();
+            if (options.encoding() == null && !encoding.equals(UTF_8)) {
+                found.add(0, "the encoding is " + encoding + " (--encoding)");
+            }
+            if (!found.isEmpty()) {
+                notes.add(file.name() + ": " + String.join("; ", found) + ".");
+            }
+        }
+        lastReadings.forEach(reading -> notes.addAll(reading.notes()));
+        notes.addAll(typingNotes);
+        return notes.size() <= MOST_NOTES
+                ? notes
+                : Stream.concat(
+                                notes.stream().limit(MOST_NOTES),
+                                Stream.of("There are " + (notes.size() - MOST_NOTES)
+                                        + " more notes on how the files were read."))
+                        .toList();
+    }
+
+    @Override
+    public void close() {
+        copies.forEach(TemporaryFiles::delete);
+    }
+}

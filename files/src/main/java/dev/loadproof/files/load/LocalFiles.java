@@ -1,0 +1,198 @@
+package dev.loadproof.files.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.files.FileRows;
+import dev.loadproof.files.FileSet;
+import dev.loadproof.files.FileTable;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.duckdb.DuckDb;
+import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Files on this machine. DuckDB reads and checks them, whichever engine they go into. */
+public final class LocalFiles implements Source {
+    private final Writer writer;
+    private final ReadOptions options;
+    private final Warehouse scratch;
+    private final Warehouse duckDb;
+    private final Expressions expressions;
+    private final Map<String, Path> files = new LinkedHashMap<>();
+    private @Nullable TemporaryFile records;
+    private List<String> chosen = List.of();
+    private @Nullable FileTable table;
+
+    public LocalFiles(Writer writer, List<String> locations, ReadOptions options, Warehouse scratch) {
+        this.writer = writer;
+        this.options = options;
+        this.scratch = scratch;
+        duckDb = writer.session().dialect() instanceof DuckDb ? writer.session().warehouse() : scratch;
+        expressions = new Expressions(options.expressions(), duckDb);
+        if (options.records() == null) {
+            FileSet.expand(new FileReference(locations), options.roots())
+                    .forEach(file -> files.put(file.toString(), file));
+            return;
+        }
+        records = new TemporaryFile("records.json");
+        try {
+            files.put(FileSet.RECORDS, Files.writeString(records.path(), options.records()));
+        } catch (IOException e) {
+            throw TemporaryFile.failure(e);
+        }
+    }
+
+    @Override
+    public Map<String, String> checksums() {
+        Map<String, String> checksums = new LinkedHashMap<>();
+        files.forEach((name, file) -> checksums.put(name, FileSet.checksum(file)));
+        return checksums;
+    }
+
+    @Override
+    public void choose(List<String> paths) {
+        chosen = paths;
+        try (Session session = duckDb.read()) {
+            table = FileTable.open(session, paths.stream().map(this::fileAt).toList(), options.csv());
+        }
+    }
+
+    private Path fileAt(String path) {
+        return requireNonNull(files.get(path));
+    }
+
+    private FileTable table() {
+        return requireNonNull(table);
+    }
+
+    @Override
+    public List<String> names() {
+        return withComputed(table().names());
+    }
+    /** An empty JSON file names no column, and lacks none. */
+    @Override
+    public List<String> namesIn(String path) {
+        return table().rowsIn(fileAt(path)) == 0
+                        && table().namesIn(fileAt(path)).isEmpty()
+                ? names()
+                : withComputed(table().namesIn(fileAt(path)));
+    }
+
+    private List<String> withComputed(List<String> own) {
+        Names<String> computed = Names.of(options.expressions().keySet());
+        return Stream.concat(
+                        own.stream().map(name -> computed.find(name).orElse(name)),
+                        options.expressions().keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public List<ColumnType> typesToCreate(List<String> names) {
+        Map<String, ColumnType> types = new HashMap<>();
+        table().columnsToCreate(table().names().stream()
+                        .filter(name -> !names.contains(name) || expressions.has(name))
+                        .map(name -> new Column(name, NeutralTypes.TEXT, true))
+                        .toList())
+                .forEach(column -> types.put(column.name(), column.type()));
+        if (names.stream().anyMatch(expressions::has)) {
+            Map<String, ColumnType> own = new HashMap<>(types);
+            own.keySet().retainAll(names);
+            expressions.over(table(), own).fields().stream()
+                    .map(FileRows.Field::column)
+                    .filter(column -> expressions.has(column.name()))
+                    .forEach(column -> types.put(column.name(), column.type()));
+        }
+        return names.stream()
+                .map(name -> writer.typeFor(requireNonNull(types.get(name))))
+                .toList();
+    }
+
+    @Override
+    public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
+        Map<String, ColumnType> facing = new HashMap<>();
+        destinations.forEach((name, column) -> facing.put(name, column.type()));
+        FileRows rows = expressions.over(table(), facing);
+        Names<FileRows.Field> fields =
+                new Names<>(rows.fields(), field -> field.column().name());
+        try (Session reader = duckDb.read(writer.session().context())) {
+            List<ColumnConversion> fits = destinations.entrySet().stream()
+                    .map(to -> fitOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
+                    .toList();
+            BadRows bad = new BadRows(rows, fits, chosen, options);
+            List<Long> rejected = bad.handle(reader, scratch, writer.isDryRun());
+            List<Column> columns = fits.stream()
+                    .map(fit -> new Column(
+                            fit.destination().name(),
+                            fit.type().kind() == Kind.JSON ? fit.destination().type() : writer.typeFor(fit.type()),
+                            true))
+                    .toList();
+            List<Column> all = Stream.concat(
+                            columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
+                    .toList();
+            List<String> values = Stream.concat(
+                            fits.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
+                    .toList();
+            writer.createTable(stage, all, List.of());
+            writer.fill(
+                    stage,
+                    reader,
+                    IntStream.range(0, all.size())
+                                    .mapToObj(i -> values.get(i) + " AS "
+                                            + reader.dialect().quote(all.get(i).name()))
+                                    .collect(joining(", ", "SELECT ", " FROM " + rows.from()))
+                            + (rejected.stream().anyMatch(count -> count > 0)
+                                    ? " WHERE " + bad.fault() + " IS NULL"
+                                    : ""),
+                    all);
+            return new Staged(
+                    columns,
+                    chosen.stream().map(path -> table().rowsIn(fileAt(path))).toList(),
+                    rejected);
+        }
+    }
+
+    private ColumnConversion fitOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
+        ColumnConversion fit = new ColumnConversion(field, destination, reader.dialect());
+        writer.refusal(fit.value(), fit.type(), destination.type()).ifPresent(fit::refuse);
+        if (fit.type().kind() == Kind.TEXT && writer.parses(destination.type()) && !writer.isDryRun()) {
+            Probe.refuseMisfits(fit, writer, reader, rows.from());
+        }
+        return fit;
+    }
+
+    @Override
+    public List<String> notes() {
+        return table == null ? List.of() : table.notes();
+    }
+
+    @Override
+    public void close() {
+        if (table != null) {
+            table.close();
+        }
+        if (records != null) {
+            records.close();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.loadproof.files.load;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the engine which texts a column takes, where only it can tell. */
+final class Probe {
+    private static final int TEXTS_PER_STATEMENT = 2000;
+    private static final int MOST_REFUSED = 10_000;
+
+    private Probe() {}
+
+    /** {@code reader} is a session of its own, since the writer's is used while it streams. */
+    static void refuseMisfits(ColumnConversion fit, Writer writer, Session reader, String from) {
+        ColumnType column = fit.destination().type();
+        List<String> batch = new ArrayList<>();
+        List<String> refused = new ArrayList<>();
+        if (column.kind() == Kind.UUID) {
+            fit.refuse(
+                    "NOT regexp_full_match(" + fit.value() + ", '[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}')");
+            return;
+        }
+        Runnable judge = () -> {
+            List<@Nullable String> held = writer.readBack(batch, column);
+            IntStream.range(0, batch.size())
+                    .filter(i -> !survives(batch.get(i), held.get(i), column))
+                    .forEach(i -> refused.add(reader.dialect().literal(batch.get(i))));
+            batch.clear();
+            if (refused.size() > MOST_REFUSED) {
+                throw LoadproofException.invalid("More than " + MOST_REFUSED + " values of the column \""
+                        + fit.destination().name() + "\" do not fit " + column
+                        + ". Convert them with --column, or change the column's type.");
+            }
+        };
+        reader.stream(
+                "SELECT DISTINCT " + fit.value() + " AS v FROM " + from + " WHERE NOT contains(v, chr(0))", row -> {
+                    batch.add(row.getString(1));
+                    if (batch.size() == TEXTS_PER_STATEMENT) {
+                        judge.run();
+                    }
+                });
+        if (!batch.isEmpty()) {
+            judge.run();
+        }
+        if (!refused.isEmpty()) {
+            fit.refuse(fit.value() + " IN (" + String.join(", ", refused) + ")");
+        }
+    }
+    /** A cast from JSON rounds numbers and drops members without a word. Members that are null may come and go. */
+    private static boolean survives(String text, @Nullable String held, ColumnType column) {
+        UnaryOperator<String> plain =
+                json -> Domain.STRUCTURE.canonical(json).replaceAll("\"[^\"]*\":null,|,?\"[^\"]*\":null", "");
+        return held != null
+                && (column.kind() != Kind.NESTED
+                        || !text.matches("(?s)\\s*(\\[|\\{\\s*\"[^\"]*\"\\s*:).*")
+                        || plain.apply(text).equals(plain.apply(held)));
+    }
+}
