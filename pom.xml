@@ -25,6 +25,7 @@
   </licenses>
 
   <modules>
+    <module>testkit</module>
     <module>model</module>
     <module>schemas</module>
     <module>config</module>
@@ -47,6 +48,7 @@
     <avro.version>1.12.2</avro.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</error-prone.options>
+    <nullaway.level>ERROR</nullaway.level>
   </properties>
 
   <dependencyManagement>
@@ -57,6 +59,12 @@
         <version>2026.0.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadproof</groupId>
+        <artifactId>loadproof-testkit</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>org.apache.avro</groupId>
@@ -114,6 +122,10 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <configuration>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <loadproof.root>${project.basedir}/..</loadproof.root>
+            </systemPropertyVariables>
             <environmentVariables>
               <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
               <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
@@ -232,7 +244,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${error-prone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadproof -XepOpt:NullAway:UnannotatedSubPackages=dev.loadproof.schemas.events -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Parameters</arg>
+                    <arg>${error-prone.options} -Xep:NullAway:${nullaway.level} -XepOpt:NullAway:AnnotatedPackages=dev.loadproof -XepOpt:NullAway:UnannotatedSubPackages=dev.loadproof.schemas.events -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.Parameters</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -3,6 +3,7 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.loadproof.testkit.Needs;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

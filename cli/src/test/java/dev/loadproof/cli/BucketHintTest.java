@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,8 +26,8 @@ class BucketHintTest {
 
     @BeforeEach
     void changeThreeRows() {
-        String postgres = Engine.POSTGRES.newDatabase(folder);
-        duck = Engine.DUCKDB.newDatabase(folder);
+        String postgres = TestDatabase.POSTGRES.newDatabase(folder);
+        duck = TestDatabase.DUCKDB.newDatabase(folder);
         Workspace.execute(postgres, ROWS, "INSERT INTO t VALUES (NULL, 'none', 1)", "ANALYZE t");
         Workspace.execute(
                 duck, ROWS, "INSERT INTO t VALUES (NULL, 'none', 2)", "UPDATE t SET v = 2 WHERE id IN (-7000, 9000)");

@@ -7,6 +7,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ final class Cases {
     private Cases() {}
 
     static Stream<DynamicNode> in(
-            Engine source, Engine target, boolean oneConnection, Path folder, String... strategies) {
+            TestDatabase source, TestDatabase target, boolean oneConnection, Path folder, String... strategies) {
         List<JsonNode> cases = Documents.JSON
                 .<JsonNode>valueToTree(new Yaml().load(Cases.class.getResourceAsStream("/comparisons.yml")))
                 .valueStream()
@@ -75,7 +76,7 @@ final class Cases {
         });
     }
 
-    private static boolean suits(JsonNode test, String side, Engine engine) {
+    private static boolean suits(JsonNode test, String side, TestDatabase engine) {
         return test.path(side + "-engine").asString(engine.name()).equals(engine.name())
                 && engine.hasTypes(columnsOf(test, side));
     }

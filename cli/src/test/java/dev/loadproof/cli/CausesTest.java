@@ -7,6 +7,7 @@ import dev.loadproof.diff.cause.Cause;
 import dev.loadproof.report.result.CauseGroup;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.testkit.Needs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

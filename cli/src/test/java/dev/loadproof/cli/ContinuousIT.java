@@ -7,6 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.Receiver;
+import dev.loadproof.testkit.TestBroker;
+import dev.loadproof.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

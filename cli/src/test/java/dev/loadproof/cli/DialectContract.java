@@ -9,6 +9,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ abstract class DialectContract {
     static String url;
     static Rig rig;
 
-    abstract Engine engine();
+    abstract TestDatabase engine();
 
     @BeforeAll
     static void forgetTheLastEngine() {
@@ -103,8 +104,8 @@ abstract class DialectContract {
         return Cases.in(other(), engine(), false, folder, strategies("auto"));
     }
 
-    Engine other() {
-        return engine().equals(Engine.POSTGRES) ? Engine.DUCKDB : Engine.POSTGRES;
+    TestDatabase other() {
+        return engine().equals(TestDatabase.POSTGRES) ? TestDatabase.DUCKDB : TestDatabase.POSTGRES;
     }
 
     String[] strategies(String first) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.loadproof.report.export.TextReport;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

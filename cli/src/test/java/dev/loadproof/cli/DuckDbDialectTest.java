@@ -3,6 +3,7 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.TestDatabase;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class DuckDbDialectTest extends DialectContract {
     @Override
-    Engine engine() {
-        return Engine.DUCKDB;
+    TestDatabase engine() {
+        return TestDatabase.DUCKDB;
     }
 
     @Test

@@ -3,6 +3,8 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
@@ -20,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DuckDbLoaderTest extends LoaderContract {
     @Override
-    Engine engine() {
-        return Engine.DUCKDB;
+    TestDatabase engine() {
+        return TestDatabase.DUCKDB;
     }
 
     @ParameterizedTest

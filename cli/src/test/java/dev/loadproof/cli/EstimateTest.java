@@ -12,6 +12,7 @@ import dev.loadproof.report.estimate.Estimate;
 import dev.loadproof.report.estimate.Prepared;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
+import dev.loadproof.testkit.TestPostgres;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.cli.server.Ports;
 import dev.loadproof.schemas.Topic;
+import dev.loadproof.testkit.LocalPostgres;
+import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.LocalMariaDb;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.testkit.TestPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -37,7 +41,7 @@ class JdbcSourceTest {
     static void start() throws Exception {
         mariaDb = new LocalMariaDb(folder);
         maria = mariaDb.url("shop");
-        duck = Engine.DUCKDB.newDatabase(folder);
+        duck = TestDatabase.DUCKDB.newDatabase(folder);
         sqlite = "jdbc:sqlite:" + folder.resolve("lite.db");
         rig = new Rig(Map.of("maria", maria, "duck", duck, "lite", sqlite));
     }

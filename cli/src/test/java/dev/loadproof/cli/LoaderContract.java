@@ -17,6 +17,8 @@ import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.warehouse.Warehouses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +53,7 @@ abstract class LoaderContract {
     String url;
     Workspace work;
 
-    abstract Engine engine();
+    abstract TestDatabase engine();
 
     @BeforeEach
     void startEmpty() {

@@ -13,6 +13,7 @@ import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.Warehouses;
@@ -184,7 +185,7 @@ class OraclePropertiesTest {
     @Property(seed = "7")
     void noHashIsBlindToOneValue(@ForAll Random random) throws IOException {
         Path folder = Files.createTempDirectory("loadproof-test");
-        for (Engine engine : List.of(Engine.DUCKDB, Engine.POSTGRES)) {
+        for (TestDatabase engine : List.of(TestDatabase.DUCKDB, TestDatabase.POSTGRES)) {
             String url = engine.newDatabase(folder);
             List<String> types = new ArrayList<>(VALUES.keySet());
             Collections.shuffle(types, random);
@@ -272,11 +273,11 @@ class OraclePropertiesTest {
         return new Table(types, random.nextBoolean(), source, target);
     }
 
-    private static String literal(String value, String type, Engine engine) {
+    private static String literal(String value, String type, TestDatabase engine) {
         return value == null
                 ? "NULL"
                 : "CAST('"
-                        + (type.endsWith("]") && engine.equals(Engine.POSTGRES)
+                        + (type.endsWith("]") && engine.equals(TestDatabase.POSTGRES)
                                 ? value.replace('[', '{').replace(']', '}')
                                 : value)
                         + "' AS " + type + ")";
@@ -286,7 +287,7 @@ class OraclePropertiesTest {
         Path folder = Files.createTempDirectory("loadproof-test");
         Map<String, String> urls = new HashMap<>();
         Map<String, Object> options = new HashMap<>();
-        for (Engine engine : List.of(Engine.DUCKDB, Engine.POSTGRES)) {
+        for (TestDatabase engine : List.of(TestDatabase.DUCKDB, TestDatabase.POSTGRES)) {
             List<String> statements = new ArrayList<>(List.of("CREATE SCHEMA a", "CREATE SCHEMA b"));
             for (int i = 0; i < tables.size(); i++) {
                 Table table = tables.get(i);

@@ -8,6 +8,8 @@ import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableMismatched;
+import dev.loadproof.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -14,8 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresDialectTest extends DialectContract {
     @Override
-    Engine engine() {
-        return Engine.POSTGRES;
+    TestDatabase engine() {
+        return TestDatabase.POSTGRES;
     }
 
     @Test
@@ -37,7 +38,7 @@ class PostgresDialectTest extends DialectContract {
 
     @Test
     void nativeHashesAreRefusedAcrossEngines() {
-        String duck = Engine.DUCKDB.newDatabase(folder);
+        String duck = TestDatabase.DUCKDB.newDatabase(folder);
         Workspace.execute(duck, "CREATE TABLE b (id int)");
         sql("CREATE TABLE a (id int)");
         assertThat(new Rig(Map.of("wh", url, "duck", duck))
@@ -64,7 +65,7 @@ class PostgresDialectTest extends DialectContract {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "portable", "streamed"})
     void datesBeforeOurEraAndInfiniteOnesAreSpelledAsInDuckDb(String strategy) {
-        String duck = Engine.DUCKDB.newDatabase(folder);
+        String duck = TestDatabase.DUCKDB.newDatabase(folder);
         String rows =
                 "INSERT INTO a VALUES (1, '0001-12-31%1$s', '0001-12-31%2$s'), (2, '0044-03-15%1$s', '0044-03-15%2$s'), (3, '0001-01-01', '0001-01-01 00:00:00'), (4, '-infinity', '-infinity'), (5, 'infinity', 'infinity')";
         String table = "CREATE TABLE a (id int, d date, t timestamp)";
@@ -79,7 +80,7 @@ class PostgresDialectTest extends DialectContract {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "portable", "streamed"})
     void countsMoreDifferencesAcrossEnginesThanFitInMemory(String strategy) {
-        String duck = Engine.DUCKDB.newDatabase(folder);
+        String duck = TestDatabase.DUCKDB.newDatabase(folder);
         String rows =
                 "CREATE TABLE a AS SELECT CAST(n AS int) AS id, repeat('%s', 200) AS v FROM generate_series(%d, %d) AS numbers (n)";
         sql(rows.formatted("a", 1, 40_000));

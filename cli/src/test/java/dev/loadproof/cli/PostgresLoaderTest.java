@@ -2,6 +2,8 @@ package dev.loadproof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -9,8 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class PostgresLoaderTest extends LoaderContract {
     @Override
-    Engine engine() {
-        return Engine.POSTGRES;
+    TestDatabase engine() {
+        return TestDatabase.POSTGRES;
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.model.reference.Database;
+import dev.loadproof.testkit.TestPostgres;
 
 class PostgresStoreTest extends StoreContract {
     @Override

@@ -10,6 +10,7 @@ import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
@@ -30,8 +31,8 @@ class SharedHashTest {
 
     @BeforeEach
     void databases(@TempDir Path folder) {
-        postgres = Engine.POSTGRES.newDatabase(folder);
-        duck = Engine.DUCKDB.newDatabase(folder);
+        postgres = TestDatabase.POSTGRES.newDatabase(folder);
+        duck = TestDatabase.DUCKDB.newDatabase(folder);
         rig = new Rig(Map.of("pg", postgres, "duck", duck));
     }
 

@@ -2,21 +2,22 @@ package dev.loadproof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.cli.snowflake.SnowflakeEngine;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SnowflakeDialectIT extends DialectContract {
     @Override
-    Engine engine() {
-        return new SnowflakeEngine();
+    TestDatabase engine() {
+        return new TestSnowflake();
     }
 
     @Override
-    Engine other() {
-        return Engine.DUCKDB;
+    TestDatabase other() {
+        return TestDatabase.DUCKDB;
     }
     /** Snowflake has no portable form of floats, which some cases have. */
     @Override
@@ -26,7 +27,7 @@ class SnowflakeDialectIT extends DialectContract {
 
     @Test
     void comparesItsOwnTypesWithAnotherEngine() {
-        String duck = Engine.DUCKDB.newDatabase(folder);
+        String duck = TestDatabase.DUCKDB.newDatabase(folder);
         Rig both = new Rig(Map.of("wh", url, "duck", duck));
         sql(
                 "CREATE TABLE a (id int, ntz timestamp_ntz, ltz timestamp_ltz, tz timestamp_tz, n number(38,0), f float, v variant, g geography, raw_bytes binary)",

@@ -1,13 +1,14 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.cli.snowflake.SnowflakeEngine;
+import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.nio.file.Path;
 import java.util.Locale;
 
 class SnowflakeLoaderIT extends LoaderContract {
     @Override
-    Engine engine() {
-        return new SnowflakeEngine();
+    TestDatabase engine() {
+        return new TestSnowflake();
     }
 
     @Override

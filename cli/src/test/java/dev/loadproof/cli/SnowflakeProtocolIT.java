@@ -3,12 +3,13 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.loadproof.cli.snowflake.LoopbackSnowflake;
-import dev.loadproof.cli.snowflake.Reply;
-import dev.loadproof.cli.snowflake.SnowflakeEngine;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.testkit.snowflake.LoopbackSnowflake;
+import dev.loadproof.testkit.snowflake.Reply;
+import dev.loadproof.testkit.snowflake.TestSnowflake;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
@@ -33,15 +34,15 @@ class SnowflakeProtocolIT {
     @TempDir
     Path folder;
 
-    private final LoopbackSnowflake server = SnowflakeEngine.loopback();
-    private final Engine engine = new SnowflakeEngine();
+    private final LoopbackSnowflake server = TestSnowflake.loopback();
+    private final TestDatabase engine = new TestSnowflake();
     private String url;
     private String database;
     private Rig rig;
 
     @BeforeEach
     void twoEqualTables() {
-        assumeTrue(!SnowflakeEngine.isLive(), "a real account cannot be scripted");
+        assumeTrue(!TestSnowflake.isLive(), "a real account cannot be scripted");
         url = engine.newDatabase(folder);
         database = url.replaceFirst(".*=", "");
         rig = new Rig(Map.of("wh", url));

@@ -1,28 +1,27 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.cli.server.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of our own, from the installed binaries, on a free loopback port. */
-final class LocalPostgres implements AutoCloseable {
-    static final String CREDENTIALS = "?user=postgres";
+public final class LocalPostgres implements AutoCloseable {
+    public static final String CREDENTIALS = "?user=postgres";
 
     private final Path binaries = findBinaries();
-    private final int port = Ports.require(0, "port");
+    private final int port = Host.freePort();
     private final Path folder;
 
-    LocalPostgres() {
+    public LocalPostgres() {
         try {
             folder = Files.createTempDirectory("loadproof-postgres");
             if (isRoot()) {
@@ -54,12 +53,12 @@ final class LocalPostgres implements AutoCloseable {
     }
 
     /** To be followed by a database's name and {@link #CREDENTIALS}. */
-    String url() {
+    public String url() {
         return "jdbc:postgresql://127.0.0.1:" + port + "/";
     }
 
     /** With settings that no answer may depend on. */
-    void start() {
+    public void start() {
         run(
                 "pg_ctl",
                 "start",
@@ -72,7 +71,7 @@ final class LocalPostgres implements AutoCloseable {
     }
 
     /** As a crash: no checkpoint, and every connection is cut. */
-    void kill() {
+    public void kill() {
         run("pg_ctl", "stop", "--wait", "--pgdata=data", "--mode=immediate");
     }
 
@@ -82,12 +81,7 @@ final class LocalPostgres implements AutoCloseable {
                 isRoot() ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") : List.of());
         command.add(binaries.resolve(program).toString());
         command.addAll(List.of(arguments));
-        try {
-            Outcome outcome = new Launched(folder, command).awaitExit();
-            assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
-        } catch (IOException | InterruptedException e) {
-            throw new IllegalStateException(e);
-        }
+        Host.run(command, folder);
     }
 
     @Override
@@ -95,6 +89,11 @@ final class LocalPostgres implements AutoCloseable {
         if (Files.exists(folder.resolve("data/postmaster.pid"))) {
             kill();
         }
-        org.springframework.util.FileSystemUtils.deleteRecursively(folder.toFile());
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,10 +1,10 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** One real PostgreSQL for the test process: Testcontainers' where there is Docker, else the installed server's binaries. */
-final class TestPostgres {
+public final class TestPostgres {
     private static final AtomicInteger DATABASES = new AtomicInteger();
     private static String server;
     private static String credentials;
@@ -12,17 +12,17 @@ final class TestPostgres {
     private TestPostgres() {}
 
     /** The JDBC URL, credentials included, of a new and empty database. */
-    static synchronized String newDatabase() {
+    public static synchronized String newDatabase() {
         if (server == null) {
             start();
         }
         String name = "test" + DATABASES.incrementAndGet();
-        Workspace.execute(server + "postgres" + credentials, "CREATE DATABASE " + name);
+        Databases.execute(server + "postgres" + credentials, "CREATE DATABASE " + name);
         return server + name + credentials;
     }
 
     private static void start() {
-        if (TestBroker.hasDocker()) {
+        if (Host.hasDocker()) {
             PostgreSQLContainer container = new PostgreSQLContainer("postgres:17.5-bookworm");
             container.start();
             server = "jdbc:postgresql://" + container.getHost() + ":" + container.getFirstMappedPort() + "/";

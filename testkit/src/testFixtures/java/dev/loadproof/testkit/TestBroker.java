@@ -1,9 +1,7 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.cli.server.EmbeddedBroker;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,30 +15,24 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 
-/** A real broker: Testcontainers' where there is Docker, else the embedded one. */
-record TestBroker(String address, Runnable stop) implements AutoCloseable {
+/** A real broker: Testcontainers' where there is Docker, else one in this process. */
+public record TestBroker(String address, Runnable stop) implements AutoCloseable {
 
-    static TestBroker start(Path folder) {
-        if (hasDocker()) {
+    public static TestBroker start(Path folder) {
+        if (Host.hasDocker()) {
             KafkaContainer container = new KafkaContainer("apache/kafka:4.1.0");
             container.start();
             return new TestBroker(container.getBootstrapServers(), container::stop);
         }
-        System.err.println("No Docker: using the embedded broker instead of Testcontainers Kafka.");
-        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
-        return new TestBroker(broker.address(), broker::close);
-    }
-
-    static boolean hasDocker() {
-        return (System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock")))
-                && DockerClientFactory.instance().isDockerAvailable();
+        System.err.println("No Docker: using a broker in this process instead of Testcontainers Kafka.");
+        LocalKafka broker = new LocalKafka(folder.resolve("broker"));
+        return new TestBroker(broker.address, broker::close);
     }
 
     /** All to one partition, so that they are consumed in this order. */
-    void publish(String topic, List<byte[]> values) throws ExecutionException, InterruptedException {
+    public void publish(String topic, List<byte[]> values) throws ExecutionException, InterruptedException {
         try (var producer = new KafkaProducer<>(
                 Map.<String, Object>of("bootstrap.servers", address),
                 new ByteArraySerializer(),
@@ -52,7 +44,7 @@ record TestBroker(String address, Runnable stop) implements AutoCloseable {
     }
 
     /** Delivers every record of the topics a second time. */
-    void repeat(List<String> topics) {
+    public void repeat(List<String> topics) {
         List<ConsumerRecord<byte[], byte[]>> records =
                 topics.stream().flatMap(topic -> read(topic).stream()).toList();
         try (var producer = new KafkaProducer<>(
@@ -67,7 +59,7 @@ record TestBroker(String address, Runnable stop) implements AutoCloseable {
         }
     }
     /** Everything that the topic holds now. */
-    List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+    public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
         try (var consumer = new KafkaConsumer<>(
                 Map.<String, Object>of("bootstrap.servers", address),
                 new ByteArrayDeserializer(),

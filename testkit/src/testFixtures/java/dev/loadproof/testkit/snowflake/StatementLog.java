@@ -1,9 +1,8 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +34,7 @@ final class StatementLog {
     /** Statements that differ only in their names, strings and numbers, or in how often a list repeats itself, are one to a parser. */
     static void add(String statement) {
         String sql = withoutRepeats(PIECE.matcher(statement));
-        String name = Names.fold(sql.strip().replaceFirst("(?s)^\\W*(\\w+).*", "$1")) + "-"
+        String name = sql.strip().replaceFirst("(?s)^\\W*(\\w+).*", "$1").toLowerCase(Locale.ROOT) + "-"
                 + UUID.nameUUIDFromBytes(shapeOf(sql).getBytes(UTF_8))
                         .toString()
                         .substring(0, 8);

@@ -1,8 +1,8 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.cli.snowflake.Tokens.Token;
+import dev.loadproof.testkit.snowflake.Tokens.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

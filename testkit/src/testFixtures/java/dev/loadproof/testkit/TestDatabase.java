@@ -1,11 +1,11 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import java.nio.file.Path;
 import java.util.List;
 
 /** A real database that tests can create tables in. */
-public interface Engine {
-    Engine DUCKDB = new Engine() {
+public interface TestDatabase {
+    TestDatabase DUCKDB = new TestDatabase() {
         @Override
         public String name() {
             return "duckdb";
@@ -16,7 +16,7 @@ public interface Engine {
             return "jdbc:duckdb:" + folder.resolve("db" + System.nanoTime() + ".duckdb");
         }
     };
-    Engine POSTGRES = new Engine() {
+    TestDatabase POSTGRES = new TestDatabase() {
         @Override
         public String name() {
             return "postgresql";
@@ -33,7 +33,7 @@ public interface Engine {
     String newDatabase(Path folder);
     /** Takes SQL that both PostgreSQL and DuckDB accept. */
     default void execute(String url, String... statements) {
-        Workspace.execute(url, statements);
+        Databases.execute(url, statements);
     }
     /** Whether the engine has the types that a list of columns names. */
     default boolean hasTypes(String columns) {
@@ -42,6 +42,6 @@ public interface Engine {
 
     /** The first column of the query's rows, as text. */
     default List<String> query(String url, String sql) {
-        return Workspace.query(url, sql);
+        return Databases.query(url, sql);
     }
 }

@@ -1,9 +1,9 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.cli.snowflake.Tokens.Token;
+import dev.loadproof.testkit.snowflake.Tokens.Token;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

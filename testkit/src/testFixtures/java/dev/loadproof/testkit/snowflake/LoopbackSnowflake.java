@@ -1,4 +1,4 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -194,7 +194,7 @@ public final class LoopbackSnowflake implements AutoCloseable {
         String sql = request.path("sqlText").asString();
         String id = UUID.randomUUID().toString();
         queries.add(new Query(id, sql, session.current("CURRENT_ROLE"), session.parameters()));
-        if (!session.parameters().getOrDefault("QUERY_TAG", "").contains(SnowflakeEngine.SET_UP)) {
+        if (!session.parameters().getOrDefault("QUERY_TAG", "").contains(TestSnowflake.SET_UP)) {
             StatementLog.add(sql);
         }
         for (Script script : scripts) {

@@ -1,4 +1,4 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 
 /** What some suites need beyond a JDK. Without it they skip and say so; in CI they fail. */
-final class Needs {
-    static final Path ROOT =
+public final class Needs {
+    public static final Path ROOT =
             Path.of(System.getProperty("loadproof.root", "..")).toAbsolutePath().normalize();
 
     private Needs() {}
 
-    static void require(boolean isThere, String what) {
+    public static void require(boolean isThere, String what) {
         if (!isThere && System.getenv("CI") != null) {
             throw new AssertionError("CI must provide " + what);
         }
@@ -22,13 +22,13 @@ final class Needs {
         Assumptions.assumeTrue(isThere, "needs " + what);
     }
 
-    static Path sharedData() {
+    public static Path sharedData() {
         Path data = ROOT.resolveSibling("shared").resolve("data");
         require(Files.isDirectory(data), "the public data sets in ../shared/data");
         return data;
     }
 
-    static String pythonWithConfluentKafka() throws InterruptedException {
+    public static String pythonWithConfluentKafka() throws InterruptedException {
         String python = System.getenv().getOrDefault("LOADPROOF_TEST_PYTHON", "python3");
         boolean works;
         try {

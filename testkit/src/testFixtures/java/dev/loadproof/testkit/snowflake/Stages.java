@@ -1,9 +1,8 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.cli.snowflake.Tokens.Token;
-import dev.loadproof.files.FileSet;
+import dev.loadproof.testkit.snowflake.Tokens.Token;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -111,7 +111,7 @@ final class Stages {
                         .map(path -> List.of(
                                 (stage.url.isEmpty() ? "stage/" : stage.url) + path,
                                 "1",
-                                FileSet.checksum(stage.folder.resolve(path)),
+                                checksumOf(stage.folder.resolve(path)),
                                 ""))
                         .toList());
     }
@@ -227,5 +227,13 @@ final class Stages {
 
     private static boolean isEmpty(Path file) {
         return file.toString().endsWith(".gz") && file.toFile().length() <= 20;
+    }
+
+    private static String checksumOf(Path file) {
+        try {
+            return UUID.nameUUIDFromBytes(Files.readAllBytes(file)).toString().replace("-", "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,9 +1,7 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.loadproof.cli.server.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +10,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A MariaDB server of our own, from the installed binaries, on a free loopback port and in an awkward time zone. */
-final class LocalMariaDb implements AutoCloseable {
-    private final int port = Ports.require(0, "port");
-    private final Launched server;
+public final class LocalMariaDb implements AutoCloseable {
+    private final int port = Host.freePort();
+    private final Process server;
 
-    LocalMariaDb(Path folder) throws IOException, InterruptedException {
+    public LocalMariaDb(Path folder) throws IOException {
         Optional<Path> binary = Stream.of("/usr/sbin/mariadbd", "/usr/local/bin/mariadbd", "/opt/homebrew/bin/mariadbd")
                 .map(Path::of)
                 .filter(Files::isExecutable)
@@ -24,12 +22,8 @@ final class LocalMariaDb implements AutoCloseable {
         Needs.require(binary.isPresent(), "MariaDB's server binaries");
         String data = "--datadir=" + folder.resolve("mariadb");
         String user = "--user=" + System.getProperty("user.name");
-        Outcome installed = new Launched(
-                        folder, List.of("mariadb-install-db", "--no-defaults", data, user, "--skip-test-db"))
-                .awaitExit();
-        assertThat(installed.status()).as(installed.out() + installed.err()).isZero();
-        server = new Launched(
-                folder,
+        Host.run(List.of("mariadb-install-db", "--no-defaults", data, user, "--skip-test-db"), folder);
+        server = Host.start(
                 List.of(
                         binary.orElseThrow().toString(),
                         "--no-defaults",
@@ -40,18 +34,20 @@ final class LocalMariaDb implements AutoCloseable {
                         "--socket=" + folder.resolve("socket"),
                         "--skip-grant-tables",
                         "--character-set-server=utf8mb4",
-                        "--default-time-zone=+05:45"));
-        await().atMost(Launched.PATIENCE)
+                        "--default-time-zone=+05:45"),
+                folder,
+                folder.resolve("mariadb.log"));
+        await().atMost(Host.PATIENCE)
                 .ignoreExceptions()
-                .untilAsserted(() -> Workspace.execute(url(""), "CREATE DATABASE shop"));
+                .untilAsserted(() -> Databases.execute(url(""), "CREATE DATABASE shop"));
     }
 
-    String url(String database) {
+    public String url(String database) {
         return "jdbc:mariadb://127.0.0.1:" + port + "/" + database + "?user=root";
     }
 
     @Override
     public void close() {
-        server.close();
+        server.destroyForcibly().onExit().join();
     }
 }

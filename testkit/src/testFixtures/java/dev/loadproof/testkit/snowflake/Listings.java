@@ -1,4 +1,4 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import java.util.Arrays;
 import java.util.List;

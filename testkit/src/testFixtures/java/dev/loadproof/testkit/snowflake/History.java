@@ -1,4 +1,4 @@
-package dev.loadproof.cli.snowflake;
+package dev.loadproof.testkit.snowflake;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,7 +1,6 @@
-package dev.loadproof.cli;
+package dev.loadproof.testkit;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.loadproof.report.result.Documents;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -9,19 +8,20 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A webhook on loopback, which can be made to fail. */
-final class Receiver implements AutoCloseable {
-    final List<JsonNode> messages = new CopyOnWriteArrayList<>();
-    final AtomicInteger refusals = new AtomicInteger();
-    volatile boolean isDown;
+public final class Receiver implements AutoCloseable {
+    public final List<JsonNode> messages = new CopyOnWriteArrayList<>();
+    public final AtomicInteger refusals = new AtomicInteger();
+    public volatile boolean isDown;
     private final HttpServer server;
 
-    Receiver() throws IOException {
+    public Receiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
-                JsonNode body = Documents.JSON.readTree(exchange.getRequestBody());
+                JsonNode body = JsonMapper.shared().readTree(exchange.getRequestBody());
                 boolean refuses = isDown;
                 if (refuses) {
                     refusals.incrementAndGet();
@@ -34,11 +34,11 @@ final class Receiver implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort() + "/hook";
     }
     /** The types of the alerts so far about a table. */
-    List<String> about(String target) {
+    public List<String> about(String target) {
         return messages.stream()
                 .flatMap(message -> message.path("alerts").valueStream())
                 .filter(alert -> alert.path("target").asString().equals(target))
