@@ -10,9 +10,8 @@ import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.snowflake.Assumptions;
-import dev.loadproof.warehouse.snowflake.Snowflake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +50,11 @@ final class CheckCommand implements Callable<Integer> {
                         () -> Terminal.counted(
                                 warehouses.get(database.name()).list(null).size(), "table"));
                 checks.add(reached);
-                if (reached.ok && Snowflake.accepts(database)) {
-                    Assumptions.about(warehouses.get(database.name()))
+                if (reached.ok) {
+                    Warehouse warehouse = warehouses.get(database.name());
+                    warehouse
+                            .engine()
+                            .selfCheck(warehouse)
                             .forEach((name, test) -> checks.add(check(database.name() + ": " + name, test)));
                 }
             }

@@ -52,6 +52,7 @@ class SharedHashTest {
             numeric(5,2) | DECIMAL(38,2) | -0.05 | 0.05
             numeric(2,2) | DECIMAL(2,2) | 0.50 | 0.05
             numeric(9,0) | DECIMAL(9,0) | 100 | 10
+            money | DECIMAL(19,2) | -1234.50 | -1234.05
             numeric | DECIMAL(9,3) | 1.5 | 1.501
             double precision | DOUBLE | -0.0 | 5e-324
             double precision | DOUBLE | -NaN | Infinity

@@ -3,6 +3,7 @@ package dev.loadproof.comparison;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql.Staged;
+import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** The fingerprints of many comparisons, from one statement per warehouse. */
 public final class Fingerprints {
-    /** Tables whose rows go through the second step of their hash together. */
+    /** Tables whose rows are put together by UNION ALL, so that their common hash expression is prepared only once. */
     private record Stack(Warehouse warehouse, int width, String hash) {}
 
     private record Member(Side side, String select) {
@@ -32,7 +33,7 @@ public final class Fingerprints {
         int slot = 0;
         for (PreparedComparison comparison : comparisons) {
             for (Side side : comparison.sides()) {
-                // A pair by itself takes the plain way, since that is also the retry of a statement that failed.
+                // A single pair is never stacked: it may be the retry of a stacked statement that failed.
                 Optional<Staged> staged = comparisons.size() == 1
                         ? Optional.empty()
                         : comparison.hashing().staged(side, comparison.hashed());
@@ -59,7 +60,9 @@ public final class Fingerprints {
     }
 
     private static String select(Stack stack, List<Member> members) {
-        return "SELECT slot, count(*), CAST(sum(" + stack.hash + ") AS VARCHAR) FROM "
+        ValueSql sql = stack.warehouse.dialect().values();
+        return "SELECT slot, count(*), "
+                + sql.castToText(sql.hashes().orElseThrow().sumOfHashes(stack.hash)) + " FROM "
                 + members.stream().map(Member::select).collect(joining("\nUNION ALL ", "(", ")"))
                 + IntStream.range(0, stack.width)
                         .mapToObj(Staged::nameOf)

@@ -2,6 +2,7 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.option.TableOption.Strategy;
+import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
@@ -18,7 +19,7 @@ import java.util.function.Consumer;
 /**
  * Where and how the two sides' rows are hashed, so that equal rows hash alike on both.
  *
- * @param shared by role, what stands in for MD5 in a portable hash; empty unless both engines have it
+ * @param shared the source's and the target's faster replacement for MD5 in a portable hash; empty unless both have one
  */
 public record Hashing(Strategy strategy, List<SharedHash> shared) {
     private static final int PARTS_PER_CONCAT = 90;
@@ -100,7 +101,7 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
         return sql.md5Prefix(parts.isEmpty() ? "'row'" : joined(sql, parts));
     }
 
-    /** The same hash in two steps, where the engine gains by that. */
+    /** The native hash in a form that many tables can share, on an engine that is slow to prepare it. */
     Optional<HashSql.Staged> staged(Side side, List<ColumnPair> columns) {
         return strategy == Strategy.NATIVE
                 ? side.hashes().orElseThrow().stagedNativeHash(side.operands(columns))
@@ -111,18 +112,19 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
         if (parts.size() <= PARTS_PER_CONCAT) {
             return sql.concat(parts);
         }
-        List<String> groups = new ArrayList<>();
-        for (int from = 0; from < parts.size(); from += PARTS_PER_CONCAT) {
-            groups.add(sql.concat(parts.subList(from, Math.min(parts.size(), from + PARTS_PER_CONCAT))));
-        }
-        return joined(sql, groups);
+        return joined(
+                sql,
+                Catalog.inBatches(parts, PARTS_PER_CONCAT).stream()
+                        .map(sql::concat)
+                        .toList());
     }
     /** SQL for the hash of a group of rows, as text. */
     public String total(Side side, List<ColumnPair> columns) {
+        HashSql sql = side.hashes().orElseThrow();
         String total = strategy == Strategy.NATIVE
-                ? side.hashes().orElseThrow().nativeTotal(side.operands(columns))
-                : "sum(" + hash(side, columns) + ")";
-        return "CAST(coalesce(" + total + ", 0) AS VARCHAR)";
+                ? sql.nativeTotal(side.operands(columns))
+                : sql.sumOfHashes(hash(side, columns));
+        return side.dialect().values().castToText("coalesce(" + total + ", 0)");
     }
 
     public String bucket(Side side, List<ColumnPair> columns, int buckets) {
@@ -132,7 +134,7 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
     public void forEachHash(Session session, Side side, List<ColumnPair> columns, Consumer<String> handler) {
         if (isInSql()) {
             session.stream(
-                    "SELECT CAST(" + hash(side, columns) + " AS VARCHAR) FROM " + side.rows(),
+                    "SELECT " + side.dialect().values().castToText(hash(side, columns)) + " FROM " + side.rows(),
                     row -> handler.accept(row.getString(1)));
         } else {
             RowHasher hasher = new RowHasher(columns, columns);

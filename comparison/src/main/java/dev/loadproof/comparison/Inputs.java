@@ -19,7 +19,6 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.types.Column;
 import java.util.ArrayList;
@@ -71,7 +70,7 @@ public final class Inputs implements AutoCloseable {
         // Files are read by the DuckDB that holds the other side, so that no row has to leave it.
         Warehouse reader = source.or(() -> target)
                 .map(Relation::warehouse)
-                .filter(warehouse -> warehouse.dialect() instanceof DuckDb)
+                .filter(warehouse -> warehouse.engine().readsLocalFiles())
                 .orElseGet(warehouses::scratch);
         if (target.isPresent()) {
             return List.of(files(Role.SOURCE, reader).facing(target.get().columns(), renames), target.get());

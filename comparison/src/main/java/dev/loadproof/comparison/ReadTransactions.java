@@ -20,8 +20,6 @@ import java.util.stream.Collectors;
 
 /** One read-only transaction per warehouse, so that several queries speak of the same data. */
 public final class ReadTransactions implements AutoCloseable {
-    /** In characters. Snowflake cannot retry a statement of more than 1 MB. */
-    private static final int LONGEST_STATEMENT = 300_000;
 
     private final Instant takenAt = Instant.now();
     private final QueryContext context;
@@ -65,7 +63,9 @@ public final class ReadTransactions implements AutoCloseable {
         for (int slot = 0; slot < sides.size(); slot++) {
             String query = select.apply(sides.get(slot), slot);
             Deque<StringJoiner> own = statements.computeIfAbsent(of(sides.get(slot)), session -> new ArrayDeque<>());
-            if (own.isEmpty() || own.getLast().length() + query.length() > LONGEST_STATEMENT) {
+            if (own.isEmpty()
+                    || own.getLast().length() + query.length()
+                            > sides.get(slot).dialect().longestStatement()) {
                 own.add(new StringJoiner("\nUNION ALL "));
             }
             own.getLast().add(query);

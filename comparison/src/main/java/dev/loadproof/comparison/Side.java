@@ -69,9 +69,7 @@ public record Side(Role role, Relation relation, @Nullable String filter, ZoneId
                 .mapToObj(i -> expressions.get(i) + " AS c" + i)
                 .collect(joining(", ", "SELECT ", " FROM " + rows()));
         try (Session session = warehouse().read()) {
-            return dialect().catalog().describeQuery(session, select).stream()
-                    .map(Column::type)
-                    .toList();
+            return session.describeQuery(select).stream().map(Column::type).toList();
         }
     }
 }

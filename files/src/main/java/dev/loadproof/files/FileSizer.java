@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Size;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.estimate.Size;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -10,12 +10,12 @@ import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.configuration.SqlGuard;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.load.change.LoadOptions;
-import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.LoadRequested;
+import dev.loadproof.warehouse.EngineFactory;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.util.List;
@@ -42,7 +42,8 @@ public final class LoadRequests {
                         Stream.concat(KEYS.stream(), LoadOptions.KEYS.stream()).toList());
         Mode mode = request.find("mode").map(given -> given.choice(Mode.class)).orElse(Mode.COPY);
         TableReference table = TableReference.parseOne(request.required("table").text());
-        boolean readsRemotely = config.connection(table.connection()).url().startsWith(Database.SNOWFLAKE_URL);
+        boolean readsRemotely =
+                EngineFactory.of(config.connection(table.connection())).loadsFromUrls();
         Map<String, @Nullable Object> options = request.plainMembers(LoadOptions.KEYS);
         if (mode == Mode.FULL_REFRESH) {
             options.put("full-refresh", true);

@@ -91,7 +91,7 @@ public final class Proofs {
                     ledger.noteProof(entry.sequence(), new LedgerEntry.Proof(verdict, (Instant)
                             ((GenericRecord) event).get("readAt")));
                     if (event instanceof TableMatched) {
-                        Writer.of(session).drop(ledger.proofRows(entry.sequence()));
+                        Writer.of(session).tables().drop(ledger.proofRows(entry.sequence()));
                     }
                     session.commit();
                 });

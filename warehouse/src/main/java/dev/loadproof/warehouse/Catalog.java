@@ -3,12 +3,12 @@ package dev.loadproof.warehouse;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a database says about its tables and views. */
 public interface Catalog {
 
-    /** The tables of one database: the connection's own if none is named. */
     Listing list(Session session, @Nullable String database);
 
     /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
@@ -16,4 +16,11 @@ public interface Catalog {
 
     /** The columns that a query gives. Reads no row. */
     List<Column> describeQuery(Session session, String select);
+
+    /** For statements that can each name only so many items. */
+    static <T> List<List<T>> inBatches(List<T> items, int size) {
+        return IntStream.range(0, (items.size() + size - 1) / size)
+                .mapToObj(i -> items.subList(i * size, Math.min(items.size(), (i + 1) * size)))
+                .toList();
+    }
 }

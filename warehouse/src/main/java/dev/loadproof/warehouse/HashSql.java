@@ -7,9 +7,9 @@ import java.util.Optional;
 /** How an engine hashes rows by itself. */
 public interface HashSql {
     /**
-     * A row's hash in two steps, of which many tables have the second in common.
+     * A row's hash split into per-table expressions and a function of them, which many tables can share in one query.
      *
-     * @param parts of the row; they have the same types wherever the second step is the same
+     * @param parts expressions over a row; their types are the same wherever {@code ofParts} is
      * @param ofParts the hash, from the parts under their {@link #nameOf names}
      */
     record Staged(List<String> parts, String ofParts) {
@@ -29,13 +29,20 @@ public interface HashSql {
         return Optional.empty();
     }
 
-    /** An aggregate of those rows, a whole number or NULL, in which copies count and order does not. */
+    /** The aggregate of the rows' native hashes, a whole number or NULL, in which copies count and order does not. */
     default String nativeTotal(List<Operand> operands) {
-        return "sum(" + nativeHash(operands) + ")";
+        return sumOfHashes(nativeHash(operands));
     }
 
-    /** Which of so many buckets a hash falls into, counting from 0. */
-    String bucketOf(String hash, int buckets);
+    /** An aggregate that neither overflows nor rounds. */
+    default String sumOfHashes(String hash) {
+        return "sum(" + hash + ")";
+    }
+
+    /** Which of so many buckets a hash or another whole number falls into, counting from 0. */
+    default String bucketOf(String number, int buckets) {
+        return "abs(" + number + " % " + buckets + ")";
+    }
 
     /**
      * Text that every engine gives alike for equal values; empty if this one cannot. It is the {@link ValueSql#toTextSql
@@ -44,7 +51,7 @@ public interface HashSql {
      */
     Optional<String> portableText(Operand operand);
 
-    /** The same, or a value that {@link #concat} prints as that. */
+    /** {@link #portableText}, or a cheaper value that {@link #concat} prints alike. */
     default String portablePart(Operand operand) {
         return portableText(operand).orElseThrow();
     }

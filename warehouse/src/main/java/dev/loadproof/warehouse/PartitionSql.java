@@ -64,7 +64,7 @@ public record PartitionSql(Dialect dialect, Operand operand) {
                 .distinct()
                 .toList();
         boolean hasCollation =
-                operand.type().kind().isText() && dialect.values().hashes().isEmpty();
+                operand.type().kind().isText() && !dialect.values().isFreeOfCollation();
         if (names.isEmpty()
                 || values.size() > MOST_VALUES
                 || values.contains(Optional.<String>empty())
@@ -100,8 +100,7 @@ public record PartitionSql(Dialect dialect, Operand operand) {
         }
         String exactly = in(sql.toTextSql(operand), values.stream().map(dialect::literal));
         return operand.domain() == Domain.TEXT
-                ? in("CAST(" + operand.sql() + " AS VARCHAR)", values.stream().map(dialect::literal)) + " AND "
-                        + exactly
+                ? in(sql.castToText(operand.sql()), values.stream().map(dialect::literal)) + " AND " + exactly
                 : exactly;
     }
 

@@ -1,6 +1,8 @@
 package dev.loadproof.warehouse;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.types.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -26,7 +28,7 @@ public final class Session implements AutoCloseable {
 
     /** Takes a statement that has run. */
     @FunctionalInterface
-    private interface Reader<T> {
+    private interface ResultReader<T> {
         T read(Statement statement) throws SQLException;
     }
 
@@ -44,12 +46,25 @@ public final class Session implements AutoCloseable {
         this.context = context;
     }
 
+    /** For an engine's own statements, on a connection that is not in a session. */
+    public static void execute(Connection connection, String... statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
     public Warehouse warehouse() {
         return warehouse;
     }
 
-    public Dialect dialect() {
-        return warehouse.dialect();
+    public Engine engine() {
+        return warehouse.engine();
+    }
+
+    public Engine dialect() {
+        return engine();
     }
 
     public QueryContext context() {
@@ -59,6 +74,20 @@ public final class Session implements AutoCloseable {
     /** For an engine's bulk interface. */
     public Connection connection() {
         return connection;
+    }
+
+    /** The tables of one database: the connection's own if none is named. */
+    public Listing listing(@Nullable String database) {
+        return engine().catalog().list(this, database);
+    }
+
+    /** The present columns of a table that the catalog has resolved. */
+    public Relation describe(TableReference table) {
+        return engine().catalog().describe(this, List.of(table)).get(0);
+    }
+
+    public List<Column> describeQuery(String select) {
+        return engine().catalog().describeQuery(this, select);
     }
 
     public <T> List<T> list(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
@@ -84,9 +113,9 @@ public final class Session implements AutoCloseable {
     /** For a result of any size: memory does not grow with the number of rows. */
     public void stream(String sql, RowHandler handler) {
         try {
-            dialect().setStreaming(connection, true);
-            run(sql, new Object[0], dialect().fetchSize(), statement -> handleRows(statement, handler));
-            dialect().setStreaming(connection, false);
+            engine().setStreaming(connection, true);
+            run(sql, new Object[0], engine().fetchSize(), statement -> handleRows(statement, handler));
+            engine().setStreaming(connection, false);
         } catch (SQLException e) {
             throw explain(e);
         }
@@ -119,7 +148,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Without parameters nothing is prepared, so that a question mark in a user's SQL stays what it is. */
-    private <T> T run(String sql, @Nullable Object[] parameters, int fetchSize, Reader<T> reader) {
+    private <T> T run(String sql, @Nullable Object[] parameters, int fetchSize, ResultReader<T> reader) {
         context.check();
         try (Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
@@ -137,7 +166,7 @@ public final class Session implements AutoCloseable {
                 }
                 prepared.execute();
             }
-            dialect().queryIdOf(statement).ifPresent(context::noteQueryId);
+            engine().queryIdOf(statement).ifPresent(context::noteQueryId);
             return reader.read(statement);
         } catch (SQLException e) {
             throw explain(e);
@@ -146,12 +175,12 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** A statement that we stopped ourselves is explained by why we did. */
+    /** If the time limit, a cancellation or a shutdown stopped the statement, that is the error to report. */
     private LoadproofException explain(SQLException failure) {
         context.check();
         return warehouse.isClosed()
                 ? LoadproofException.unavailable("The process is shutting down.", failure)
-                : dialect().explain(failure);
+                : engine().explain(failure);
     }
 
     void cancelIfUnwanted() {
@@ -180,9 +209,9 @@ public final class Session implements AutoCloseable {
         closed = true;
         Watchdog.forget(this);
         try {
-            dialect().end(connection);
+            engine().end(connection);
         } catch (SQLException e) {
-            throw dialect().explain(e);
+            throw engine().explain(e);
         }
     }
 }

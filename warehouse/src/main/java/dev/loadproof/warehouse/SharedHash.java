@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * than MD5, since most numbers and times need not be printed.
  */
 public final class SharedHash {
-    /** SQL for those functions, and for what an engine writes in its own way. */
+    /** One engine's SQL for the functions of {@link Lookup3}, and for their arguments. */
     public interface Functions {
         String ofInt(String value, String seed);
 
@@ -31,6 +31,9 @@ public final class SharedHash {
 
         /** An integer or a boolean, in 64 bits. */
         String asBigint(Operand operand);
+
+        /** A decimal as text, with as many digits after the point as its type has. */
+        String digits(Operand operand);
 
         /** A timestamp's microseconds since 1970, divided by a million as a double. */
         String seconds(String timestamp);
@@ -62,8 +65,7 @@ public final class SharedHash {
                 hashes.add("coalesce(" + hash.get() + ", " + ofNull + ")");
             } else if (operand.domain() == Domain.NUMBER) {
                 // Digits are never empty, and hold no comma.
-                texts.addAll(
-                        List.of(printAlike(operand) ? "CAST(" + operand.sql() + " AS VARCHAR)" : text(operand), "','"));
+                texts.addAll(List.of(printAlike(operand) ? sql.digits(operand) : text(operand), "','"));
             } else {
                 texts.add(text(operand));
                 hashes.add("coalesce(" + sql.ofInt(salt, engine.byteLength(text(operand))) + ", " + ofNull + ")");
@@ -121,9 +123,7 @@ public final class SharedHash {
     private static boolean printAlike(Operand operand) {
         return operand.type().scale() == operand.otherType().scale()
                 && Stream.of(operand.type(), operand.otherType())
-                        .allMatch(type -> type.kind() == Kind.DECIMAL
-                                && type.scale() < type.size()
-                                && type.declared().matches("(numeric|DECIMAL)\\(.*"));
+                        .allMatch(type -> type.kind() == Kind.DECIMAL && type.scale() < type.size());
     }
 
     private static boolean fitsBigint(ColumnType type) {

@@ -1,10 +1,14 @@
 package dev.loadproof.warehouse;
 
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How an engine spells, reads and measures values. */
@@ -22,6 +26,43 @@ public interface ValueSql {
 
     /** Empty for an engine whose rows have to be read out to be compared. */
     Optional<HashSql> hashes();
+
+    /** Whether {@link #toTextSql} is compared and sorted by its bytes. If not, a collation may fold or reorder it. */
+    default boolean isFreeOfCollation() {
+        return true;
+    }
+
+    default String castToText(String value) {
+        return "CAST(" + value + " AS VARCHAR)";
+    }
+
+    /** The value in a form that {@code =} and {@code <} judge by its content alone, whatever the collation. */
+    default String comparable(String value, ColumnType type) {
+        Kind kind = type.kind();
+        return kind.isNumberOrBoolean() || kind.hasDate() || kind == Kind.TIME || kind == Kind.UUID
+                ? value
+                : toTextSql(Operand.of(value, type));
+    }
+
+    /** A condition that holds if the values are equal, or both NULL. */
+    default String same(String one, String other) {
+        return one + " IS NOT DISTINCT FROM " + other;
+    }
+
+    default String different(String one, String other) {
+        return one + " IS DISTINCT FROM " + other;
+    }
+
+    /** As {@link #same}, for two values of a column, in a form that the engine joins on quickly. */
+    default String joinCondition(String one, String other, Column column) {
+        UnaryOperator<String> key = value -> comparable(value, column.type());
+        return column.nullable() ? same(key.apply(one), key.apply(other)) : key.apply(one) + " = " + key.apply(other);
+    }
+
+    /** For ORDER BY. */
+    default String descendingNullsLast(String value) {
+        return value + " DESC NULLS LAST";
+    }
 
     /** The day of a timestamp, as a date; in UTC, if the domain is of instants. */
     default String dayOf(Operand operand) {

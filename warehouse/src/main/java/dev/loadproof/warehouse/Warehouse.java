@@ -9,20 +9,24 @@ import org.jspecify.annotations.Nullable;
 /** A database behind a named connection. */
 public final class Warehouse {
     private final String name;
-    private final Dialect dialect;
+    private final Engine engine;
     private volatile boolean closed;
 
-    Warehouse(String name, Dialect dialect) {
+    Warehouse(String name, Engine engine) {
         this.name = name;
-        this.dialect = dialect;
+        this.engine = engine;
     }
 
     public String name() {
         return name;
     }
 
-    public Dialect dialect() {
-        return dialect;
+    public Engine engine() {
+        return engine;
+    }
+
+    public Engine dialect() {
+        return engine;
     }
 
     /** A read-only transaction, which sees one snapshot throughout where the engine has those. */
@@ -44,13 +48,13 @@ public final class Warehouse {
 
     public Listing list(@Nullable String database) {
         try (Session session = read()) {
-            return dialect.catalog().list(session, database);
+            return session.listing(database);
         }
     }
 
     public List<Relation> describe(List<TableReference> tables) {
         try (Session session = read()) {
-            return dialect.catalog().describe(session, tables);
+            return engine.catalog().describe(session, tables);
         }
     }
 
@@ -59,11 +63,11 @@ public final class Warehouse {
             throw LoadproofException.unavailable("The process is shutting down.", null);
         }
         try {
-            Session session = new Session(this, dialect.begin(readOnly, context), context);
+            Session session = new Session(this, engine.begin(readOnly, context), context);
             Watchdog.watch(session);
             return session;
         } catch (SQLException e) {
-            throw dialect.explain(e);
+            throw engine.explain(e);
         }
     }
 
@@ -75,6 +79,6 @@ public final class Warehouse {
     void close() {
         closed = true;
         Watchdog.stopAllOn(this);
-        dialect.close();
+        engine.close();
     }
 }

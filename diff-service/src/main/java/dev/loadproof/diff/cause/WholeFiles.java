@@ -10,7 +10,6 @@ import dev.loadproof.model.option.PerSide;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.duckdb.DuckDb;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -60,7 +59,7 @@ final class WholeFiles {
 
     private Optional<String> behind(Surplus surplus, Path file) {
         Session session = reads.of(source);
-        if (!(session.dialect() instanceof DuckDb)
+        if (!session.engine().readsLocalFiles()
                 || !comparison.option(TableOption.SELECT).equals(PerSide.NEITHER)) {
             return Optional.empty();
         }

@@ -2,7 +2,7 @@ package dev.loadproof.diff.rows;
 
 import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.duckdb.SpillTable;
+import dev.loadproof.warehouse.SpillTable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ final class FetchedRows implements AutoCloseable {
         })[side.index()]++;
         if (bytes > MOST_BYTES) {
             session = scratch.get();
-            SpillTable table = new SpillTable(session, width);
+            SpillTable table = session.engine().spillTable(session, width);
             spill = table;
             copies.forEach((values, count) -> {
                 for (long copy = 0; copy < count[0] + count[1]; copy++) {

@@ -10,8 +10,8 @@ import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SpillTable;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.duckdb.SpillTable;
 import dev.loadproof.warehouse.types.Domain;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cancels identical rows one for one and streams what is left, in key order. It counts copies, since EXCEPT cannot see duplicates. */
 final class UnmatchedRows {
-    /** PostgreSQL allows 1,664 entries in a select list, those that only sort included. */
-    private static final int MOST_COLUMNS_IN_WAREHOUSE = 1200;
+
     /** So few rows are quicker to fetch than to group and sort in SQL. */
     private static final long FEW_ROWS = 10_000;
 
@@ -51,7 +50,7 @@ final class UnmatchedRows {
         if (comparison.isInOneWarehouse()
                 && comparison.hashing().isInSql()
                 && buckets.rowsIn(differing) > FEW_ROWS
-                && columns.size() <= MOST_COLUMNS_IN_WAREHOUSE
+                && columns.size() <= comparison.source().dialect().mostGroupedColumns()
                 && columns.stream().allMatch(column -> column.domain().hasOneSpelling())) {
             cancel(
                     reads.of(comparison.source()),

@@ -67,8 +67,7 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
                 .toList());
         byName.forEach((name, expression) -> {
             try (Session session = duckDb.read()) {
-                ColumnType type = sql.catalog()
-                        .describeQuery(session, "SELECT (" + expression + "\n) AS v FROM " + named)
+                ColumnType type = session.describeQuery("SELECT (" + expression + "\n) AS v FROM " + named)
                         .get(0)
                         .type();
                 String value = "TRY((" + expression + "\n))";

@@ -11,7 +11,6 @@ import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.duckdb.DuckDb;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
@@ -47,7 +46,7 @@ public final class LocalFiles implements Source {
         this.writer = writer;
         this.options = options;
         this.scratch = scratch;
-        duckDb = writer.session().dialect() instanceof DuckDb ? writer.session().warehouse() : scratch;
+        duckDb = writer.session().engine().readsLocalFiles() ? writer.session().warehouse() : scratch;
         expressions = new Expressions(options.expressions(), duckDb);
         if (options.records() == null) {
             FileSet.expand(new FileReference(locations), options.roots())
@@ -124,7 +123,7 @@ public final class LocalFiles implements Source {
                     .forEach(column -> types.put(column.name(), column.type()));
         }
         return names.stream()
-                .map(name -> writer.typeFor(requireNonNull(types.get(name))))
+                .map(name -> writer.tables().typeFor(requireNonNull(types.get(name))))
                 .toList();
     }
 
@@ -140,11 +139,13 @@ public final class LocalFiles implements Source {
                     .map(to -> fitOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
                     .toList();
             BadRows bad = new BadRows(rows, fits, chosen, options);
-            List<Long> rejected = bad.handle(reader, scratch, writer.isDryRun());
+            List<Long> rejected = bad.handle(reader, scratch, writer.sql().isDryRun());
             List<Column> columns = fits.stream()
                     .map(fit -> new Column(
                             fit.destination().name(),
-                            fit.type().kind() == Kind.JSON ? fit.destination().type() : writer.typeFor(fit.type()),
+                            fit.type().kind() == Kind.JSON
+                                    ? fit.destination().type()
+                                    : writer.tables().typeFor(fit.type()),
                             true))
                     .toList();
             List<Column> all = Stream.concat(
@@ -153,18 +154,20 @@ public final class LocalFiles implements Source {
             List<String> values = Stream.concat(
                             fits.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
                     .toList();
-            writer.createTable(stage, all, List.of());
-            writer.fill(
-                    stage,
-                    reader,
-                    IntStream.range(0, all.size())
-                                    .mapToObj(i -> values.get(i) + " AS "
-                                            + reader.dialect().quote(all.get(i).name()))
-                                    .collect(joining(", ", "SELECT ", " FROM " + rows.from()))
-                            + (rejected.stream().anyMatch(count -> count > 0)
-                                    ? " WHERE " + bad.fault() + " IS NULL"
-                                    : ""),
-                    all);
+            writer.tables().create(stage, all, List.of());
+            writer.staging()
+                    .fill(
+                            stage,
+                            reader,
+                            IntStream.range(0, all.size())
+                                            .mapToObj(i -> values.get(i) + " AS "
+                                                    + reader.dialect()
+                                                            .quote(all.get(i).name()))
+                                            .collect(joining(", ", "SELECT ", " FROM " + rows.from()))
+                                    + (rejected.stream().anyMatch(count -> count > 0)
+                                            ? " WHERE " + bad.fault() + " IS NULL"
+                                            : ""),
+                            all);
             return new Staged(
                     columns,
                     chosen.stream().map(path -> table().rowsIn(fileAt(path))).toList(),
@@ -174,9 +177,11 @@ public final class LocalFiles implements Source {
 
     private ColumnConversion fitOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
         ColumnConversion fit = new ColumnConversion(field, destination, reader.dialect());
-        writer.refusal(fit.value(), fit.type(), destination.type()).ifPresent(fit::refuse);
-        if (fit.type().kind() == Kind.TEXT && writer.parses(destination.type()) && !writer.isDryRun()) {
-            Probe.refuseMisfits(fit, writer, reader, rows.from());
+        writer.staging().refusal(fit.value(), fit.type(), destination.type()).ifPresent(fit::refuse);
+        if (fit.type().kind() == Kind.TEXT && !writer.sql().isDryRun()) {
+            writer.staging()
+                    .parserOf(destination.type())
+                    .ifPresent(parser -> Probe.refuseMisfits(fit, parser, reader, rows.from()));
         }
         return fit;
     }

@@ -2,7 +2,7 @@ package dev.loadproof.files.load;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
@@ -20,7 +20,7 @@ final class Probe {
     private Probe() {}
 
     /** {@code reader} is a session of its own, since the writer's is used while it streams. */
-    static void refuseMisfits(ColumnConversion fit, Writer writer, Session reader, String from) {
+    static void refuseMisfits(ColumnConversion fit, Staging.TextParser parser, Session reader, String from) {
         ColumnType column = fit.destination().type();
         List<String> batch = new ArrayList<>();
         List<String> refused = new ArrayList<>();
@@ -30,7 +30,7 @@ final class Probe {
             return;
         }
         Runnable judge = () -> {
-            List<@Nullable String> held = writer.readBack(batch, column);
+            List<@Nullable String> held = parser.readBack(batch);
             IntStream.range(0, batch.size())
                     .filter(i -> !survives(batch.get(i), held.get(i), column))
                     .forEach(i -> refused.add(reader.dialect().literal(batch.get(i))));

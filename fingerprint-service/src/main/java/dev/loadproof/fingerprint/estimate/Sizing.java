@@ -14,10 +14,10 @@ import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.events.internal.PairSize;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Size;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
-import dev.loadproof.warehouse.estimate.Size;
-import dev.loadproof.warehouse.estimate.Sizer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -114,8 +114,8 @@ final class Sizing implements AutoCloseable {
 
     private Size measure(Relation relation, String from) {
         Warehouse warehouse = relation.warehouse();
-        Optional<Sizer> sizer =
-                sizers.computeIfAbsent(warehouse, key -> Sizer.of(sessions.computeIfAbsent(key, Warehouse::read)));
+        Optional<Sizer> sizer = sizers.computeIfAbsent(
+                warehouse, key -> key.engine().sizer(sessions.computeIfAbsent(key, Warehouse::read)));
         if (sizer.isEmpty()) {
             warnings.add(
                     "The connection " + warehouse.name() + " gives no estimates, so its tables count as empty here.");

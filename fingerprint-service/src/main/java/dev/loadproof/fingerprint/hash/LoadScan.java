@@ -9,8 +9,8 @@ import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.model.Role;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SpillTable;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.duckdb.SpillTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
@@ -75,7 +75,7 @@ final class LoadScan {
                     comparison.target().rows());
         }
         try (Session session = scratch.write(reads.context())) {
-            try (SpillTable spill = new SpillTable(session, 1)) {
+            try (SpillTable spill = session.engine().spillTable(session, 1)) {
                 comparison
                         .sides()
                         .forEach(side -> hashing.forEachHash(

@@ -25,7 +25,7 @@ final class KeptSnapshots {
         this.ledger = ledger;
         this.target = target;
         kept = new ArrayList<>(ledger.states(target.listing()));
-        most = writer.session().dialect().timeTravel().isPresent()
+        most = writer.session().engine().timeTravel().isPresent()
                 ? 0
                 : config.optionsOf(target.table()).stream()
                         .mapToInt(options -> options.get(TableOption.SNAPSHOTS))
@@ -47,23 +47,19 @@ final class KeptSnapshots {
     void after(long sequence) {
         if (most > 0) {
             keep(2 * sequence);
-            kept.subList(0, Math.max(0, kept.size() - most)).forEach(number -> writer.drop(ledger.state(number)));
+            kept.subList(0, Math.max(0, kept.size() - most))
+                    .forEach(number -> writer.tables().drop(ledger.state(number)));
         }
     }
 
     private void keep(long number) {
-        writer.run("CREATE TABLE " + writer.nameOf(ledger.state(number)) + " AS SELECT * FROM "
-                + writer.nameOf(target.table()));
+        writer.tables().createCopy(ledger.state(number), target.table());
         kept.add(number);
     }
 
     private String fingerprintOf(TableReference table) {
         Session session = writer.session();
-        List<Column> columns = session.dialect()
-                .catalog()
-                .describe(session, List.of(table))
-                .get(0)
-                .columns();
+        List<Column> columns = session.describe(table).columns();
         String total = session.dialect()
                 .values()
                 .hashes()

@@ -111,7 +111,7 @@ final class Layout {
                 names.stream().filter(name -> declaration.apply(name).isEmpty()).toList();
         List<ColumnType> inferred = undeclared.isEmpty() ? List.of() : source.typesToCreate(undeclared);
         names.forEach(name -> columns.add(new Column(
-                options.caseSensitive() ? cleaned(name) : writer.newName(cleaned(name)),
+                options.caseSensitive() ? cleaned(name) : writer.tables().newName(cleaned(name)),
                 declaration.apply(name).map(Column::type).orElseGet(() -> inferred.get(undeclared.indexOf(name))),
                 true)));
     }
@@ -129,7 +129,7 @@ final class Layout {
     private void addMetadata(Metadata kind, String name) {
         Column column = new Names<>(columns, Column::name)
                 .find(name)
-                .orElseGet(() -> new Column(writer.newName(name), kind.type(writer), true));
+                .orElseGet(() -> new Column(writer.tables().newName(name), kind.type(writer), true));
         if (destinations.containsValue(column)) {
             throw LoadproofException.invalid("The files have a column \"" + name
                     + "\" of their own. Give the metadata another name with --metadata-column.");
@@ -144,7 +144,9 @@ final class Layout {
         if (!target.exists()) {
             target.create(writer, columns, primaryKey());
         } else if (!isNew) {
-            columns.stream().skip(target.columns().size()).forEach(column -> writer.addColumn(target.table(), column));
+            columns.stream()
+                    .skip(target.columns().size())
+                    .forEach(column -> writer.tables().addColumn(target.table(), column));
         }
         if (!replacesTable()) {
             syncTags(target.table());

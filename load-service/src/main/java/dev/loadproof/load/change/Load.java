@@ -67,7 +67,7 @@ public final class Load {
     public List<String> plan() {
         List<String> statements = new ArrayList<>();
         try (Session session = begin()) {
-            Writer writer = Writer.of(session).planningInto(statements);
+            Writer writer = Writer.of(session, statements);
             Target target = Target.of(writer, named);
             change(writer, target, new Ledger(session, target.table()), Ledger.isIn(target.listing(), target.table()));
         }
@@ -86,7 +86,7 @@ public final class Load {
             if (!Ledger.isIn(unlocked.listing(), table)) {
                 ledger.create(writer);
             }
-            writer.lockAgain();
+            writer.transaction().resumeAfterDdl();
             ledger.lock(writer);
             Optional<LedgerEntry> earlier = ledger.find(request.getLoadId());
             if (earlier.isPresent()) {
@@ -95,7 +95,7 @@ public final class Load {
             // The load that held the lock may have created or changed the table.
             entry = change(writer, Target.of(writer, named), ledger, true);
             ledger.record(entry);
-            commit = writer.commit();
+            commit = writer.transaction().commit();
         }
         return commit.isEmpty() ? new Done(table, entry) : withCommit(table, entry, commit.get());
     }
@@ -116,7 +116,7 @@ public final class Load {
         long last = hasLedger ? ledger.latest().map(LedgerEntry::sequence).orElse(0L) : 0;
         long sequence = last + 1;
         TableReference table = target.table();
-        writer.lockBy(() -> {
+        writer.transaction().relockBy(() -> {
             ledger.lock(writer);
             if (ledger.latest().map(LedgerEntry::sequence).orElse(0L) != last) {
                 throw LoadproofException.unavailable(
@@ -126,8 +126,8 @@ public final class Load {
         long rowsInTable = target.exists() ? writer.session().count(writer.nameOf(table)) : 0;
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
-        try (Source source = writer.remoteFiles(
-                        request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())
+        try (Source source = writer.staging()
+                .remoteFiles(writer, request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())
                 .orElseGet(() -> new LocalFiles(writer, request.getFiles(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
@@ -140,7 +140,7 @@ public final class Load {
                     .toList();
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
-            ledger.leftovers(target.listing()).forEach(writer::drop);
+            ledger.leftovers(target.listing()).forEach(writer.tables()::drop);
             Outcome outcome = fresh.isEmpty()
                     ? nothing(writer, target, ledger.proofRows(sequence))
                     : write(
@@ -216,8 +216,8 @@ public final class Load {
             boolean provable) {}
 
     private static Outcome nothing(Writer writer, Target target, TableReference kept) {
-        writer.createTable(kept, target.columns(), List.of());
-        writer.lockAgain();
+        writer.tables().create(kept, target.columns(), List.of());
+        writer.transaction().resumeAfterDdl();
         return new Outcome(Map.of(), 0, 0, null, target.columns(), List.of(), true);
     }
 
@@ -234,15 +234,14 @@ public final class Load {
         layout.filledNamed(options.key(), "--key");
         layout.filledNamed(options.orderBy(), "--order-by");
         // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
-        boolean isDirect =
-                !options.byKey() && layout.loaded().stream().allMatch(column -> writer.takesAsStaged(column.type()));
+        boolean isDirect = !options.byKey() && layout.loaded().stream().allMatch(StagedRows::needsNoParsing);
         progress.accept("staging");
         Source.Staged staged = source.stage(
                 isDirect ? kept : stage,
                 layout.destinations(),
                 options.byKey() || !options.metadata().isEmpty());
         layout.prepareTable();
-        writer.lockAgain();
+        writer.transaction().resumeAfterDdl();
         progress.accept("writing");
         TableChange change = new TableChange(writer, options, layout, target.table(), config, staged);
         change.apply(
@@ -255,8 +254,9 @@ public final class Load {
                         Instant.now().truncatedTo(ChronoUnit.MILLIS)),
                 kept,
                 rowsInTable);
-        if (!isDirect) {
-            writer.dropWhenDone(stage);
+        // Where DDL would commit half a load, the stage is a temporary table and goes with the session.
+        if (!isDirect && !writer.transaction().ddlCommits()) {
+            writer.tables().drop(stage);
         }
         progress.accept("committing");
         Map<String, Function<String, LedgerEntry.LoadedFile>> files = new HashMap<>();

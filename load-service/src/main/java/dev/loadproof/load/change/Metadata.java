@@ -45,7 +45,7 @@ enum Metadata {
     }
 
     ColumnType type(Writer writer) {
-        return writer.typeFor(NeutralTypes.parse(type));
+        return writer.tables().typeFor(NeutralTypes.parse(type));
     }
     /** SQL over a stage. */
     String value(Writer writer, List<String> paths, Instant loadedAt) {

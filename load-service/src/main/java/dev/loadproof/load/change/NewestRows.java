@@ -3,6 +3,7 @@ package dev.loadproof.load.change;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
@@ -18,6 +19,7 @@ final class NewestRows {
     static final int DIFFERENT = 3;
     private static final int OLDER = 4;
     private final Writer writer;
+    private final ValueSql values;
     private final Layout layout;
     private final TableReference table;
     private final List<Column> key;
@@ -25,6 +27,7 @@ final class NewestRows {
 
     NewestRows(Writer writer, Layout layout, TableReference table, LoadOptions options) {
         this.writer = writer;
+        this.values = writer.session().dialect().values();
         this.layout = layout;
         this.table = table;
         key = layout.filledNamed(options.key(), "--key");
@@ -43,7 +46,7 @@ final class NewestRows {
             return position + NEW + " AS fate FROM (" + newest + ") s";
         }
         String differs = layout.loaded().stream()
-                .map(column -> value("t", column) + " IS DISTINCT FROM " + value("s", column))
+                .map(column -> values.different(value("t", column), value("s", column)))
                 .collect(joining(" OR "));
         String fate = "max(CASE WHEN t.lp_present IS NULL THEN %d WHEN %s THEN %d WHEN %s THEN %d ELSE %d END)"
                 .formatted(NEW, tableIsNewer(0), OLDER, differs, DIFFERENT, SAME);
@@ -52,7 +55,7 @@ final class NewestRows {
                         position,
                         fate,
                         newest,
-                        writer.namesOf(layout.filled()),
+                        writer.sql().namesOf(layout.filled()),
                         writer.nameOf(table),
                         sameKey(),
                         OLDER);
@@ -62,35 +65,34 @@ final class NewestRows {
         if (position == orderBy.size()) {
             return "1 = 0";
         }
-        return "(%1$s > %2$s OR (%1$s IS NOT NULL AND %2$s IS NULL) OR (%1$s IS NOT DISTINCT FROM %2$s AND %3$s))"
-                .formatted(
-                        value("t", orderBy.get(position)),
-                        value("s", orderBy.get(position)),
-                        tableIsNewer(position + 1));
+        String inTable = value("t", orderBy.get(position));
+        String staged = value("s", orderBy.get(position));
+        return "(%1$s > %2$s OR (%1$s IS NOT NULL AND %2$s IS NULL) OR (%3$s AND %4$s))"
+                .formatted(inTable, staged, values.same(inTable, staged), tableIsNewer(position + 1));
     }
 
     private String value(String alias, Column column) {
-        return writer.comparable(alias + "." + writer.quote(column.name()), column.type());
+        return values.comparable(alias + "." + writer.quote(column.name()), column.type());
+    }
+
+    private Stream<String> descending(List<Column> columns) {
+        return columns.stream().map(column -> values.descendingNullsLast(value("t", column)));
     }
 
     private String window(Stream<String> tieBreakers) {
         return "PARTITION BY " + key.stream().map(column -> value("t", column)).collect(joining(", ")) + " ORDER BY "
-                + Stream.concat(orderBy.stream().map(column -> value("t", column) + " DESC NULLS LAST"), tieBreakers)
-                        .collect(joining(", "));
+                + Stream.concat(descending(orderBy), tieBreakers).collect(joining(", "));
     }
     /** A condition on {@code t}, the table, and {@code s}, the staged rows. */
     String sameKey() {
         return key.stream()
-                .map(column ->
-                        writer.same("t." + writer.quote(column.name()), "s." + writer.quote(column.name()), column))
+                .map(column -> values.joinCondition(
+                        "t." + writer.quote(column.name()), "s." + writer.quote(column.name()), column))
                 .collect(joining(" AND "));
     }
     /** Among rows that are already in the table, ties break by their values. */
     long deleteRepeats() {
-        return writer.deleteRepeats(
-                table,
-                layout.columns(),
-                window(layout.columns().stream().map(column -> value("t", column) + " DESC NULLS LAST")));
+        return writer.rows().deleteRepeats(table, layout.columns(), window(descending(layout.columns())));
     }
 
     List<Column> updatedColumns() {

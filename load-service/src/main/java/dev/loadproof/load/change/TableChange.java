@@ -45,7 +45,7 @@ final class TableChange {
     /** {@code kept} is the table that the proof will read; the stage may be it already. */
     void apply(StagedRows stage, TableReference kept, long rowsInTable) {
         long staged = rowsToProve;
-        if (!writer.isDryRun() && writer.count(stage.table()) != staged) {
+        if (!writer.sql().isDryRun() && writer.sql().count(writer.nameOf(stage.table())) != staged) {
             throw LoadproofException.invalid(
                     "The files changed while they were being read. Try again when they are complete.");
         }
@@ -62,9 +62,9 @@ final class TableChange {
             return;
         }
         NewestRows newest = new NewestRows(writer, layout, table, options);
-        writer.expectJoins(stage.table());
+        writer.staging().expectJoins(stage.table());
         StagedRows winners = stage.moveTo(kept, true, newest.fates(stage, keepsRows));
-        rowsToProve = writer.count(kept);
+        rowsToProve = writer.sql().count(writer.nameOf(kept));
         String changing = winners.converted()
                 + (options.merges() ? " WHERE " + writer.quote(StagedRows.FATE) + " <> " + NewestRows.SAME : "");
         String replaced =
@@ -72,7 +72,7 @@ final class TableChange {
         if (options.merges()) {
             countFates(kept);
             partitions = TouchedPartitions.in(List.of(changing, replaced), writer, layout, table, config);
-            writer.merge(table, layout.filled(), changing, newest.sameKey(), newest.updatedColumns());
+            writer.rows().merge(table, layout.filled(), changing, newest.sameKey(), newest.updatedColumns());
             return;
         }
         long repeats = keepsRows ? newest.deleteRepeats() : 0;
@@ -82,28 +82,32 @@ final class TableChange {
         deleted += staged
                 - rowsToProve
                 + repeats
-                + (keepsRows ? writer.deleteMatching(table, changing, newest.sameKey()) : 0);
+                + (keepsRows ? writer.rows().deleteMatching(table, changing, newest.sameKey()) : 0);
         add(winners);
         partitions = touched;
     }
 
     private void add(StagedRows rows) {
         if (layout.replacesTable()) {
-            writer.recreate(
-                    table, layout.columns(), layout.primaryKey(), layout.filled(), rows.converted(), layout::syncTags);
+            writer.tables().recreate(table, layout.columns(), layout.primaryKey(), fresh -> {
+                layout.syncTags(fresh);
+                writer.rows().insert(fresh, layout.filled(), rows.converted());
+            });
+            writer.transaction().resumeAfterDdl();
         } else if (options.fullRefresh()) {
-            writer.replaceRows(table, layout.filled(), rows.converted());
+            writer.rows().replaceRows(table, layout.filled(), rows.converted());
         } else {
-            writer.insert(table, layout.filled(), rows.converted());
+            writer.rows().insert(table, layout.filled(), rows.converted());
         }
     }
 
     private void countFates(TableReference kept) {
         Arrays.fill(inserted, 0);
-        for (long[] count : writer.query(
-                "SELECT " + writer.quote(Source.FILE) + ", " + writer.quote(StagedRows.FATE) + ", count(*) FROM "
-                        + writer.nameOf(kept) + " GROUP BY 1, 2",
-                row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)})) {
+        for (long[] count : writer.sql()
+                .query(
+                        "SELECT " + writer.quote(Source.FILE) + ", " + writer.quote(StagedRows.FATE)
+                                + ", count(*) FROM " + writer.nameOf(kept) + " GROUP BY 1, 2",
+                        row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)})) {
             if (count[1] != NewestRows.SAME) {
                 (count[1] == NewestRows.NEW ? inserted : updated)[(int) count[0]] = count[2];
             }

@@ -62,8 +62,10 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
     /** The columns as the engine would create them. */
     public List<Column> columnsFor(Writer writer) {
         return columns.stream()
-                .map(column ->
-                        new Column(writer.newName(column.name()), writer.typeFor(column.type()), column.nullable()))
+                .map(column -> new Column(
+                        writer.tables().newName(column.name()),
+                        writer.tables().typeFor(column.type()),
+                        column.nullable()))
                 .toList();
     }
 
@@ -75,7 +77,7 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
         tags.ifPresent(declared -> {
             Map<String, Map<String, String>> byColumn = new LinkedHashMap<>();
             declared.columns().forEach((name, values) -> byColumn.put(spelled(name, actual), values));
-            writer.syncTags(table, new Tags(declared.table(), byColumn));
+            writer.tags().sync(table, new Tags(declared.table(), byColumn));
         });
     }
 

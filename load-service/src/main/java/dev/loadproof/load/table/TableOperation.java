@@ -53,12 +53,11 @@ public enum TableOperation {
         List<String> statements = new ArrayList<>();
         if (!onlyReads()) {
             try (Session session = warehouse.write()) {
-                Writer writer = request.find("dry-run").map(Setting::flag).orElse(false)
-                        ? Writer.of(session).planningInto(statements)
-                        : Writer.of(session);
+                Writer writer = Writer.of(
+                        session, request.find("dry-run").map(Setting::flag).orElse(false) ? statements : null);
                 change(writer, Target.of(writer, named), request);
-                if (!writer.isDryRun()) {
-                    writer.commit();
+                if (!writer.sql().isDryRun()) {
+                    writer.transaction().commit();
                 }
             }
         }
@@ -68,8 +67,9 @@ public enum TableOperation {
             if (this == COLUMNS || this == TAGS) {
                 target.listing().require(named);
             }
-            Tags tags =
-                    target.exists() && (this == TAGS || this == SYNC_TAGS) ? writer.tagsOf(target.table()) : Tags.NONE;
+            Tags tags = target.exists() && (this == TAGS || this == SYNC_TAGS)
+                    ? writer.tags().of(target.table())
+                    : Tags.NONE;
             return new Answer(
                     target.table().toString(),
                     target.exists(),
@@ -104,7 +104,7 @@ public enum TableOperation {
                         .find(column.name())
                         .ifPresentOrElse(
                                 present -> requireSameType(present, column, table),
-                                () -> writer.addColumn(table, column)));
+                                () -> writer.tables().addColumn(table, column)));
             case COPY_COLUMN ->
                 copyColumn(
                         writer,
@@ -112,7 +112,7 @@ public enum TableOperation {
                         Target.columnAmong(
                                 target.columns(), request.required("from").text(), "from"),
                         request.required("to").text());
-            case DROP -> writer.drop(table);
+            case DROP -> writer.tables().drop(table);
             default -> {
                 request.required("structure");
                 structure.syncTags(writer, table, target.columns());
@@ -129,12 +129,12 @@ public enum TableOperation {
     /** The column is added if it is absent. */
     private static void copyColumn(Writer writer, Target target, Column from, String name) {
         Optional<Column> present = new Names<>(target.columns(), Column::name).find(name);
-        Column to = present.orElseGet(() -> new Column(writer.newName(name), from.type(), true));
+        Column to = present.orElseGet(() -> new Column(writer.tables().newName(name), from.type(), true));
         String table = writer.nameOf(target.table());
         String value = writer.quote(from.name());
-        String converted = writer.convert(value, from.type(), to.type());
+        String converted = writer.staging().convert(value, from.type(), to.type());
         if (present.isEmpty()) {
-            writer.addColumn(target.table(), to);
+            writer.tables().addColumn(target.table(), to);
         }
         if (!from.type().equals(to.type())) {
             Domain domain = Domain.of(from.type(), to.type());
@@ -150,6 +150,6 @@ public enum TableOperation {
                         }
                     });
         }
-        writer.run("UPDATE " + table + " SET " + writer.quote(to.name()) + " = " + converted);
+        writer.sql().run("UPDATE " + table + " SET " + writer.quote(to.name()) + " = " + converted);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 public record Target(TableReference table, Listing listing, List<Column> columns) {
     public static Target of(Writer writer, TableReference named) {
         Session session = writer.session();
-        Listing listing = session.dialect().catalog().list(session, named.database());
+        Listing listing = session.listing(named.database());
         Optional<TableReference> existing = listing.find(named).map(Listing.Entry::table);
         TableReference located = listing.locate(named);
         String schema = requireNonNull(located.schema());
@@ -26,20 +26,16 @@ public record Target(TableReference table, Listing listing, List<Column> columns
             throw LoadproofException.invalid(
                     "The schema " + Listing.OWN_SCHEMA + " holds the load ledger. Choose another.");
         }
-        return existing.map(table -> new Target(
-                        table,
-                        listing,
-                        session.dialect()
-                                .catalog()
-                                .describe(session, List.of(table))
-                                .get(0)
-                                .columns()))
+        return existing.map(table ->
+                        new Target(table, listing, session.describe(table).columns()))
                 .orElseGet(() -> new Target(
                         new TableReference(
                                 located.connection(),
                                 located.database(),
-                                listing.hasSchemaOf(named) ? schema : writer.newName(schema),
-                                writer.newName(named.table()),
+                                listing.hasSchemaOf(named)
+                                        ? schema
+                                        : writer.tables().newName(schema),
+                                writer.tables().newName(named.table()),
                                 false),
                         listing,
                         List.of()));
@@ -51,9 +47,9 @@ public record Target(TableReference table, Listing listing, List<Column> columns
 
     public void create(Writer writer, List<Column> newColumns, List<String> primaryKey) {
         if (!listing.hasSchemaOf(table)) {
-            writer.createSchemaOf(table);
+            writer.tables().createSchemaOf(table);
         }
-        writer.createTable(table, newColumns, primaryKey);
+        writer.tables().create(table, newColumns, primaryKey);
     }
 
     public static Column columnAmong(List<Column> columns, String name, String namer) {

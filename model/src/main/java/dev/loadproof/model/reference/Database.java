@@ -1,6 +1,7 @@
 package dev.loadproof.model.reference;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How to reach a database. The URL and the settings may hold secrets, so none of them is ever printed.
  *
  * @param maxConnections how many connections one process may hold at once
- * @param settings those of Snowflake, by their keys in loadproof.yml
+ * @param settings the engine's own, by their keys in loadproof.yml
  */
 public record Database(
         String name,
@@ -26,27 +27,8 @@ public record Database(
         int maxConnections,
         Map<String, String> settings) {
 
-    /** Alone, it stands for the account that the settings or the environment name. */
-    public static final String SNOWFLAKE_URL = "jdbc:snowflake:";
-
     private static final int DEFAULT_MAX_CONNECTIONS = 8;
     private static final List<String> COMMON_KEYS = List.of("type", "url", "user", "password", "max-connections");
-    private static final List<String> SNOWFLAKE_KEYS = List.of(
-            "account",
-            "database",
-            "schema",
-            "role",
-            "warehouse",
-            "authenticator",
-            "token",
-            "private-key-file",
-            "private-key-password",
-            "governance-database",
-            "governance-schema");
-
-    private enum Type {
-        SNOWFLAKE
-    }
 
     public Database {
         if (!name.matches(TableReference.CONNECTION_NAME)) {
@@ -65,30 +47,40 @@ public record Database(
     }
 
     public static Database read(String name, Setting database) {
-        boolean typed =
-                database.find("type").map(type -> type.choice(Type.class)).isPresent();
-        boolean snowflake = typed
-                || database.find("url")
-                        .filter(url -> url.text().startsWith(SNOWFLAKE_URL))
-                        .isPresent();
-        database.allowOnly(
-                snowflake
-                        ? Stream.concat(COMMON_KEYS.stream(), SNOWFLAKE_KEYS.stream())
-                                .toList()
-                        : COMMON_KEYS);
-        Setting url = typed ? database.find("url").orElse(database.required("type")) : database.required("url");
-        String address = requireNonNullElse(database.textOrNull("url"), SNOWFLAKE_URL);
-        if (typed && !address.startsWith(SNOWFLAKE_URL)) {
-            throw url.mustBe("left out, or start with " + SNOWFLAKE_URL + "//");
+        String type = database.textOrNull("type");
+        String prefix = type == null ? "" : "jdbc:" + Names.fold(type) + ":";
+
+        String address = requireNonNullElse(database.textOrNull("url"), prefix);
+        if (!DatabaseType.INSTALLED.isEmpty()) {
+            if (type != null && ownKeysOf(prefix).isEmpty()) {
+                throw database.section("type")
+                        .mustBe(DatabaseType.INSTALLED.stream()
+                                .filter(known -> !known.settingKeys().isEmpty())
+                                .map(known -> known.urlPrefix().split(":", -1)[1])
+                                .collect(joining(", ", "one of ", ", or left out")));
+            }
+            database.allowOnly(Stream.concat(COMMON_KEYS.stream(), ownKeysOf(type == null ? address : prefix).stream())
+                    .toList());
+        }
+        Setting url =
+                type == null ? database.required("url") : database.find("url").orElse(database.section("type"));
+        if (!address.startsWith(prefix)) {
+            throw url.mustBe("left out, or start with " + prefix + "//");
         }
         Map<String, String> settings = new HashMap<>();
-        SNOWFLAKE_KEYS.forEach(key -> database.find(key).ifPresent(value -> settings.put(key, value.text())));
+        database.members().keySet().stream()
+                .filter(key -> !COMMON_KEYS.contains(key))
+                .forEach(key -> database.find(key).ifPresent(value -> settings.put(key, value.text())));
         int most = database.find("max-connections")
                 .map(setting -> setting.integer(2, 1000))
                 .orElse(DEFAULT_MAX_CONNECTIONS);
         String user = database.textOrNull("user");
         String password = database.textOrNull("password");
         return url.parsedBy(text -> new Database(name, address, user, password, most, settings));
+    }
+
+    private static List<String> ownKeysOf(String url) {
+        return DatabaseType.of(url).map(DatabaseType::settingKeys).orElse(List.of());
     }
 
     public static Database named(String name, Collection<Database> connections) {
@@ -99,8 +91,11 @@ public record Database(
                         + " Add it under connections in loadproof.yml, or pass --connection " + name + "=JDBC_URL."));
     }
 
-    /** The same database, used in another role. */
-    public Database withRole(String role) {
+    /** The same database, used in another role if its engine has roles for sessions. */
+    public Database withRole(@Nullable String role) {
+        if (role == null || !ownKeysOf(url).contains("role")) {
+            return this;
+        }
         Map<String, String> changed = new HashMap<>(settings);
         changed.put("role", role);
         return new Database(name, url, user, password, maxConnections, changed);

@@ -7,14 +7,23 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
-import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Engine;
+import dev.loadproof.warehouse.EngineFactory;
 import dev.loadproof.warehouse.QueryContext;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Sizer;
+import dev.loadproof.warehouse.SpillTable;
 import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.load.CommentTags;
+import dev.loadproof.warehouse.load.LoadTransaction;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.WritableEngine;
+import dev.loadproof.warehouse.load.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
@@ -23,48 +32,57 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** One DuckDB database, which stays open, and its file locked, from its first use until it is closed. */
-public final class DuckDb implements Dialect {
+public final class DuckDb implements WritableEngine {
     private static final String PREFIX = "jdbc:duckdb:";
 
     private final Database database;
     private final Properties properties = new Properties();
-    private final boolean isScratch;
-    private final Catalog catalog = new DuckDbCatalog();
-    private final ValueSql values = new DuckDbValues(this::lentFunctions);
-    private @Nullable LentHashFunctions lent;
+    private final String title;
+
+    private final ValueSql values = new DuckDbValues(this::hashFunctions);
+    private @Nullable DuckDbHashFunctions hashFunctions;
     private @Nullable DuckDBConnection root;
     private volatile String ownDatabase = "";
 
-    private DuckDb(Database database, boolean isScratch) {
+    private DuckDb(Database database, String title, Map<String, String> properties) {
         this.database = database;
-        this.isScratch = isScratch;
+        this.title = title;
+        this.properties.putAll(properties);
     }
 
-    public static boolean accepts(Database database) {
-        return database.url().startsWith(PREFIX);
-    }
-
-    public static DuckDb of(Database database, boolean readOnly) {
-        DuckDb duckDb = new DuckDb(database, false);
-        if (readOnly && duckDb.file().isPresent()) {
-            duckDb.properties.setProperty("duckdb.read_only", "true");
+    public static final class Factory implements EngineFactory {
+        @Override
+        public String urlPrefix() {
+            return PREFIX;
         }
-        return duckDb;
-    }
 
-    /** An empty database that spills to a temporary folder instead of growing in memory. */
-    public static DuckDb scratch() {
-        DuckDb duckDb = new DuckDb(new Database("scratch", PREFIX, null, null), true);
-        duckDb.properties.setProperty("memory_limit", "2GB");
-        duckDb.properties.setProperty(
-                "temp_directory",
-                Path.of(System.getProperty("java.io.tmpdir"), "loadproof-" + UUID.randomUUID())
-                        .toString());
-        return duckDb;
+        @Override
+        public Engine create(Database database, boolean readOnly) {
+            boolean isShared = readOnly && fileOf(database).isPresent();
+            return new DuckDb(
+                    database,
+                    "DuckDB (connection " + database.name() + ")",
+                    isShared ? Map.of("duckdb.read_only", "true") : Map.of());
+        }
+
+        /** It spills to a temporary folder instead of growing in memory. */
+        @Override
+        public Optional<Engine> createScratch() {
+            Path folder = Path.of(System.getProperty("java.io.tmpdir"), "loadproof-" + UUID.randomUUID());
+            return Optional.of(new DuckDb(
+                    new Database("scratch", PREFIX, null, null),
+                    "DuckDB",
+                    Map.of("memory_limit", "2GB", "temp_directory", folder.toString())));
+        }
+
+        @Override
+        public boolean isExclusiveFile(Database database) {
+            return fileOf(database).filter(Files::exists).isPresent();
+        }
     }
 
     /** The database's file, unless it lives in memory or elsewhere. */
-    public Optional<Path> file() {
+    private static Optional<Path> fileOf(Database database) {
         String path = database.url()
                 .substring(PREFIX.length())
                 .replaceFirst(";.*", "")
@@ -75,58 +93,85 @@ public final class DuckDb implements Dialect {
     @Override
     public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
         Connection connection = root(readOnly).duplicate();
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");
-        }
+        Session.execute(connection, readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");
         return connection;
+    }
+
+    @Override
+    public void end(Connection connection) throws SQLException {
+        connection.close();
     }
 
     private synchronized DuckDBConnection root(boolean readOnly) throws SQLException {
         if (root == null) {
             // Opening would create the file, and reading creates nothing.
-            if (readOnly && file().filter(file -> !Files.exists(file)).isPresent()) {
+            if (readOnly && fileOf(database).filter(file -> !Files.exists(file)).isPresent()) {
                 throw LoadproofException.notFound("The database of connection " + database.name() + ", "
-                        + file().orElseThrow() + ", does not exist. Check the path, or load a table into it first.");
+                        + fileOf(database).orElseThrow()
+                        + ", does not exist. Check the path, or load a table into it first.");
             }
             DuckDBConnection opened =
                     new DuckDBDriver().connect(database.url(), properties).unwrap(DuckDBConnection.class);
-            try (Statement statement = opened.createStatement()) {
-                // Both would otherwise follow the machine's settings.
-                statement.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
-            }
+            // Both would otherwise follow the machine's settings.
+            Session.execute(opened, "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
             ownDatabase = opened.getCatalog();
             root = opened;
         }
         return root;
     }
 
-    private synchronized LentHashFunctions lentFunctions() {
-        if (lent == null) {
+    private synchronized DuckDbHashFunctions hashFunctions() {
+        if (hashFunctions == null) {
             try (Connection connection = root(true).duplicate()) {
-                lent = new LentHashFunctions(connection);
+                hashFunctions = new DuckDbHashFunctions(connection);
             } catch (SQLException e) {
                 throw explain(e);
             }
         }
-        return lent;
+        return hashFunctions;
     }
 
     /** Only where it is needed, since the driver loses the text of a streamed query's early errors. */
     @Override
     public void setStreaming(Connection connection, boolean streaming) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET jdbc_stream_results = " + streaming);
-        }
+        Session.execute(connection, "SET jdbc_stream_results = " + streaming);
     }
 
     @Override
     public Catalog catalog() {
-        return catalog;
+        return new DuckDbCatalog();
     }
 
     @Override
     public ValueSql values() {
         return values;
+    }
+
+    @Override
+    public Optional<Sizer> sizer(Session session) {
+        return Optional.of(new DuckDbSizer(session));
+    }
+
+    @Override
+    public Writer writer(Statements sql) {
+        DuckDbTables tables = new DuckDbTables(sql);
+        return new Writer(
+                sql,
+                tables,
+                tables,
+                new DuckDbStaging(sql),
+                new CommentTags(sql, tables::commentsOn),
+                new LoadTransaction(sql));
+    }
+
+    @Override
+    public boolean readsLocalFiles() {
+        return true;
+    }
+
+    @Override
+    public SpillTable spillTable(Session session, int columns) {
+        return new DuckDbSpillTable(session, columns);
     }
 
     /** Always three parts: two are ambiguous when a schema is named like the file. */
@@ -135,13 +180,13 @@ public final class DuckDb implements Dialect {
         return schemaOf(table) + "." + quote(table.table());
     }
 
-    public String schemaOf(TableReference table) {
+    String schemaOf(TableReference table) {
         return quote(requireNonNullElse(table.database(), ownDatabase)) + "." + quote(requireNonNull(table.schema()));
     }
 
     @Override
     public LoadproofException explain(SQLException failure) {
-        return DuckDbErrors.explain(failure, isScratch ? "DuckDB" : "DuckDB (connection " + database.name() + ")");
+        return DuckDbErrors.explain(failure, title);
     }
 
     @Override
@@ -150,7 +195,7 @@ public final class DuckDb implements Dialect {
             if (root != null) {
                 root.close();
                 root = null;
-                lent = null;
+                hashFunctions = null;
             }
         } catch (SQLException e) {
             throw explain(e);

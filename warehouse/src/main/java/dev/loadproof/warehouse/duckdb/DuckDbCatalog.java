@@ -12,7 +12,6 @@ import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.NeutralTypes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -56,23 +55,16 @@ final class DuckDbCatalog implements Catalog {
 
     @Override
     public List<Relation> describe(Session session, List<TableReference> tables) {
-        List<Relation> relations = new ArrayList<>();
-        for (int from = 0; from < tables.size(); from += TABLES_PER_STATEMENT) {
-            relations.addAll(describeTogether(
-                    session, tables.subList(from, Math.min(tables.size(), from + TABLES_PER_STATEMENT))));
-        }
-        return relations;
+        return Catalog.inBatches(tables, TABLES_PER_STATEMENT).stream()
+                .flatMap(batch -> describeTogether(session, batch).stream())
+                .toList();
     }
 
     /** Not duckdb_columns(): it shows a view's columns as they were when the view was made. */
     private static List<Relation> describeTogether(Session session, List<TableReference> tables) {
         Dialect dialect = session.dialect();
-        List<Map<Integer, Column>> columns = Stream.<Map<Integer, Column>>generate(TreeMap::new)
-                .limit(tables.size())
-                .toList();
-        List<Map<Integer, String>> keys = Stream.<Map<Integer, String>>generate(TreeMap::new)
-                .limit(tables.size())
-                .toList();
+        List<Map<Integer, Column>> columns = emptyMaps(tables.size());
+        List<Map<Integer, String>> keys = emptyMaps(tables.size());
         // Naming the columns and sorting in SQL would double the time.
         String sql = IntStream.range(0, tables.size())
                 .mapToObj(i -> "SELECT " + i + ", * FROM pragma_table_info("
@@ -95,6 +87,10 @@ final class DuckDbCatalog implements Catalog {
                         List.copyOf(keys.get(i).values()),
                         Relation.Origin.TABLE))
                 .toList();
+    }
+
+    private static <T> List<Map<Integer, T>> emptyMaps(int count) {
+        return Stream.<Map<Integer, T>>generate(TreeMap::new).limit(count).toList();
     }
 
     @Override

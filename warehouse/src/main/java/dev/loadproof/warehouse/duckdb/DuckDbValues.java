@@ -22,15 +22,15 @@ final class DuckDbValues implements ValueSql, HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
     private static final int DIGITS_WITH_ROOM = 28;
 
-    private final Supplier<SharedHash.Functions> lent;
+    private final Supplier<SharedHash.Functions> functions;
 
-    DuckDbValues(Supplier<SharedHash.Functions> lent) {
-        this.lent = lent;
+    DuckDbValues(Supplier<SharedHash.Functions> functions) {
+        this.functions = functions;
     }
 
     @Override
     public Optional<SharedHash> shared() {
-        return Optional.of(new SharedHash(this, lent.get()));
+        return Optional.of(new SharedHash(this, functions.get()));
     }
 
     @Override
@@ -96,11 +96,6 @@ final class DuckDbValues implements ValueSql, HashSql {
                 .skip(1)
                 .map(text -> ", " + textTwice(text))
                 .collect(joining("", "hash(hash(" + parts.get(0), "))"));
-    }
-
-    @Override
-    public String bucketOf(String hash, int buckets) {
-        return "abs(" + hash + " % " + buckets + ")";
     }
 
     /**

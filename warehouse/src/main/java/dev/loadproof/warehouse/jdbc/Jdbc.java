@@ -6,56 +6,50 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
-import dev.loadproof.warehouse.ConnectionPool;
-import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Engine;
+import dev.loadproof.warehouse.EngineFactory;
+import dev.loadproof.warehouse.PooledEngine;
 import dev.loadproof.warehouse.QueryContext;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.ValueSql;
 import java.sql.Connection;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.stream.Stream;
 
 /** A database that Loadproof reads through plain JDBC. */
-public final class Jdbc implements Dialect {
-    private final Database database;
+public final class Jdbc extends PooledEngine {
     private final Vendor vendor;
-    private final ConnectionPool pool;
 
-    public Jdbc(Database database) {
-        this.database = database;
+    private Jdbc(Database database) {
+        super(database);
         this.vendor = Vendor.of(database.url());
-        this.pool = new ConnectionPool(database.maxConnections(), this::connect);
     }
 
-    private Connection connect() throws SQLException {
-        Properties properties = new Properties();
-        properties.putAll(vendor.properties());
-        Optional.ofNullable(database.user()).ifPresent(user -> properties.setProperty("user", user));
-        Optional.ofNullable(database.password()).ifPresent(secret -> properties.setProperty("password", secret));
-        Connection connection = Drivers.of(database).connect(database.url(), properties);
-        try {
-            execute(connection, vendor.settings());
-            connection.setReadOnly(true);
-            connection.setAutoCommit(false);
-            return connection;
-        } catch (SQLException | RuntimeException e) {
-            connection.close();
-            throw e;
+    public static final class Factory implements EngineFactory {
+        @Override
+        public String urlPrefix() {
+            return "jdbc:";
+        }
+
+        @Override
+        public Engine create(Database database, boolean readOnly) {
+            return new Jdbc(database);
         }
     }
 
-    private static void execute(Connection connection, List<String> statements) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        }
+    @Override
+    protected Connection connect() throws SQLException {
+        return Drivers.of(database).connect(database.url(), withCredentials(vendor.properties()));
+    }
+
+    @Override
+    protected void configure(Connection connection) throws SQLException {
+        Session.execute(connection, vendor.settings().toArray(String[]::new));
+        connection.setReadOnly(true);
+        connection.setAutoCommit(false);
     }
 
     @Override
@@ -64,18 +58,11 @@ public final class Jdbc implements Dialect {
             throw LoadproofException.invalid("Connection " + database.name()
                     + " can be compared but not loaded. Load into DuckDB, PostgreSQL or Snowflake.");
         }
-        Connection connection = pool.take(context);
-        try {
-            nameRun(connection, context);
-            execute(connection, vendor.beginning());
-            return connection;
-        } catch (SQLException e) {
-            pool.giveBack(connection);
-            throw e;
-        }
+        return super.begin(true, context);
     }
 
-    private void nameRun(Connection connection, QueryContext context) {
+    @Override
+    protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
         try {
             connection.setClientInfo(
                     vendor == Vendor.ORACLE ? "OCSID.MODULE" : "ApplicationName",
@@ -83,21 +70,22 @@ public final class Jdbc implements Dialect {
         } catch (SQLClientInfoException | UnsupportedOperationException unsupported) {
             // The name is a courtesy to the database's administrator.
         }
-    }
-
-    @Override
-    public void end(Connection connection) {
-        pool.giveBack(connection);
+        Session.execute(connection, vendor.beginning().toArray(String[]::new));
     }
 
     @Override
     public String limited(String select, int rows) {
-        return vendor.limited(select, rows);
+        return switch (vendor) {
+            case SQL_SERVER, TERADATA -> select.replaceFirst("^SELECT ", "SELECT TOP " + rows + " ");
+            case ORACLE, OTHER -> select + " FETCH FIRST " + rows + " ROWS ONLY";
+            default -> super.limited(select, rows);
+        };
     }
 
     @Override
     public int fetchSize() {
-        return vendor.fetchSize();
+        // MySQL's driver holds a whole result in memory at any other size.
+        return vendor == Vendor.MYSQL ? Integer.MIN_VALUE : super.fetchSize();
     }
 
     @Override
@@ -112,12 +100,20 @@ public final class Jdbc implements Dialect {
 
     @Override
     public String quote(String name) {
-        return vendor.quote(name);
+        return switch (vendor) {
+            case MARIADB, MYSQL -> "`" + name.replace("`", "``") + "`";
+            case SQL_SERVER -> "[" + name.replace("]", "]]") + "]";
+            default -> super.quote(name);
+        };
     }
 
     @Override
     public String literal(String text) {
-        return vendor.literal(text);
+        return switch (vendor) {
+            case MARIADB, MYSQL, REDSHIFT -> super.literal(text.replace("\\", "\\\\"));
+            case SQL_SERVER -> "N" + super.literal(text);
+            default -> super.literal(text);
+        };
     }
 
     @Override
@@ -139,10 +135,5 @@ public final class Jdbc implements Dialect {
                 vendor.title + " (connection " + database.name() + ")",
                 text,
                 database);
-    }
-
-    @Override
-    public void close() {
-        pool.close();
     }
 }

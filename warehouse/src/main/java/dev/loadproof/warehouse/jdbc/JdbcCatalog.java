@@ -54,7 +54,7 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
                             .toList(),
                     tables);
         } catch (SQLException e) {
-            throw session.dialect().explain(e);
+            throw session.engine().explain(e);
         }
     }
 

@@ -73,6 +73,11 @@ record JdbcValues(Vendor vendor) implements ValueSql {
     }
 
     @Override
+    public boolean isFreeOfCollation() {
+        return false;
+    }
+
+    @Override
     public String dayOf(Operand operand) {
         return switch (vendor) {
             case SQLITE -> "date(" + operand.sql() + ")";

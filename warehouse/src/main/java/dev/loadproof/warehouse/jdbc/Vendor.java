@@ -14,7 +14,7 @@ enum Vendor {
     REDSHIFT("Redshift", "redshift"),
     TERADATA("Teradata", "teradata"),
     OTHER("The database", "");
-    private static final int FETCHED_ROWS = 2000;
+
     final String title;
     private final String scheme;
 
@@ -32,29 +32,6 @@ enum Vendor {
 
     boolean isMySql() {
         return this == MARIADB || this == MYSQL;
-    }
-
-    String quote(String name) {
-        return isMySql()
-                ? "`" + name.replace("`", "``") + "`"
-                : this == SQL_SERVER ? "[" + name.replace("]", "]]") + "]" : '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    String literal(String text) {
-        return (this == SQL_SERVER ? "N'" : "'")
-                + (isMySql() || this == REDSHIFT ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'";
-    }
-
-    String limited(String select, int rows) {
-        return switch (this) {
-            case SQL_SERVER, TERADATA -> select.replaceFirst("^SELECT ", "SELECT TOP " + rows + " ");
-            case ORACLE, OTHER -> select + " FETCH FIRST " + rows + " ROWS ONLY";
-            default -> select + " LIMIT " + rows;
-        };
-    }
-    /** MySQL's driver holds a whole result in memory at any other size. */
-    int fetchSize() {
-        return this == MYSQL ? Integer.MIN_VALUE : FETCHED_ROWS;
     }
 
     Map<String, String> properties() {

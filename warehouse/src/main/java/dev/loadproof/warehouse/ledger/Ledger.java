@@ -40,15 +40,16 @@ public final class Ledger {
     }
     /** The last of its tables is the one that {@link #isIn} looks for. */
     public void create(Writer writer) {
-        writer.createSchemaOf(own(LOADS));
-        writer.run("CREATE TABLE IF NOT EXISTS " + name("tables")
-                + " (table_name VARCHAR PRIMARY KEY, attempts BIGINT NOT NULL)");
-        writer.run("CREATE TABLE IF NOT EXISTS " + name("load_files") + " " + """
+        writer.tables().createSchemaOf(own(LOADS));
+        writer.sql()
+                .run("CREATE TABLE IF NOT EXISTS " + name("tables")
+                        + " (table_name VARCHAR PRIMARY KEY, attempts BIGINT NOT NULL)");
+        writer.sql().run("CREATE TABLE IF NOT EXISTS " + name("load_files") + " " + """
   (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, file_number INTEGER NOT NULL, path VARCHAR NOT NULL,
   checksum VARCHAR NOT NULL, skipped BOOLEAN NOT NULL, rows_parsed BIGINT NOT NULL, rows_inserted BIGINT NOT NULL,
   rows_updated BIGINT NOT NULL, rows_skipped BIGINT NOT NULL, rows_rejected BIGINT NOT NULL,
   PRIMARY KEY (table_name, load_number, file_number))""");
-        writer.run("CREATE TABLE IF NOT EXISTS " + name(LOADS) + " " + """
+        writer.sql().run("CREATE TABLE IF NOT EXISTS " + name(LOADS) + " " + """
   (table_name VARCHAR NOT NULL, load_number BIGINT NOT NULL, load_id VARCHAR NOT NULL, load_mode VARCHAR NOT NULL,
   batch_id VARCHAR, committed_at_millis BIGINT NOT NULL, rows_before BIGINT NOT NULL, rows_after BIGINT NOT NULL,
   details VARCHAR NOT NULL, query_id VARCHAR, verdict VARCHAR, proved_at_millis BIGINT,
@@ -56,7 +57,7 @@ public final class Ledger {
     }
     /** Keeps other loads off the table until this transaction ends. */
     public void lock(Writer writer) {
-        writer.lock(name("tables"), tableKey);
+        writer.transaction().lock(name("tables"), tableKey);
     }
     /** The rows of a load that its proof looks for. */
     public TableReference proofRows(long sequence) {

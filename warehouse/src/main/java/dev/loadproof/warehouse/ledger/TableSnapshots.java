@@ -35,7 +35,7 @@ public final class TableSnapshots {
 
     public TableSnapshots(Session session, TableReference named) {
         this.session = session;
-        listing = session.dialect().catalog().list(session, named.database());
+        listing = session.listing(named.database());
         table = listing.require(named).table();
         ledger = new Ledger(session, table);
     }
@@ -49,7 +49,7 @@ public final class TableSnapshots {
     private List<State> list() {
         List<State> states = new ArrayList<>();
         List<Long> kept = ledger.states(listing);
-        boolean travels = session.dialect().timeTravel().isPresent();
+        boolean travels = session.engine().timeTravel().isPresent();
         long latest = Ledger.isIn(listing, table)
                 ? ledger.latest().map(LedgerEntry::sequence).orElse(0L)
                 : 0;
@@ -88,7 +88,7 @@ public final class TableSnapshots {
             Relation after = at(new Point(null, point.loadId(), false), present);
             return after.readFrom("(SELECT * FROM " + after.from() + " t WHERE 1 = 0)");
         }
-        Optional<TimeTravel> travel = session.dialect().timeTravel();
+        Optional<TimeTravel> travel = session.engine().timeTravel();
         if (travel.isPresent()) {
             return travelled(point, load, present, travel.get());
         }
@@ -102,10 +102,7 @@ public final class TableSnapshots {
                             ? "no states of it are kept; set snapshots: N for the table in loadproof.yml"
                             : "that state is not among the " + kept.size() + " that are kept; raise snapshots");
         }
-        Relation state = session.dialect()
-                .catalog()
-                .describe(session, List.of(ledger.state(number)))
-                .get(0);
+        Relation state = session.describe(ledger.state(number));
         return new Relation(
                 state.warehouse(), state.from(), state.columns(), present.primaryKey(), Relation.Origin.TYPED);
     }

@@ -37,7 +37,7 @@ public interface Source extends AutoCloseable {
     void close();
 
     static List<Column> position(Writer writer) {
-        ColumnType number = writer.typeFor(NeutralTypes.parse("BIGINT"));
+        ColumnType number = writer.tables().typeFor(NeutralTypes.parse("BIGINT"));
         return List.of(new Column(FILE, number, true), new Column(ROW, number, true));
     }
 }

@@ -6,21 +6,32 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
-import dev.loadproof.warehouse.ConnectionPool;
-import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Engine;
+import dev.loadproof.warehouse.EngineFactory;
+import dev.loadproof.warehouse.PooledEngine;
 import dev.loadproof.warehouse.QueryContext;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.load.CommentTags;
+import dev.loadproof.warehouse.load.LoadTransaction;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.WritableEngine;
+import dev.loadproof.warehouse.load.Writer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 
 /** One PostgreSQL database. */
-public final class Postgres implements Dialect {
-    private static final String PREFIX = "jdbc:postgresql:";
+public final class Postgres extends PooledEngine implements WritableEngine {
+
     private static final int OLDEST_VERSION = 13;
 
     /** Text forms follow these. JIT is off since compiling a wide statement takes longer than running it. */
@@ -28,32 +39,37 @@ public final class Postgres implements Dialect {
             SET TimeZone = 'UTC'; SET extra_float_digits = 3; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex'; \
             SET standard_conforming_strings = on; SET jit = off""";
 
-    private final Database database;
-    private final ConnectionPool pool;
-    private final Catalog catalog = new PostgresCatalog();
     private final PostgresValues values = new PostgresValues();
 
-    public Postgres(Database database) {
-        this.database = database;
-        this.pool = new ConnectionPool(database.maxConnections(), this::connect);
+    private Postgres(Database database) {
+        super(database);
     }
 
-    public static boolean accepts(Database database) {
-        return database.url().startsWith(PREFIX);
+    public static final class Factory implements EngineFactory {
+        @Override
+        public String urlPrefix() {
+            return "jdbc:postgresql:";
+        }
+
+        @Override
+        public Engine create(Database database, boolean readOnly) {
+            return new Postgres(database);
+        }
     }
 
-    private Connection connect() throws SQLException {
-        Properties properties = new Properties();
-        properties.setProperty("ApplicationName", "loadproof");
-        properties.setProperty("assumeMinServerVersion", "10");
-        properties.setProperty("tcpKeepAlive", "true");
-        Optional.ofNullable(database.user()).ifPresent(user -> properties.setProperty("user", user));
-        Optional.ofNullable(database.password()).ifPresent(secret -> properties.setProperty("password", secret));
-        if (org.postgresql.Driver.parseURL(database.url(), properties) == null) {
+    @Override
+    protected Connection connect() throws SQLException {
+        Properties properties = withCredentials(
+                Map.of("ApplicationName", "loadproof", "assumeMinServerVersion", "10", "tcpKeepAlive", "true"));
+        if (Driver.parseURL(database.url(), properties) == null) {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:postgresql://host:5432/database.");
         }
-        Connection connection = new org.postgresql.Driver().connect(database.url(), properties);
+        return new Driver().connect(database.url(), properties);
+    }
+
+    @Override
+    protected void configure(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
@@ -66,40 +82,43 @@ public final class Postgres implements Dialect {
             boolean passesProbe = probed.next() && probed.getBoolean(1);
             connection.setAutoCommit(false);
             values.learn(
-                    version,
-                    connection.unwrap(org.postgresql.PGConnection.class).getParameterStatus("server_encoding"),
-                    passesProbe);
-            return connection;
-        } catch (SQLException | RuntimeException e) {
-            connection.close();
-            throw e;
+                    version, connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"), passesProbe);
         }
     }
 
     /** The server has the time limit too, in case this process dies before it can cancel. */
     @Override
-    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
-        Connection connection = pool.take(context);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute((readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
-                    + "SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
-                    + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
-                    + context.timeLimit().toMillis() + ")::bigint::text, true)");
-            return connection;
-        } catch (SQLException e) {
-            pool.giveBack(connection);
-            throw e;
-        }
+    protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
+        Session.execute(
+                connection,
+                (readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
+                        + "SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
+                        + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
+                        + context.timeLimit().toMillis() + ")::bigint::text, true)");
     }
 
     @Override
-    public void end(Connection connection) {
-        pool.giveBack(connection);
+    public Optional<Sizer> sizer(Session session) {
+        // A parallel plan counts the rows of one worker.
+        session.update("SET LOCAL max_parallel_workers_per_gather = 0");
+        return Optional.of(new PostgresSizer(session));
+    }
+
+    @Override
+    public Writer writer(Statements sql) {
+        PostgresTables tables = new PostgresTables(sql);
+        return new Writer(
+                sql,
+                tables,
+                tables,
+                new PostgresStaging(sql),
+                new CommentTags(sql, tables::commentsOn),
+                new LoadTransaction(sql));
     }
 
     @Override
     public Catalog catalog() {
-        return catalog;
+        return new PostgresCatalog();
     }
 
     @Override
@@ -116,10 +135,5 @@ public final class Postgres implements Dialect {
     public LoadproofException explain(SQLException failure) {
         return SqlErrors.explain(
                 failure, "PostgreSQL (connection " + database.name() + ")", PostgresErrors.textOf(failure), database);
-    }
-
-    @Override
-    public void close() {
-        pool.close();
     }
 }

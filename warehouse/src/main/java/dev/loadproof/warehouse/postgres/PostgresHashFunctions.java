@@ -5,7 +5,7 @@ import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.List;
 
-/** The originals of {@link Lookup3}. */
+/** PostgreSQL's built-in hash functions, of which {@link Lookup3} is a copy in Java. */
 final class PostgresHashFunctions implements SharedHash.Functions {
     private static final String SAMPLE = "longer than a block";
 
@@ -49,5 +49,12 @@ final class PostgresHashFunctions implements SharedHash.Functions {
     @Override
     public String seconds(String timestamp) {
         return "date_part('epoch', " + timestamp + ")";
+    }
+
+    /** Money prints with a currency sign, and with fewer digits in some locales. */
+    @Override
+    public String digits(Operand operand) {
+        return "CAST(" + operand.sql() + (operand.type().declared().equals("money") ? "::numeric + 0.00" : "")
+                + " AS VARCHAR)";
     }
 }

@@ -6,12 +6,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** PostgreSQL's types, as format_type prints them, in common terms. */
-public final class PostgresTypes {
+final class PostgresTypes {
     private static final Pattern MODIFIER = Pattern.compile("\\((\\d+)(?:,(-?\\d+))?\\)");
 
     private PostgresTypes() {}
 
-    public static ColumnType parse(String name) {
+    static ColumnType parse(String name) {
         if (name.endsWith("]")) {
             return ColumnType.of(Kind.NESTED, name);
         }

@@ -5,6 +5,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,11 +107,6 @@ final class PostgresValues implements ValueSql, HashSql {
     }
 
     @Override
-    public String bucketOf(String hash, int buckets) {
-        return "abs(" + hash + " % " + buckets + ")";
-    }
-
-    @Override
     public Optional<String> portableText(Operand operand) {
         return Optional.of("(" + PostgresSpelling.portable(operand) + ") COLLATE \"C\"");
     }
@@ -152,5 +149,16 @@ final class PostgresValues implements ValueSql, HashSql {
     @Override
     public Optional<String> exactSum(Operand operand) {
         return Optional.of("sum(" + PostgresSpelling.asNumber(operand.sql(), operand.type()) + ")");
+    }
+
+    /** PostgreSQL joins on IS NOT DISTINCT FROM by comparing every pair of rows. Arrays it can hash, and NULLs in them match. */
+    @Override
+    public String joinCondition(String one, String other, Column column) {
+        Function<String, String> key = value -> {
+            // Text is equal by its bytes already, and left as it is it can use an index.
+            String plain = column.type().kind().isText() ? value : comparable(value, column.type());
+            return column.nullable() ? "ARRAY[" + plain + "]" : plain;
+        };
+        return key.apply(one) + " = " + key.apply(other);
     }
 }

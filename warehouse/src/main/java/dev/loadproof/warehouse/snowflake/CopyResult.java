@@ -1,7 +1,7 @@
 package dev.loadproof.warehouse.snowflake;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.load.Statements;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +17,10 @@ record CopyResult(
         @Nullable String column,
         @Nullable String firstError) {
     /** Every row, since with most settings of ON_ERROR a fault shows nowhere else. */
-    static List<CopyResult> of(Writer writer, String copy) {
-        return writer.onlyPlans(copy)
+    static List<CopyResult> of(Statements sql, String copy) {
+        return sql.onlyPlans(copy)
                 ? List.of()
-                : writer.session().list(copy, row -> {
+                : sql.session().list(copy, row -> {
                     if (row.getMetaData().getColumnCount() == 1) {
                         throw LoadproofException.invalid(
                                 "Snowflake's COPY found no file to load. Check that the files are still there.");

@@ -81,6 +81,10 @@ final class Login {
         }
     }
 
+    static Stream<String> keys() {
+        return Stream.of(Option.values()).map(option -> option.key);
+    }
+
     String url() {
         if (hasAddress()) {
             return database.url();
@@ -90,7 +94,7 @@ final class Login {
             throw LoadproofException.invalid("The account of the connection " + database.name()
                     + " is not an account identifier. Write it as in myorg-myaccount, without https://.");
         }
-        return Database.SNOWFLAKE_URL + "//" + (account.endsWith(DOMAIN) ? account : account + DOMAIN) + "/";
+        return Snowflake.URL_PREFIX + "//" + (account.endsWith(DOMAIN) ? account : account + DOMAIN) + "/";
     }
 
     Properties properties() {
@@ -151,7 +155,7 @@ final class Login {
     }
 
     private boolean hasAddress() {
-        return !database.url().equals(Database.SNOWFLAKE_URL);
+        return !database.url().equals(Snowflake.URL_PREFIX);
     }
 
     private boolean hasKeyInUrl() {

@@ -13,7 +13,7 @@ record Namespace(@Nullable String database, String schema) {
     }
 
     static String informationSchema(@Nullable String database) {
-        return (database == null ? "" : Sql.name(database) + ".") + "INFORMATION_SCHEMA";
+        return (database == null ? "" : SnowflakeSql.name(database) + ".") + "INFORMATION_SCHEMA";
     }
 
     String informationSchema() {
@@ -21,10 +21,10 @@ record Namespace(@Nullable String database, String schema) {
     }
 
     String sql() {
-        return database == null ? Sql.name(schema) : Sql.name(database, schema);
+        return database == null ? SnowflakeSql.name(schema) : SnowflakeSql.name(database, schema);
     }
 
     String sql(String table) {
-        return sql() + "." + Sql.name(table);
+        return sql() + "." + SnowflakeSql.name(table);
     }
 }

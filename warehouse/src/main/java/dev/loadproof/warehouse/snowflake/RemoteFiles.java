@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;
@@ -31,11 +32,11 @@ final class RemoteFiles implements Source {
     private final ReadOptions options;
     private final TableReference raw;
     private final Warehouse scratch;
-    private final Location location;
-    private final Map<String, Location.Listed> files = new LinkedHashMap<>();
+    private final StageLocation location;
+    private final Map<String, StageLocation.Listed> files = new LinkedHashMap<>();
     private final Map<String, ColumnType> types = new LinkedHashMap<>();
     private final Map<String, String> filesByColumn = new HashMap<>();
-    private List<Location.Listed> chosen = List.of();
+    private List<StageLocation.Listed> chosen = List.of();
     private String format = "";
 
     RemoteFiles(Writer writer, List<String> places, ReadOptions options, TableReference beside, Warehouse scratch) {
@@ -49,7 +50,7 @@ final class RemoteFiles implements Source {
                     "A load takes one URL or stage path. Name their folder, or a pattern with *.");
         }
         options.roots().check(places.get(0));
-        location = Location.of(session, places.get(0), options.storageIntegration(), temporary("FILES"));
+        location = StageLocation.of(session, places.get(0), options.storageIntegration(), temporary("FILES"));
         location.list(session).forEach(file -> files.put(location.nameOf(file), file));
         if (files.isEmpty()) {
             throw LoadproofException.notFound(
@@ -76,22 +77,19 @@ final class RemoteFiles implements Source {
                 session, options.fileFormat(), chosen.get(0).path(), expressions.isEmpty(), temporary("FORMAT"));
         if (!expressions.isEmpty()) {
             String select = expressions.entrySet().stream()
-                    .map(column -> "(" + column.getValue() + ") AS " + Sql.name(column.getKey()))
+                    .map(column -> "(" + column.getValue() + ") AS " + SnowflakeSql.name(column.getKey()))
                     .collect(joining(", "));
-            session.dialect()
-                    .catalog()
-                    .describeQuery(
-                            session,
-                            "SELECT " + select + " FROM "
-                                    + location.sql(chosen.get(0).path()) + " (FILE_FORMAT => " + Sql.literal(format)
-                                    + ")")
+            session.describeQuery("SELECT " + select + " FROM "
+                            + location.sql(chosen.get(0).path()) + " (FILE_FORMAT => " + SnowflakeSql.literal(format)
+                            + ")")
                     .forEach(column -> types.put(column.name(), column.type()));
             return;
         }
         for (String list : fileLists()) {
             session.forEach(
                     "SELECT COLUMN_NAME, TYPE, FILENAMES FROM TABLE(INFER_SCHEMA(LOCATION => " + location.sql("")
-                            + ", FILE_FORMAT => " + Sql.literal(format) + ", FILES => " + list + ")) ORDER BY ORDER_ID",
+                            + ", FILE_FORMAT => " + SnowflakeSql.literal(format) + ", FILES => " + list
+                            + ")) ORDER BY ORDER_ID",
                     row -> {
                         types.merge(
                                 row.getString(1),
@@ -103,10 +101,8 @@ final class RemoteFiles implements Source {
     }
 
     private List<String> fileLists() {
-        return SnowflakeCatalog.inBatches(
-                        chosen.stream().map(Location.Listed::path).toList(), FILES_PER_STATEMENT)
-                .stream()
-                .map(paths -> "(" + Sql.literals(paths) + ")")
+        return Catalog.inBatches(chosen.stream().map(StageLocation.Listed::path).toList(), FILES_PER_STATEMENT).stream()
+                .map(paths -> "(" + SnowflakeSql.literals(paths) + ")")
                 .toList();
     }
     /** Numbers are sized to the values seen, and a later file may have larger ones. */
@@ -150,19 +146,20 @@ final class RemoteFiles implements Source {
                         true))
                 .toList();
         List<Column> loaded = List.copyOf(destinations.values());
-        writer.createTable(
-                raw,
-                Stream.concat(
-                                read.stream(),
-                                Stream.of(
-                                        new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true),
-                                        new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true)))
-                        .toList(),
-                List.of());
+        writer.tables()
+                .create(
+                        raw,
+                        Stream.concat(
+                                        read.stream(),
+                                        Stream.of(
+                                                new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true),
+                                                new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true)))
+                                .toList(),
+                        List.of());
         List<CopyResult> copied = fileLists().stream()
-                .flatMap(list -> CopyResult.of(writer, copy(read, list)).stream())
+                .flatMap(list -> CopyResult.of(writer.sql(), copy(read, list)).stream())
                 .toList();
-        if (!writer.isDryRun() && copied.size() != chosen.size()) {
+        if (!writer.sql().isDryRun() && copied.size() != chosen.size()) {
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
         }
@@ -174,26 +171,31 @@ final class RemoteFiles implements Source {
         List<Column> all = Stream.concat(columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
                 .toList();
         String file = writer
+                .sql()
                 .query(
                         "SELECT DISTINCT " + PATH + " FROM " + writer.nameOf(raw),
-                        row -> " WHEN " + Sql.literal(row.getString(1)) + " THEN " + rejects.indexOf(row.getString(1)))
+                        row -> " WHEN " + SnowflakeSql.literal(row.getString(1)) + " THEN "
+                                + rejects.indexOf(row.getString(1)))
                 .stream()
                 .collect(joining("", "CASE " + PATH + " WHEN '' THEN 0", " END"));
-        writer.createTable(stage, all, List.of());
-        writer.insert(
-                stage,
-                all,
-                Stream.concat(
-                                IntStream.range(0, read.size())
-                                        .mapToObj(i -> writer.convert(
-                                                Sql.name(read.get(i).name()),
-                                                read.get(i).type(),
-                                                loaded.get(i).type())),
-                                numbered ? Stream.of(file, NUMBER) : Stream.empty())
-                        .collect(joining(
-                                ", ",
-                                "SELECT ",
-                                " FROM " + writer.nameOf(raw) + " WHERE " + rejects.fault() + " IS NULL")));
+        writer.tables().create(stage, all, List.of());
+        writer.rows()
+                .insert(
+                        stage,
+                        all,
+                        Stream.concat(
+                                        IntStream.range(0, read.size())
+                                                .mapToObj(i -> writer.staging()
+                                                        .convert(
+                                                                SnowflakeSql.name(read.get(i)
+                                                                        .name()),
+                                                                read.get(i).type(),
+                                                                loaded.get(i).type())),
+                                        numbered ? Stream.of(file, NUMBER) : Stream.empty())
+                                .collect(joining(
+                                        ", ",
+                                        "SELECT ",
+                                        " FROM " + writer.nameOf(raw) + " WHERE " + rejects.fault() + " IS NULL")));
         return new Staged(columns, rejects.parsed(), rejects.rejected());
     }
     /** Every timestamp is inferred as one without a zone, and 007 as a number. */
@@ -206,7 +208,7 @@ final class RemoteFiles implements Source {
     }
 
     private String copy(List<Column> read, String list) {
-        String rest = " FILES = " + list + " FILE_FORMAT = (FORMAT_NAME = " + Sql.literal(format)
+        String rest = " FILES = " + list + " FILE_FORMAT = (FORMAT_NAME = " + SnowflakeSql.literal(format)
                 + ") ON_ERROR = CONTINUE FORCE = TRUE";
         return "COPY INTO " + writer.nameOf(raw)
                 + (options.expressions().isEmpty()

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change. */
 final class RemoteRejects {
     private final Writer writer;
-    private final List<Location.Listed> files;
+    private final List<StageLocation.Listed> files;
     private final @Nullable Path destination;
     private final List<Column> loaded;
     private final String fault;
@@ -34,7 +34,7 @@ final class RemoteRejects {
 
     RemoteRejects(
             Writer writer,
-            List<Location.Listed> files,
+            List<StageLocation.Listed> files,
             @Nullable Path destination,
             List<Column> read,
             List<Column> loaded) {
@@ -50,13 +50,13 @@ final class RemoteRejects {
     }
 
     private String misfit(Column read, Column column) {
-        String value = Sql.name(read.name());
+        String value = SnowflakeSql.name(read.name());
         ColumnType from = read.type();
         ColumnType to = column.type();
         Domain domain = Domain.of(from, to);
         String converted = from.kind() == Kind.DECIMAL && to.kind() == Kind.DECIMAL
                 ? "TRY_CAST(TO_VARCHAR(" + value + ") AS " + to + ")"
-                : writer.convert(value, from, to);
+                : writer.staging().convert(value, from, to);
         String changes = to.kind().isText()
                 ? to.isBounded() ? "LENGTH(" + value + ") > " + to.size() : "FALSE"
                 : from.equals(to) || domain == Domain.STRUCTURE
@@ -65,7 +65,7 @@ final class RemoteRejects {
                         : from.kind() == Kind.DECIMAL && to.kind() == Kind.FLOAT
                                 ? "LENGTH(TRIM(REGEXP_REPLACE(TO_VARCHAR(" + value + "), '[^0-9]', ''), '0')) > 15"
                                 : domain == Domain.TEXT_FORM || !domain.hasOneSpelling()
-                                        ? writer.convert(converted, to, from) + " IS DISTINCT FROM " + value
+                                        ? writer.staging().convert(converted, to, from) + " IS DISTINCT FROM " + value
                                         : SnowflakeSpelling.of(new Operand(value, from, to, domain))
                                                 + " IS DISTINCT FROM "
                                                 + SnowflakeSpelling.of(new Operand(converted, to, from, domain));
@@ -92,9 +92,10 @@ final class RemoteRejects {
         copied.forEach(result -> parsed.set(indexOf(result.file()), result.parsed()));
         String select = "SELECT %s, %s, %s FROM %s WHERE %3$s IS NOT NULL ORDER BY 1, 2"
                 .formatted(path, number, fault, writer.nameOf(raw));
-        if (destination == null || writer.isDryRun()) {
+        if (destination == null || writer.sql().isDryRun()) {
             copied.forEach(CopyResult::requireWhole);
-            writer.query(
+            writer.sql()
+                    .query(
                             select + " LIMIT 1",
                             row -> LoadproofException.invalid(
                                     row.getString(1) + " row " + row.getLong(2) + ", column \""

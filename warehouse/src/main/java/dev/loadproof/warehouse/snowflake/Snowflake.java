@@ -1,22 +1,27 @@
 package dev.loadproof.warehouse.snowflake;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
-import dev.loadproof.warehouse.ConnectionPool;
-import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.Engine;
+import dev.loadproof.warehouse.EngineFactory;
+import dev.loadproof.warehouse.PooledEngine;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TagStore;
+import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -24,12 +29,16 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import net.snowflake.client.api.statement.SnowflakeStatement;
 
 /** One Snowflake account, in one role. Reading needs no transaction: time travel keeps several statements on the same data. */
-public final class Snowflake implements Dialect {
+public final class Snowflake extends PooledEngine implements WritableEngine {
+    /** Alone, it stands for the account that the settings or the environment name. */
+    static final String URL_PREFIX = "jdbc:snowflake:";
+
     /** Any of these may be set for a whole account, and would change an answer. JSON results need no access to the JVM's internals. */
     private static final String PARAMETERS = """
  ALTER SESSION SET TIMEZONE = 'UTC' QUOTED_IDENTIFIERS_IGNORE_CASE = FALSE ROWS_PER_RESULTSET = 0 AUTOCOMMIT = TRUE
@@ -38,23 +47,41 @@ public final class Snowflake implements Dialect {
             BINARY_INPUT_FORMAT = 'HEX' BINARY_OUTPUT_FORMAT = 'HEX' STRICT_JSON_OUTPUT = FALSE JDBC_QUERY_RESULT_FORMAT = 'JSON'
             ERROR_ON_NONDETERMINISTIC_MERGE = TRUE ABORT_DETACHED_QUERY = TRUE""";
 
-    private final Database database;
     private final Login login;
-    private final ConnectionPool pool;
+
     private final SnowflakeCatalog catalog = new SnowflakeCatalog();
     private final Set<Connection> writing = ConcurrentHashMap.newKeySet();
 
-    public Snowflake(Database database) {
-        this.database = database;
+    private Snowflake(Database database) {
+        super(database);
         this.login = new Login(database, System.getenv());
-        this.pool = new ConnectionPool(database.maxConnections(), this::connect);
     }
 
-    public static boolean accepts(Database database) {
-        return database.url().startsWith(Database.SNOWFLAKE_URL);
+    public static final class Factory implements EngineFactory {
+        @Override
+        public String urlPrefix() {
+            return URL_PREFIX;
+        }
+
+        @Override
+        public List<String> settingKeys() {
+            return Stream.concat(Login.keys(), Stream.of("governance-database", "governance-schema"))
+                    .toList();
+        }
+
+        @Override
+        public Engine create(Database database, boolean readOnly) {
+            return new Snowflake(database);
+        }
+
+        @Override
+        public boolean loadsFromUrls() {
+            return true;
+        }
     }
 
-    private Connection connect() throws SQLException {
+    @Override
+    protected Connection connect() throws SQLException {
         // In such a locale the driver overlooks every property with an i in its name, the switch for its cloud probes
         // among them.
         if (!"I".toLowerCase(Locale.getDefault()).equals("i")) {
@@ -69,44 +96,32 @@ public final class Snowflake implements Dialect {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:snowflake://myorg-myaccount.snowflakecomputing.com/.");
         }
-        try {
-            execute(connection, PARAMETERS);
-            return connection;
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
+        return connection;
     }
 
-    private static void execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
+    @Override
+    protected void configure(Connection connection) throws SQLException {
+        Session.execute(connection, PARAMETERS);
     }
     /** The first statement needs no warehouse, and finds out whether the session has expired. */
     @Override
-    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
+    protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
         String tag = Json.write(new TreeMap<>(Map.of("application", "loadproof", "runId", context.runId())));
-        for (int expired = 0; ; expired++) {
-            Connection connection = pool.take(context);
-            try {
-                execute(
-                        connection,
-                        "ALTER SESSION SET QUERY_TAG = " + literal(tag) + " STATEMENT_TIMEOUT_IN_SECONDS = "
-                                + (context.timeLimit().toMillis() + 999) / 1000);
-                if (!readOnly) {
-                    execute(connection, "BEGIN");
-                    writing.add(connection);
-                }
-                return connection;
-            } catch (SQLException e) {
-                pool.throwAway(connection);
-                if (!SnowflakeErrors.isSessionGone(e) || expired > database.maxConnections()) {
-                    throw e;
-                }
-            }
+        Session.execute(
+                connection,
+                "ALTER SESSION SET QUERY_TAG = " + literal(tag) + " STATEMENT_TIMEOUT_IN_SECONDS = "
+                        + (context.timeLimit().toMillis() + 999) / 1000);
+        if (!readOnly) {
+            Session.execute(connection, "BEGIN");
+            writing.add(connection);
         }
     }
+
+    @Override
+    protected boolean hasExpired(SQLException failure) {
+        return SnowflakeErrors.isSessionGone(failure);
+    }
+
     /** Ending a writer's session rolls it back, and drops its temporary stages and tables. */
     @Override
     public void end(Connection connection) {
@@ -115,7 +130,7 @@ public final class Snowflake implements Dialect {
             return;
         }
         try {
-            execute(connection, "ROLLBACK");
+            Session.execute(connection, "ROLLBACK");
         } catch (SQLException sessionGone) {
             // Snowflake rolls back the transaction of a session that has ended.
         } finally {
@@ -150,7 +165,7 @@ public final class Snowflake implements Dialect {
 
     @Override
     public String literal(String text) {
-        return Sql.literal(text);
+        return SnowflakeSql.literal(text);
     }
 
     @Override
@@ -158,27 +173,31 @@ public final class Snowflake implements Dialect {
         return name.matches("[A-Za-z_][A-Za-z0-9_$]*") ? name.toUpperCase(Locale.ROOT) : name;
     }
 
-    public Writer writer(Session session) {
-        BinaryOperator<String> setting = (key, fallback) -> requireNonNullElse(
-                database.settings()
-                        .getOrDefault(
-                                key, System.getenv(key.toUpperCase(Locale.ROOT).replace('-', '_'))),
-                fallback);
-        return new SnowflakeWriter(
-                session,
-                Sql.partsOf(
-                        setting.apply("governance-database", "GOVERNANCE") + "."
-                                + setting.apply("governance-schema", "PUBLIC"),
-                        "the schema of the tags"));
+    @Override
+    public Optional<Sizer> sizer(Session session) {
+        return Optional.of(new SnowflakeSizer(session));
+    }
+
+    @Override
+    public Map<String, Supplier<String>> selfCheck(Warehouse warehouse) {
+        return new SnowflakeSelfCheck(warehouse).all();
+    }
+
+    @Override
+    public Writer writer(Statements sql) {
+        String governance = setting("governance-database", "GOVERNANCE") + "." + setting("governance-schema", "PUBLIC");
+        TagStore tags = new SnowflakeTags(sql, SnowflakeSql.partsOf(governance, "the schema of the tags"));
+        SnowflakeTables tables = new SnowflakeTables(sql);
+        return new Writer(sql, tables, tables, new SnowflakeStaging(sql), tags, new SnowflakeTransaction(sql));
+    }
+
+    private String setting(String key, String fallback) {
+        String variable = key.toUpperCase(Locale.ROOT).replace('-', '_');
+        return database.settings().getOrDefault(key, System.getenv().getOrDefault(variable, fallback));
     }
 
     @Override
     public LoadproofException explain(SQLException failure) {
         return SnowflakeErrors.explain(failure, "connection " + database.name(), login::withoutSecrets);
-    }
-
-    @Override
-    public void close() {
-        pool.close();
     }
 }

@@ -18,19 +18,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 final class SnowflakeCatalog implements Catalog {
     private static final int TABLES_PER_STATEMENT = 1000;
     /** By their SQL names: views, and tables that keep no history. */
     private final Set<String> withoutPast = ConcurrentHashMap.newKeySet();
-
-    static <T> List<List<T>> inBatches(List<T> items, int size) {
-        return IntStream.range(0, (items.size() + size - 1) / size)
-                .mapToObj(i -> items.subList(i * size, Math.min(items.size(), (i + 1) * size)))
-                .toList();
-    }
 
     @Override
     public Listing list(Session session, @Nullable String database) {
@@ -51,17 +44,17 @@ final class SnowflakeCatalog implements Catalog {
     }
 
     private void describe(Session session, Namespace schema, List<String> names, Map<String, Relation> into) {
-        Map<String, List<Column>> columns = Columns.of(session, schema, names);
+        Map<String, List<Column>> columns = SchemaColumns.of(session, schema, names);
         names.stream().filter(name -> !columns.containsKey(name)).findFirst().ifPresent(name -> {
             throw LoadproofException.notFound(
                     schema.sql(name) + " does not exist, or the role may not see it. Check the name and the grants.");
         });
         Set<String> views = viewsAmong(session, schema, names);
-        Map<String, List<String>> keys = Columns.primaryKeys(
+        Map<String, List<String>> keys = SchemaColumns.primaryKeys(
                 session,
                 schema,
                 names.stream().filter(name -> !views.contains(name)).toList());
-        Map<String, Set<String>> masked = Policies.maskedColumns(session, schema, names);
+        Map<String, Set<String>> masked = MaskingPolicies.maskedColumns(session, schema, names);
         columns.forEach((name, own) -> into.put(
                 schema.sql(name),
                 new Relation(
@@ -75,11 +68,12 @@ final class SnowflakeCatalog implements Catalog {
     /** If Snowflake will not say, time travel is tried, and given up where it fails. */
     private Set<String> viewsAmong(Session session, Namespace schema, List<String> names) {
         Set<String> views = new HashSet<>();
-        for (List<String> batch : inBatches(names, TABLES_PER_STATEMENT)) {
+        for (List<String> batch : Catalog.inBatches(names, TABLES_PER_STATEMENT)) {
             SnowflakeErrors.ifAllowed(() -> session.list(
                     "SELECT TABLE_NAME, TABLE_TYPE, COALESCE(RETENTION_TIME, 0) FROM " + schema.informationSchema()
-                            + ".TABLES WHERE TABLE_SCHEMA = " + Sql.literal(schema.schema()) + " AND TABLE_NAME IN ("
-                            + Sql.literals(batch) + ")",
+                            + ".TABLES WHERE TABLE_SCHEMA = " + SnowflakeSql.literal(schema.schema())
+                            + " AND TABLE_NAME IN ("
+                            + SnowflakeSql.literals(batch) + ")",
                     row -> {
                         String name = row.getString(1);
                         if (row.getString(2).contains("VIEW")) {

@@ -3,8 +3,9 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.Tags;
-import dev.loadproof.warehouse.load.Writer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,24 +16,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Snowflake's own tags. Ours are those that were set by hand and lie in the governance schema; one from elsewhere is set when it is declared, and never unset. */
-final class SnowflakeTags {
+/** Snowflake's own tags. Loadproof manages those that were set by hand and lie in the governance schema. A tag from another schema is set when it is declared, but never unset. */
+record SnowflakeTags(Statements sql, List<String> governance) implements TagStore {
     /** The column is empty for a tag on the table. */
     private record Applied(String column, List<String> tag, String value) {}
-
-    private final Writer writer;
-    private final List<String> governance;
-
-    SnowflakeTags(Writer writer, List<String> governance) {
-        this.writer = writer;
-        this.governance = governance;
-    }
 
     private boolean isOurs(List<String> tag) {
         return tag.subList(0, 2).equals(governance);
     }
 
-    Tags of(TableReference table) {
+    @Override
+    public Tags of(TableReference table) {
         Map<String, Map<String, String>> byColumn = new LinkedHashMap<>();
         appliedTo(table)
                 .forEach(applied -> byColumn.computeIfAbsent(applied.column, first -> new TreeMap<>())
@@ -45,8 +39,8 @@ final class SnowflakeTags {
         String select = "SELECT %s, TAG_DATABASE, TAG_SCHEMA, TAG_NAME, TAG_VALUE FROM TABLE("
                 + Namespace.of(table).informationSchema().replace("%", "%%")
                 + ".%s(%s, 'table')) WHERE APPLY_METHOD = 'MANUAL' AND LEVEL = '%s'";
-        String name = Sql.literal(writer.nameOf(table));
-        Supplier<List<Applied>> read = () -> writer.session()
+        String name = SnowflakeSql.literal(sql.nameOf(table));
+        Supplier<List<Applied>> read = () -> sql.session()
                 .list(
                         select.formatted("''", "TAG_REFERENCES", name, "TABLE") + " UNION ALL "
                                 + select.formatted("COLUMN_NAME", "TAG_REFERENCES_ALL_COLUMNS", name, "COLUMN"),
@@ -55,31 +49,32 @@ final class SnowflakeTags {
                                 List.of(row.getString(2), row.getString(3), row.getString(4)),
                                 row.getString(5)));
         // A dry run has not created its table.
-        return writer.isDryRun() ? SnowflakeErrors.ifAllowed(read).orElse(List.of()) : read.get();
+        return sql.isDryRun() ? SnowflakeErrors.ifAllowed(read).orElse(List.of()) : read.get();
     }
 
-    void sync(TableReference table, Tags declared) {
+    @Override
+    public void sync(TableReference table, Tags declared) {
         List<Applied> wanted = new ArrayList<>();
         BiConsumer<String, Map<String, String>> want =
                 (column, tags) -> tags.forEach((name, value) -> wanted.add(new Applied(column, resolved(name), value)));
         want.accept("", declared.table());
         declared.columns().forEach(want);
         List<Applied> present = appliedTo(table);
-        Function<Applied, String> alter = applied -> "ALTER TABLE " + writer.nameOf(table)
-                + (applied.column.isEmpty() ? "" : " MODIFY COLUMN " + Sql.name(applied.column));
+        Function<Applied, String> alter = applied -> "ALTER TABLE " + sql.nameOf(table)
+                + (applied.column.isEmpty() ? "" : " MODIFY COLUMN " + SnowflakeSql.name(applied.column));
         wanted.stream()
                 .filter(applied -> !present.contains(applied))
-                .forEach(applied -> writer.run(alter.apply(applied) + " SET TAG " + Sql.name(applied.tag) + " = "
-                        + Sql.literal(applied.value)));
+                .forEach(applied -> sql.run(alter.apply(applied) + " SET TAG " + SnowflakeSql.name(applied.tag) + " = "
+                        + SnowflakeSql.literal(applied.value)));
         present.stream()
                 .filter(applied -> isOurs(applied.tag)
                         && wanted.stream()
                                 .noneMatch(kept -> kept.column.equals(applied.column) && kept.tag.equals(applied.tag)))
-                .forEach(applied -> writer.run(alter.apply(applied) + " UNSET TAG " + Sql.name(applied.tag)));
+                .forEach(applied -> sql.run(alter.apply(applied) + " UNSET TAG " + SnowflakeSql.name(applied.tag)));
     }
 
     private List<String> resolved(String name) {
-        List<String> parts = Sql.partsOf(name, "a tag");
+        List<String> parts = SnowflakeSql.partsOf(name, "a tag");
         return Stream.concat(governance.stream().limit(3L - parts.size()), parts.stream())
                 .toList();
     }

@@ -29,7 +29,7 @@ record SnowflakeTimeTravel(SnowflakeCatalog catalog) implements TimeTravel {
     @Override
     public Optional<Relation> at(Relation relation, Pin pin) {
         String point = pin.queryId() != null
-                ? "STATEMENT => " + Sql.literal(pin.queryId())
+                ? "STATEMENT => " + SnowflakeSql.literal(pin.queryId())
                 : "TIMESTAMP => '" + MILLISECONDS.format(requireNonNull(pin.time())) + "'::TIMESTAMP_TZ";
         return catalog.keepsNoPast(relation)
                 ? Optional.empty()

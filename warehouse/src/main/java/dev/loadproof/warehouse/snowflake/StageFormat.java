@@ -19,7 +19,7 @@ final class StageFormat {
     static String named(
             Session session, @Nullable String given, String firstFile, boolean byName, String temporaryName) {
         if (given != null && !given.contains("=")) {
-            return Sql.name(Sql.partsOf(given, "a file format"));
+            return SnowflakeSql.name(SnowflakeSql.partsOf(given, "a file format"));
         }
         if (given != null && !OPTIONS.matcher(given).matches()) {
             throw LoadproofException.invalid(

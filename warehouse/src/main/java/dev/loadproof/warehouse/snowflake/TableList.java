@@ -39,7 +39,8 @@ final class TableList {
     private static String resolve(Session session, String database) {
         // LIKE ignores case, and its wildcards only add candidates.
         List<String> alike = session.list(
-                "SHOW TERSE DATABASES LIKE " + Sql.literal(database.replace('\\', '_')), row -> row.getString("name"));
+                "SHOW TERSE DATABASES LIKE " + SnowflakeSql.literal(database.replace('\\', '_')),
+                row -> row.getString("name"));
         return Names.of(alike)
                 .find(database)
                 .orElseThrow(() -> LoadproofException.notFound("Connection "
@@ -80,7 +81,8 @@ final class TableList {
                 throw LoadproofException.invalid("Snowflake does not list " + schema.sql() + " beyond " + before
                         + " tables. Use a role that sees fewer of them.");
             }
-            from = " FROM " + Sql.literal(page.get(page.size() - 1).table().table());
+            from = " FROM "
+                    + SnowflakeSql.literal(page.get(page.size() - 1).table().table());
         }
     }
 

@@ -2,6 +2,8 @@ package dev.loadproof.warehouse.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.warehouse.Engine;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import org.junit.jupiter.api.Test;
@@ -32,12 +34,17 @@ class VendorTest {
                 .containsExactly(kind, mappedSize);
     }
 
+    /** Connects to nothing. */
+    private static Engine engineFor(String url) {
+        return new Jdbc.Factory().create(new Database("db", url, null, null), true);
+    }
+
     @Test
     void quotesNamesAndLimitsRows() {
-        assertThat(Vendor.of("jdbc:sqlserver://h").quote("a]b")).isEqualTo("[a]]b]");
-        assertThat(Vendor.MYSQL.quote("a`b")).isEqualTo("`a``b`");
-        assertThat(Vendor.TERADATA.limited("SELECT a FROM t", 5)).isEqualTo("SELECT TOP 5 a FROM t");
-        assertThat(Vendor.of("jdbc:oracle:thin:@h").limited("SELECT a FROM t", 5))
+        assertThat(engineFor("jdbc:sqlserver://h").quote("a]b")).isEqualTo("[a]]b]");
+        assertThat(engineFor("jdbc:mysql://h").quote("a`b")).isEqualTo("`a``b`");
+        assertThat(engineFor("jdbc:teradata://h").limited("SELECT a FROM t", 5)).isEqualTo("SELECT TOP 5 a FROM t");
+        assertThat(engineFor("jdbc:oracle:thin:@h").limited("SELECT a FROM t", 5))
                 .endsWith("FETCH FIRST 5 ROWS ONLY");
     }
 }

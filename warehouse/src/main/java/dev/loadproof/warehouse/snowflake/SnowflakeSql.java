@@ -11,10 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names and text in Snowflake's SQL. */
-final class Sql {
+final class SnowflakeSql {
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"|([A-Za-z_][A-Za-z0-9_$]*)");
 
-    private Sql() {}
+    private SnowflakeSql() {}
 
     /** A backslash escapes in a string, and an unknown escape silently loses it. */
     static String literal(String text) {
@@ -32,7 +32,7 @@ final class Sql {
     }
 
     static String literals(Collection<String> texts) {
-        return texts.stream().map(Sql::literal).collect(joining(", "));
+        return texts.stream().map(SnowflakeSql::literal).collect(joining(", "));
     }
 
     /** The parts of a name as Snowflake reads it: in upper case, unless they are quoted. */

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SpillTable;
 import java.sql.SQLException;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
@@ -10,9 +11,7 @@ import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary table of text in a DuckDB session: a column {@code side}, then {@code c0}, {@code c1} and so on. */
-public final class SpillTable implements AutoCloseable {
-    public static final String NAME = "spill";
+final class DuckDbSpillTable implements SpillTable {
 
     private final Session session;
     private final DuckDBAppender appender;
@@ -20,7 +19,7 @@ public final class SpillTable implements AutoCloseable {
     /** Both sides' readers add rows, each on its own thread. */
     private final Lock turn;
 
-    public SpillTable(Session session, int columns) {
+    DuckDbSpillTable(Session session, int columns) {
         this.session = session;
         session.update(IntStream.range(0, columns)
                 .mapToObj(i -> ", c" + i + " VARCHAR")
@@ -29,10 +28,11 @@ public final class SpillTable implements AutoCloseable {
             appender = session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", NAME);
             turn = appender.unsafeBreakThreadConfinement();
         } catch (SQLException e) {
-            throw session.dialect().explain(e);
+            throw session.engine().explain(e);
         }
     }
 
+    @Override
     public void add(int side, @Nullable String[] values) {
         turn.lock();
         try {
@@ -42,13 +42,12 @@ public final class SpillTable implements AutoCloseable {
             }
             appender.endRow();
         } catch (SQLException e) {
-            throw session.dialect().explain(e);
+            throw session.engine().explain(e);
         } finally {
             turn.unlock();
         }
     }
 
-    /** Makes the rows visible to the session, which keeps them until it ends. */
     @Override
     public void close() {
         turn.lock();
@@ -56,7 +55,7 @@ public final class SpillTable implements AutoCloseable {
             appender.flush();
             appender.close();
         } catch (SQLException e) {
-            throw session.dialect().explain(e);
+            throw session.engine().explain(e);
         } finally {
             turn.unlock();
         }

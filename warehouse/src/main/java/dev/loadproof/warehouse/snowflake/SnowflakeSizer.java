@@ -1,9 +1,10 @@
-package dev.loadproof.warehouse.estimate;
+package dev.loadproof.warehouse.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Size;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -13,16 +14,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Takes the bytes from the plan, which needs no running warehouse, and the rows from the tables that it scans. */
-final class SnowflakeSizer implements Sizer {
+record SnowflakeSizer(Session session) implements Sizer {
 
     private static final String PART = "(\"(?:[^\"]|\"\")+\"|[\\w$]+)";
     private static final Pattern FULL_NAME = Pattern.compile(PART + "\\." + PART + "\\." + PART);
-
-    private final Session session;
-
-    SnowflakeSizer(Session session) {
-        this.session = session;
-    }
 
     @Override
     public Size measure(String from, List<Column> columns) {
@@ -48,14 +43,14 @@ final class SnowflakeSizer implements Sizer {
         }
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
-        Dialect dialect = session.dialect();
+
         return session
                 .list(
-                        "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM %s.INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = %s AND TABLE_NAME = %s"
+                        "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM %s.TABLES WHERE TABLE_SCHEMA = %s AND TABLE_NAME = %s"
                                 .formatted(
-                                        dialect.quote(unquoted(name.group(1))),
-                                        dialect.literal(unquoted(name.group(2))),
-                                        dialect.literal(unquoted(name.group(3)))),
+                                        Namespace.informationSchema(unquoted(name.group(1))),
+                                        SnowflakeSql.literal(unquoted(name.group(2))),
+                                        SnowflakeSql.literal(unquoted(name.group(3)))),
                         row -> new Size(
                                 (long) (share * row.getLong(1)),
                                 row.getLong(2),

@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The columns and primary keys of one schema's tables, in few statements and never cut short. */
-final class Columns {
+final class SchemaColumns {
     private static final int TABLES_PER_STATEMENT = 1000;
 
     /** Listing a whole schema's keys is slower than asking for these many tables. */
     private static final int FEW_TABLES = 3;
 
-    private Columns() {}
+    private SchemaColumns() {}
 
     /** A table that does not exist, or that the role cannot see, is absent. */
     static Map<String, List<Column>> of(Session session, Namespace schema, List<String> tables) {
@@ -47,7 +47,8 @@ final class Columns {
                 SELECT TABLE_NAME, COLUMN_NAME, IS_NULLABLE, DATA_TYPE, COALESCE(CHARACTER_MAXIMUM_LENGTH, NUMERIC_PRECISION, -1),
                   COALESCE(NUMERIC_SCALE, 0), COALESCE(DATETIME_PRECISION, -1)
                 FROM %s.COLUMNS WHERE TABLE_SCHEMA = %s AND TABLE_NAME IN (%s)
-                ORDER BY TABLE_NAME, ORDINAL_POSITION""".formatted(schema.informationSchema(), Sql.literal(schema.schema()), Sql.literals(tables));
+                ORDER BY TABLE_NAME, ORDINAL_POSITION""".formatted(
+                schema.informationSchema(), SnowflakeSql.literal(schema.schema()), SnowflakeSql.literals(tables));
         session.forEach(
                 sql,
                 row -> columns.computeIfAbsent(row.getString(1), table -> new ArrayList<>())

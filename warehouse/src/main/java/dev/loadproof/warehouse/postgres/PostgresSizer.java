@@ -1,15 +1,18 @@
-package dev.loadproof.warehouse.estimate;
+package dev.loadproof.warehouse.postgres;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Size;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Takes the rows from the plan, and the bytes from the tables that it scans, since the plan's widths leave out TOAST. */
-final class PostgresSizer implements Sizer {
+record PostgresSizer(Session session) implements Sizer {
     private static final String TABLE = """
             SELECT CASE WHEN c.reltuples < 0 THEN pg_stat_get_live_tuples(c.oid) ELSE c.reltuples END, c.reltuples < 0,
                    pg_table_size(c.oid), pg_relation_size(c.oid),
@@ -18,20 +21,14 @@ final class PostgresSizer implements Sizer {
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ? AND c.relname = ?""";
 
-    private final Session session;
-
-    PostgresSizer(Session session) {
-        this.session = session;
-        // A parallel plan counts the rows of one worker.
-        session.update("SET LOCAL max_parallel_workers_per_gather = 0");
-    }
-
     @Override
     public Size measure(String from, List<Column> columns) {
-        JsonNode plan = QueryPlans.parse(
-                        session.one("EXPLAIN (FORMAT JSON, VERBOSE) SELECT * FROM " + from, row -> row.getString(1)))
+        JsonNode plan = JsonMapper.shared()
+                .readTree(session.<String>one(
+                        "EXPLAIN (FORMAT JSON, VERBOSE) SELECT * FROM " + from, row -> row.getString(1)))
+                .path(0)
                 .path("Plan");
-        List<Size> scans = QueryPlans.nodes(plan, "Plans")
+        List<Size> scans = Sizer.nodes(plan, "Plans")
                 .filter(node -> node.has("Relation Name"))
                 .map(this::sizeOfScan)
                 .toList();

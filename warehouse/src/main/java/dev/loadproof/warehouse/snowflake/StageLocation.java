@@ -17,16 +17,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stage as it is written after an @
  * @param root what LIST puts before a path within the stage; empty for an internal stage, whose own name it puts there */
-record Location(String stage, String root, String path) {
+record StageLocation(String stage, String root, String path) {
     private static final Pattern IN_STAGE = Pattern.compile("(?s)@((?:\"(?:[^\"]|\"\")+\"|[^/\"])+)(?:/(.*))?");
     private static final Pattern URL = Pattern.compile("(?s)((?:s3|s3gov|gcs|gs|azure)://[^/]+/(?:.*/)?)(.*)");
     /** A file, by its path within the stage. */
     record Listed(String name, String path, String checksum) {}
     /** The temporary stage is made in a dry run too: it is needed to look at the files, and goes with the session. */
-    static Location of(Session session, String place, @Nullable String integration, String temporaryName) {
+    static StageLocation of(Session session, String place, @Nullable String integration, String temporaryName) {
         Matcher staged = IN_STAGE.matcher(place);
         if (staged.matches()) {
-            String stage = staged.group(1).equals("~") ? "~" : Sql.name(Sql.partsOf(staged.group(1), "a stage"));
+            String stage = staged.group(1).equals("~")
+                    ? "~"
+                    : SnowflakeSql.name(SnowflakeSql.partsOf(staged.group(1), "a stage"));
             String url = stage.equals("~")
                     ? ""
                     : session
@@ -38,7 +40,7 @@ record Location(String stage, String root, String path) {
                             .stream()
                             .collect(joining())
                             .replaceAll("^\\[\"|\"]$", "");
-            return new Location(
+            return new StageLocation(
                     stage,
                     url.isEmpty() || url.endsWith("/") ? url : url + "/",
                     requireNonNullElse(staged.group(2), ""));
@@ -50,13 +52,14 @@ record Location(String stage, String root, String path) {
                             + " cannot be loaded. Name an s3://, gcs:// or azure:// URL together with --storage-integration, or a stage as @schema.stage/path.");
         }
         String root = url.group(1).replaceFirst("^gs:", "gcs:");
-        session.update("CREATE OR REPLACE TEMPORARY STAGE " + temporaryName + " URL = " + Sql.literal(root)
-                + " STORAGE_INTEGRATION = " + Sql.name(Sql.partsOf(integration, "a storage integration")));
-        return new Location(temporaryName, root, url.group(2));
+        session.update("CREATE OR REPLACE TEMPORARY STAGE " + temporaryName + " URL = " + SnowflakeSql.literal(root)
+                + " STORAGE_INTEGRATION = "
+                + SnowflakeSql.name(SnowflakeSql.partsOf(integration, "a storage integration")));
+        return new StageLocation(temporaryName, root, url.group(2));
     }
 
     String sql(String within) {
-        return Sql.literal("@" + stage + "/" + within);
+        return SnowflakeSql.literal("@" + stage + "/" + within);
     }
     /** To Snowflake a path is a mere prefix, so a.csv would bring a.csv.bak along. Here it is a file, a folder or a pattern. */
     List<Listed> list(Session session) {

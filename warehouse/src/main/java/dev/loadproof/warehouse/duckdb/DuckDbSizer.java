@@ -1,30 +1,28 @@
-package dev.loadproof.warehouse.estimate;
+package dev.loadproof.warehouse.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Size;
+import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import java.util.List;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** DuckDB keeps no size per table, so bytes are the plan's rows times a typical width of the columns. */
-final class DuckDbSizer implements Sizer {
+record DuckDbSizer(Session session) implements Sizer {
     private static final int TYPICAL_TEXT_BYTES = 24;
     private static final int TYPICAL_STRUCTURE_BYTES = 128;
 
-    private final Session session;
-
-    DuckDbSizer(Session session) {
-        this.session = session;
-    }
-
     @Override
     public Size measure(String from, List<Column> columns) {
-        JsonNode plan =
-                QueryPlans.parse(session.one("EXPLAIN (FORMAT JSON) SELECT * FROM " + from, row -> row.getString(2)));
-        List<JsonNode> scans = QueryPlans.nodes(plan, "children")
+        JsonNode plan = JsonMapper.shared()
+                .readTree(session.<String>one("EXPLAIN (FORMAT JSON) SELECT * FROM " + from, row -> row.getString(2)))
+                .path(0);
+        List<JsonNode> scans = Sizer.nodes(plan, "children")
                 .filter(node -> node.path("children").isEmpty())
                 .toList();
         // A view may give far fewer rows than it reads, or far more.

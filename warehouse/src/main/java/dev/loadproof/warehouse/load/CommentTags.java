@@ -5,35 +5,33 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.Session;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** For an engine without tags. They are kept as one line of a comment, whose other lines are left as they are. */
-abstract class CommentingWriter extends Writer {
+/**
+ * For an engine without tags. They are kept as one line of a comment, whose other lines are left as they are.
+ *
+ * @param comments those of a table and its columns; none if it does not exist
+ */
+public record CommentTags(Statements sql, Function<TableReference, List<CommentTags.Comment>> comments)
+        implements TagStore {
     private static final String MARK = "loadproof-tags: ";
     private static final Pattern OUR_LINE = Pattern.compile("(?d)(?:\\A|\n)" + MARK + "(\\{[^\n]*})");
 
     /** The comment on a column, or on the table itself. */
-    record Comment(@Nullable String column, @Nullable String text) {}
-
-    CommentingWriter(Session session) {
-        super(session);
-    }
-
-    /** None if the table does not exist. */
-    abstract List<Comment> commentsOn(TableReference table);
+    public record Comment(@Nullable String column, @Nullable String text) {}
 
     @Override
-    public Tags tagsOf(TableReference table) {
+    public Tags of(TableReference table) {
         Map<String, String> own = new TreeMap<>();
         Map<String, Map<String, String>> columns = new LinkedHashMap<>();
-        for (Comment comment : commentsOn(table)) {
+        for (Comment comment : comments.apply(table)) {
             Map<String, String> tags = tagsIn(comment.text());
             if (comment.column() == null) {
                 own.putAll(tags);
@@ -45,20 +43,20 @@ abstract class CommentingWriter extends Writer {
     }
 
     @Override
-    public void syncTags(TableReference table, Tags declared) {
+    public void sync(TableReference table, Tags declared) {
         Map<String, String> byColumn = new LinkedHashMap<>();
         declared.columns().keySet().forEach(column -> byColumn.put(column, ""));
         String own = "";
-        for (Comment comment : commentsOn(table)) {
+        for (Comment comment : comments.apply(table)) {
             if (comment.column() == null) {
                 own = requireNonNullElse(comment.text(), "");
             } else {
                 byColumn.put(comment.column(), requireNonNullElse(comment.text(), ""));
             }
         }
-        sync("TABLE " + nameOf(table), own, declared.table());
-        byColumn.forEach(
-                (column, text) -> sync("COLUMN " + nameOf(table) + "." + quote(column), text, declared.of(column)));
+        sync("TABLE " + sql.nameOf(table), own, declared.table());
+        byColumn.forEach((column, text) ->
+                sync("COLUMN " + sql.nameOf(table) + "." + sql.quote(column), text, declared.of(column)));
     }
 
     private void sync(String object, String comment, Map<String, String> tags) {
@@ -67,8 +65,8 @@ abstract class CommentingWriter extends Writer {
         }
         String theirs = OUR_LINE.matcher(comment).replaceAll("");
         String ours = tags.isEmpty() ? "" : (theirs.isEmpty() ? "" : "\n") + MARK + Json.write(new TreeMap<>(tags));
-        run("COMMENT ON " + object + " IS "
-                + ((theirs + ours).isEmpty() ? "NULL" : session.dialect().literal(theirs + ours)));
+        sql.run("COMMENT ON " + object + " IS "
+                + ((theirs + ours).isEmpty() ? "NULL" : sql.session().dialect().literal(theirs + ours)));
     }
 
     private static Map<String, String> tagsIn(@Nullable String comment) {

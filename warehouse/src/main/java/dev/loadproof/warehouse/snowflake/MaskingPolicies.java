@@ -3,6 +3,7 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Session;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,21 +16,21 @@ import java.util.Set;
  * Finds the columns that are under a masking policy, as far as the role can see. Only DESCRIBE shows them to a role
  * with nothing but SELECT, a table at a time; so the tables' DDL, which can be had in bulk, decides where to look.
  */
-final class Policies {
+final class MaskingPolicies {
     private static final int TABLES_PER_STATEMENT = 100;
 
     private final Session session;
     private final Namespace schema;
     private final Map<String, Set<String>> masked = new HashMap<>();
 
-    private Policies(Session session, Namespace schema) {
+    private MaskingPolicies(Session session, Namespace schema) {
         this.session = session;
         this.schema = schema;
     }
 
     static Map<String, Set<String>> maskedColumns(Session session, Namespace schema, List<String> tables) {
-        Policies policies = new Policies(session, schema);
-        SnowflakeCatalog.inBatches(tables, TABLES_PER_STATEMENT).forEach(policies::screen);
+        MaskingPolicies policies = new MaskingPolicies(session, schema);
+        Catalog.inBatches(tables, TABLES_PER_STATEMENT).forEach(policies::screen);
         return policies.masked;
     }
 
@@ -37,8 +38,8 @@ final class Policies {
 
     private void screen(List<String> tables) {
         String definitions = tables.stream()
-                .map(table -> "SELECT " + Sql.literal(table) + " AS NAME, UPPER(GET_DDL('TABLE', "
-                        + Sql.literal(schema.sql(table)) + ")) AS DDL")
+                .map(table -> "SELECT " + SnowflakeSql.literal(table) + " AS NAME, UPPER(GET_DDL('TABLE', "
+                        + SnowflakeSql.literal(schema.sql(table)) + ")) AS DDL")
                 .collect(joining(" UNION ALL "));
         // Shared databases and secure views keep their DDL to themselves.
         List<Mentions> mentions = SnowflakeErrors.ifAllowed(() -> session.list(
@@ -73,7 +74,7 @@ final class Policies {
     private boolean references(List<String> tables, String domain) {
         String sql = tables.stream()
                 .map(table -> "SELECT REF_ENTITY_NAME, REF_COLUMN_NAME FROM TABLE(" + schema.informationSchema()
-                        + ".POLICY_REFERENCES(REF_ENTITY_NAME => " + Sql.literal(schema.sql(table))
+                        + ".POLICY_REFERENCES(REF_ENTITY_NAME => " + SnowflakeSql.literal(schema.sql(table))
                         + ", REF_ENTITY_DOMAIN => '" + domain + "')) WHERE POLICY_KIND = 'MASKING_POLICY'")
                 .collect(joining(" UNION ALL "));
         Optional<List<List<String>>> found =

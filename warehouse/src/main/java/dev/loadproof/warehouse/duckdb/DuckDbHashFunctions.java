@@ -17,7 +17,7 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 
 /** {@link Lookup3} as functions of an open DuckDB. They live in this process, and nothing is written to the database. */
-final class LentHashFunctions implements SharedHash.Functions {
+final class DuckDbHashFunctions implements SharedHash.Functions {
     @FunctionalInterface
     private interface Hasher {
         long hash(Lookup3 state, DuckDBReadableVector values, long row, long seed);
@@ -27,13 +27,17 @@ final class LentHashFunctions implements SharedHash.Functions {
     private static final String OF_DOUBLE = "loadproof_hash_double";
     private static final String OF_TEXT = "loadproof_hash_text";
 
-    LentHashFunctions(Connection connection) throws SQLException {
-        lend(connection, OF_INT, INTEGER, (state, values, row, seed) -> state.ofInt(values.getInt(row), seed));
-        lend(connection, OF_DOUBLE, DOUBLE, (state, values, row, seed) -> state.ofDouble(values.getDouble(row), seed));
-        lend(connection, OF_TEXT, VARCHAR, (state, values, row, seed) -> state.ofText(values.getString(row), seed));
+    DuckDbHashFunctions(Connection connection) throws SQLException {
+        register(connection, OF_INT, INTEGER, (state, values, row, seed) -> state.ofInt(values.getInt(row), seed));
+        register(
+                connection,
+                OF_DOUBLE,
+                DOUBLE,
+                (state, values, row, seed) -> state.ofDouble(values.getDouble(row), seed));
+        register(connection, OF_TEXT, VARCHAR, (state, values, row, seed) -> state.ofText(values.getString(row), seed));
     }
 
-    private static void lend(Connection connection, String name, DuckDBColumnType type, Hasher hasher)
+    private static void register(Connection connection, String name, DuckDBColumnType type, Hasher hasher)
             throws SQLException {
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
             function.withName(name)
@@ -88,5 +92,10 @@ final class LentHashFunctions implements SharedHash.Functions {
     @Override
     public String seconds(String timestamp) {
         return "CAST(epoch_us(" + timestamp + ") AS DOUBLE) / 1e6";
+    }
+
+    @Override
+    public String digits(Operand operand) {
+        return "CAST(" + operand.sql() + " AS VARCHAR)";
     }
 }

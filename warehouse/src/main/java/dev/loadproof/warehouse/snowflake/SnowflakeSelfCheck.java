@@ -3,11 +3,9 @@ package dev.loadproof.warehouse.snowflake;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
@@ -18,24 +16,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What this dialect takes for granted, as read-only tests that a user can run on their own account. Each returns what it found, or throws. */
-public final class Assumptions {
-    private final Warehouse warehouse;
-    private final ValueSql values = new SnowflakeValues();
+/** What Loadproof assumes of Snowflake, as read-only tests that a user can run on their own account. */
+record SnowflakeSelfCheck(Warehouse warehouse) {
+    private static final SnowflakeValues VALUES = new SnowflakeValues();
 
-    private Assumptions(Warehouse warehouse) {
-        this.warehouse = warehouse;
-    }
-
-    public static Map<String, Supplier<String>> about(Warehouse warehouse) {
-        Assumptions that = new Assumptions(warehouse);
+    Map<String, Supplier<String>> all() {
         Map<String, Supplier<String>> all = new LinkedHashMap<>();
-        all.put("role and warehouse", that::canCompute);
-        all.put("hashes tell values apart", that::hashesDiffer);
-        all.put("equal values hash alike", that::hashesAgree);
-        all.put("MD5 and lengths", that::digests);
-        all.put("values are spelled exactly", that::spellings);
-        all.put("tables and time travel", that::readsTheTables);
+        all.put("role and warehouse", this::canCompute);
+        all.put("hashes tell values apart", this::hashesDiffer);
+        all.put("equal values hash alike", this::hashesAgree);
+        all.put("MD5 and lengths", this::digests);
+        all.put("values are spelled exactly", this::spellings);
+        all.put("tables and time travel", this::readsTheTables);
         return all;
     }
 
@@ -67,9 +59,9 @@ public final class Assumptions {
         ColumnType left = SnowflakeTypes.parse(oneType);
         ColumnType right = SnowflakeTypes.parse(otherType);
         Domain domain = Domain.of(left, right);
-        HashSql hashes = values.hashes().orElseThrow();
-        return text(hashes.nativeTotal(List.of(new Operand(cast(one, oneType), left, right, domain))))
-                .equals(text(hashes.nativeTotal(List.of(new Operand(cast(other, otherType), right, left, domain)))));
+
+        return text(VALUES.nativeTotal(List.of(new Operand(cast(one, oneType), left, right, domain))))
+                .equals(text(VALUES.nativeTotal(List.of(new Operand(cast(other, otherType), right, left, domain)))));
     }
 
     private static String cast(String literal, String type) {
@@ -114,11 +106,11 @@ public final class Assumptions {
     }
 
     private String digests() {
-        HashSql hashes = values.hashes().orElseThrow();
+
         require(
-                text(hashes.md5Prefix("'Snowflake'")).equals("1071597471506531236"),
+                text(VALUES.md5Prefix("'Snowflake'")).equals("1071597471506531236"),
                 "MD5_NUMBER_UPPER64 is the unsigned start of the digest");
-        require(text(hashes.byteLength("'\uD83D\uDE00'")).equals("4"), "OCTET_LENGTH counts bytes of UTF-8");
+        require(text(VALUES.byteLength("'\uD83D\uDE00'")).equals("4"), "OCTET_LENGTH counts bytes of UTF-8");
         return "as documented";
     }
 
@@ -140,12 +132,12 @@ public final class Assumptions {
             Operand operand = Operand.of(cast("'" + parts[1] + "'", parts[0]), SnowflakeTypes.parse(parts[0]));
             require(
                     operand.domain()
-                            .canonical(text(values.toTextSql(operand)))
+                            .canonical(text(VALUES.toTextSql(operand)))
                             .equals(operand.domain().canonical(parts[1])),
                     parts[1] + " is read back exactly as " + parts[0]);
         }
         require(
-                text("COUNT(DISTINCT " + values.toTextSql(Operand.of("x", SnowflakeTypes.parse("VARCHAR")))
+                text("COUNT(DISTINCT " + VALUES.toTextSql(Operand.of("x", SnowflakeTypes.parse("VARCHAR")))
                                 + ") FROM (SELECT 'a' COLLATE 'en-ci' AS x UNION ALL SELECT 'A' COLLATE 'en-ci') t")
                         .equals("2"),
                 "COLLATE(x, '') removes a collation");
@@ -160,7 +152,7 @@ public final class Assumptions {
                         () -> LoadproofException.invalid(
                                 "The role sees no table in its database. GRANT USAGE on the schemas, and SELECT on their tables."));
         Relation relation = warehouse.describe(List.of(table)).get(0);
-        TimeTravel travel = warehouse.dialect().timeTravel().orElseThrow();
+        TimeTravel travel = warehouse.engine().timeTravel().orElseThrow();
         try (Session session = warehouse.read()) {
             Optional<Relation> past = travel.at(relation, Pin.at(travel.now(session)));
             session.forEach("SELECT 1 FROM " + past.orElse(relation).from() + " t LIMIT 1", row -> {});

@@ -1,4 +1,4 @@
-package dev.loadproof.warehouse.estimate;
+package dev.loadproof.warehouse;
 
 /**
  * A rough amount of data.

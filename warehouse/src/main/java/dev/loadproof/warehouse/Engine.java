@@ -1,0 +1,62 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.config.LoadproofException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Everything that is particular to one database's engine. What it cannot do is empty or false. */
+public interface Engine extends Dialect, AutoCloseable {
+    /** A connection of its own for the caller, with a transaction begun. */
+    Connection begin(boolean readOnly, QueryContext context) throws SQLException;
+
+    /** Takes a connection back, rolling back what it has not committed. */
+    void end(Connection connection) throws SQLException;
+
+    Catalog catalog();
+
+    /** Engines quote values and SQL in their errors; the message keeps neither. */
+    LoadproofException explain(SQLException failure);
+
+    /** For a driver that a fetch size does not keep from holding a whole result in memory. */
+    default void setStreaming(Connection connection, boolean streaming) throws SQLException {}
+
+    /** How many rows of a streamed result are fetched at a time. */
+    default int fetchSize() {
+        return 2000;
+    }
+
+    /** What the warehouse calls the statement that was just run. */
+    default Optional<String> queryIdOf(Statement statement) throws SQLException {
+        return Optional.empty();
+    }
+
+    default Optional<TimeTravel> timeTravel() {
+        return Optional.empty();
+    }
+
+    default Optional<Sizer> sizer(Session session) {
+        return Optional.empty();
+    }
+
+    /** Read-only tests of what Loadproof assumes of the server, by name. Each returns what it found, or throws. */
+    default Map<String, Supplier<String>> selfCheck(Warehouse warehouse) {
+        return Map.of();
+    }
+
+    /** Whether it runs in this process and takes the scratch database's SQL, so that files can be read in it. */
+    default boolean readsLocalFiles() {
+        return false;
+    }
+
+    /** Only for a session of the scratch database. */
+    default SpillTable spillTable(Session session, int columns) {
+        throw new UnsupportedOperationException("Rows spill to the scratch database only.");
+    }
+
+    @Override
+    void close();
+}

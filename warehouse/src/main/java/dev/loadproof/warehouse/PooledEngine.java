@@ -1,0 +1,77 @@
+package dev.loadproof.warehouse;
+
+import dev.loadproof.model.reference.Database;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
+/** An engine on a server, which is reached through a pool of connections. */
+public abstract class PooledEngine implements Engine {
+    protected final Database database;
+    protected final ConnectionPool pool;
+
+    protected PooledEngine(Database database) {
+        this.database = database;
+        this.pool = new ConnectionPool(database.maxConnections(), this::open);
+    }
+
+    protected abstract Connection connect() throws SQLException;
+
+    /** Runs once for each new connection. */
+    protected abstract void configure(Connection connection) throws SQLException;
+
+    protected abstract void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException;
+
+    /** Whether the server had ended a pooled connection's session, so that another is worth trying. */
+    protected boolean hasExpired(SQLException failure) {
+        return false;
+    }
+
+    private Connection open() throws SQLException {
+        Connection connection = connect();
+        try {
+            configure(connection);
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
+        for (int expired = 0; ; expired++) {
+            Connection connection = pool.take(context);
+            try {
+                beginOn(connection, readOnly, context);
+                return connection;
+            } catch (SQLException e) {
+                pool.throwAway(connection);
+                if (!hasExpired(e) || expired > database.maxConnections()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void end(Connection connection) {
+        pool.giveBack(connection);
+    }
+
+    /** The driver's properties, with the user and the password added. */
+    protected final Properties withCredentials(Map<String, String> own) {
+        Properties properties = new Properties();
+        properties.putAll(own);
+        Optional.ofNullable(database.user()).ifPresent(user -> properties.setProperty("user", user));
+        Optional.ofNullable(database.password()).ifPresent(secret -> properties.setProperty("password", secret));
+        return properties;
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

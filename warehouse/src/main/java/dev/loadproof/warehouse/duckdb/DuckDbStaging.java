@@ -1,0 +1,57 @@
+package dev.loadproof.warehouse.duckdb;
+
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.Staging;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+record DuckDbStaging(Statements sql) implements Staging {
+
+    @Override
+    public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
+        sql.run("INSERT INTO " + sql.nameOf(stage) + " " + rows);
+    }
+
+    /** Enums, and the ranges of the timestamp types. */
+    @Override
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+        boolean mayFail =
+                column.kind().hasDate() ? column.scale() > 6 : column.declared().startsWith("ENUM");
+        return mayFail && !valueType.equals(column)
+                ? Optional.of(value + " IS NOT NULL AND TRY_CAST(" + value + " AS " + column.declared() + ") IS NULL")
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<TextParser> parserOf(ColumnType column) {
+        return column.kind().isOpaque() ? Optional.of(texts -> readBack(texts, column)) : Optional.empty();
+    }
+
+    private List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+        String held = "TRY(" + convert("v", NeutralTypes.TEXT, column) + ")";
+        return sql.session()
+                .<@Nullable String>list(
+                        "SELECT CASE WHEN " + held + " IS NOT NULL THEN "
+                                + sql.session().dialect().values().comparable(held, column) + " END FROM "
+                                + Staging.numbered(sql.session().dialect(), texts) + " ORDER BY n",
+                        row -> row.getString(1));
+    }
+
+    @Override
+    public String convert(String value, ColumnType from, ColumnType to) {
+        if (from.kind() == Kind.TEXT && to.kind() == Kind.NESTED) {
+            return "CASE WHEN json_valid(%1$s) THEN CAST(CAST(%1$s AS JSON) AS %2$s) ELSE CAST(%1$s AS %2$s) END"
+                    .formatted(value, to.declared());
+        }
+        // DuckDB divides to turn a decimal into a float, and can miss the nearest one; reading digits cannot.
+        boolean mayMiss = from.kind().isExactNumber() && to.kind() == Kind.FLOAT;
+        return Staging.super.convert(mayMiss ? "CAST(" + value + " AS VARCHAR)" : value, from, to);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.loadproof.warehouse.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.Staging;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.NeutralTypes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+
+record PostgresStaging(Statements sql) implements Staging {
+
+    @Override
+    public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
+        String copy = "COPY " + sql.nameOf(stage) + " FROM STDIN (FORMAT csv)";
+        if (sql.onlyPlans(copy)) {
+            return;
+        }
+        String fields = columns.stream()
+                .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
+                .collect(joining(", "));
+        try (TemporaryFile csv = new TemporaryFile("rows.csv")) {
+            reader.update("COPY (SELECT " + fields + " FROM (" + rows + ")) TO "
+                    + reader.dialect().literal(csv.path().toString())
+                    + " (FORMAT csv, HEADER false, USE_TMP_FILE false)");
+            try (InputStream bytes = Files.newInputStream(csv.path())) {
+                sql.session()
+                        .connection()
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyIn(copy, bytes, 1 << 18);
+            }
+        } catch (SQLException e) {
+            throw sql.session().engine().explain(e);
+        } catch (IOException e) {
+            throw TemporaryFile.failure(e);
+        }
+    }
+
+    /** DuckDB SQL for a value as PostgreSQL reads it. */
+    private static String asInput(String value, ColumnType type) {
+        return switch (type.kind()) {
+            // DuckDB's shortest form is wrong for a few large powers of two.
+            case FLOAT ->
+                "CASE WHEN abs(%1$s) > 1e22 THEN printf('%%.17g', %1$s) ELSE CAST(%1$s AS VARCHAR) END"
+                        .formatted(value);
+            case BINARY -> "'\\x' || hex(" + value + ")";
+            case DATE, TIMESTAMP, ZONED_TIMESTAMP -> "replace(CAST(" + value + " AS VARCHAR), '(BC)', 'BC')";
+            default -> value;
+        };
+    }
+
+    /** Without statistics the planner would join a new table by nested loops. */
+    @Override
+    public void expectJoins(TableReference stage) {
+        sql.run("ANALYZE " + sql.nameOf(stage));
+    }
+
+    @Override
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+        return switch (valueType.kind()) {
+            case TEXT -> Optional.of("contains(" + value + ", chr(0))");
+            case JSON -> Optional.of("contains(replace(" + value + ", '\\\\', ''), '\\u0000')");
+            case DATE, TIMESTAMP, ZONED_TIMESTAMP -> Optional.of("year(" + value + ") < -4712");
+            default -> Optional.empty();
+        };
+    }
+    /** An enum is text that only the server can judge. */
+    @Override
+    public Optional<TextParser> parserOf(ColumnType column) {
+        boolean isEnum = column.kind().isText() && !column.declared().matches("text|bpchar|character.*");
+        return isEnum || column.kind().isOpaque() ? Optional.of(texts -> readBack(texts, column)) : Optional.empty();
+    }
+
+    /** PostgreSQL has no cast that gives NULL for a bad value, so a batch that fails is halved. */
+    private List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+        Session session = sql.session();
+        session.update("SAVEPOINT probe");
+        List<@Nullable String> held = new ArrayList<>();
+        try {
+            session.forEach(
+                    "SELECT " + session.dialect().values().comparable(convert("v", NeutralTypes.TEXT, column), column)
+                            + " FROM " + Staging.numbered(session.dialect(), texts) + " ORDER BY n",
+                    row -> held.add(row.getString(1)));
+            session.update("RELEASE probe");
+            return held;
+        } catch (LoadproofException e) {
+            if (e.isOutage()) {
+                throw e;
+            }
+        }
+        session.update("ROLLBACK TO probe; RELEASE probe");
+        held.clear();
+        if (texts.size() == 1) {
+            held.add(null);
+        } else {
+            held.addAll(readBack(texts.subList(0, texts.size() / 2), column));
+            held.addAll(readBack(texts.subList(texts.size() / 2, texts.size()), column));
+        }
+        return held;
+    }
+
+    @Override
+    public String convert(String value, ColumnType from, ColumnType to) {
+        if (from.kind() == Kind.TEXT && to.kind() == Kind.NESTED) {
+            return """
+                    CASE WHEN %1$s ~ '^[[:space:]]*([[]|[{][[:space:]]*"[^"]*"[[:space:]]*:)' \
+                    THEN (SELECT x FROM json_to_record(json_build_object('x', CAST(%1$s AS json))) AS r (x %2$s)) \
+                    ELSE CAST(%1$s AS %2$s) END""".formatted(value, to.declared());
+        }
+        return Staging.super.convert(value, from, to);
+    }
+}

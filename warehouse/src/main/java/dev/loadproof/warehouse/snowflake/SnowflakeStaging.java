@@ -1,0 +1,106 @@
+package dev.loadproof.warehouse.snowflake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Staging;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Local files go up through a temporary stage, as CSV that the reader of the files writes. */
+record SnowflakeStaging(Statements sql) implements Staging {
+    private static final String OWN_CSV =
+            "TYPE = CSV COMPRESSION = GZIP FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () EMPTY_FIELD_AS_NULL = TRUE BINARY_FORMAT = HEX";
+
+    @Override
+    public Optional<Source> remoteFiles(
+            Writer writer, List<String> locations, ReadOptions options, TableReference beside, Warehouse scratch) {
+        return locations.stream().anyMatch(FileRoots::isRemote)
+                ? Optional.of(new RemoteFiles(writer, locations, options, beside, scratch))
+                : Optional.empty();
+    }
+    /** A last field keeps a row of one NULL from being an empty line. */
+    @Override
+    public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
+        String place = sql.nameOf(stage.sibling(stage.table() + "_FILES"));
+        sql.run("CREATE OR REPLACE TEMPORARY STAGE " + place);
+        try (TemporaryFile csv = new TemporaryFile("rows.csv.gz")) {
+            String put = "PUT "
+                    + SnowflakeSql.literal("file://" + csv.path().toString().replace('\\', '/')) + " "
+                    + SnowflakeSql.literal("@" + place)
+                    + " AUTO_COMPRESS = FALSE SOURCE_COMPRESSION = GZIP OVERWRITE = TRUE";
+            if (!sql.onlyPlans(put)) {
+                reader.update("COPY (SELECT "
+                        + columns.stream()
+                                .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
+                                .collect(joining(", "))
+                        + ", 0 FROM (" + rows + ")) TO "
+                        + reader.dialect().literal(csv.path().toString())
+                        + " (FORMAT csv, HEADER false, COMPRESSION gzip, USE_TMP_FILE false)");
+                if (!sql.session().list(put, row -> row.getString("status")).equals(List.of("UPLOADED"))) {
+                    throw LoadproofException.unavailable(
+                            "Snowflake did not take the upload of the staged rows. Check that this machine can reach the account's cloud storage.",
+                            null);
+                }
+            }
+        }
+        String values = IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        columns.get(i).type().kind().isStructured() ? "PARSE_JSON($" + (i + 1) + ")" : "$" + (i + 1))
+                .collect(joining(", "));
+        // The caller counts the staged rows, so one that COPY has lost is noticed there.
+        CopyResult.of(
+                        sql,
+                        "COPY INTO " + sql.nameOf(stage) + " FROM (SELECT " + values + " FROM "
+                                + SnowflakeSql.literal("@" + place) + ") FILE_FORMAT = (" + OWN_CSV
+                                + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE")
+                .forEach(CopyResult::requireWhole);
+    }
+    /** DuckDB SQL for a value as Snowflake reads it. */
+    private static String asInput(String value, ColumnType type) {
+        return switch (type.kind()) {
+            case FLOAT ->
+                "CASE WHEN isnan(%1$s) THEN 'NaN' ELSE printf('%%.17g', CAST(%1$s AS DOUBLE)) END".formatted(value);
+            case BINARY -> "hex(" + value + ")";
+            case ZONED_TIMESTAMP -> "CAST(" + value + " AS VARCHAR) || ':00'";
+            default -> value;
+        };
+    }
+
+    @Override
+    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+        return valueType.kind().hasDate()
+                ? Optional.of("NOT regexp_matches(CAST(" + value + " AS VARCHAR), '^\\d{4}-\\d\\d-\\d\\d( \\d|$)')")
+                : Optional.empty();
+    }
+
+    @Override
+    public String convert(String value, ColumnType from, ColumnType to) {
+        if (from.equals(to)) {
+            return value;
+        }
+        if (from.kind() == Kind.TEXT
+                && (to.kind().isStructured() || to.kind() == Kind.BINARY || SnowflakeTypes.isSpatial(to))) {
+            return to.kind() == Kind.BINARY
+                    ? "TO_BINARY(" + value + ", 'UTF-8')"
+                    : SnowflakeTypes.isSpatial(to)
+                            ? "TO_" + to.declared() + "(" + value + ")"
+                            : "CAST(PARSE_JSON(" + value + ") AS " + to.declared() + ")";
+        }
+        return Staging.super.convert(
+                from.kind().isExactNumber() && to.kind() == Kind.FLOAT ? "TO_VARCHAR(" + value + ")" : value, from, to);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.loadproof.warehouse.snowflake;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.load.RowChanges;
+import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TableDdl;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import java.util.List;
+import java.util.function.Consumer;
+
+record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
+    @Override
+    public ColumnType typeFor(ColumnType portable) {
+        String length = portable.isBounded() ? "(" + portable.size() + ")" : "";
+        return SnowflakeTypes.parse(
+                switch (portable.kind()) {
+                    case INTEGER -> "NUMBER(38,0)";
+                    case DECIMAL -> "NUMBER(" + portable.size() + "," + portable.scale() + ")";
+                    case FLOAT -> "FLOAT";
+                    case BOOLEAN -> "BOOLEAN";
+                    case TEXT, PADDED_TEXT -> "VARCHAR" + length;
+                    case DATE -> "DATE";
+                    case TIMESTAMP -> "TIMESTAMP_NTZ";
+                    case ZONED_TIMESTAMP -> "TIMESTAMP_TZ";
+                    case TIME -> "TIME";
+                    case BINARY -> "BINARY";
+                    case JSON, NESTED -> "VARIANT";
+                    case UUID, ZONED_TIME, INTERVAL, OTHER -> "VARCHAR";
+                });
+    }
+
+    /** IF NOT EXISTS needs the right to create schemas even when it creates none. */
+    @Override
+    public void createSchemaOf(TableReference table) {
+        Namespace schema = Namespace.of(table);
+        if (sql.session()
+                .list(
+                        "SELECT 1 FROM " + schema.informationSchema() + ".SCHEMATA WHERE SCHEMA_NAME = "
+                                + SnowflakeSql.literal(schema.schema()),
+                        row -> 1)
+                .isEmpty()) {
+            sql.run("CREATE SCHEMA IF NOT EXISTS " + schema.sql());
+        }
+    }
+
+    /** A stage is private to the session. The rows for the proof must be seen by others, but need no fail-safe. */
+    @Override
+    public String modifiersOf(TableReference table) {
+        return !Listing.OWN_SCHEMA.equalsIgnoreCase(table.schema())
+                ? ""
+                : table.table().startsWith("STAGE_") ? "OR REPLACE TEMPORARY " : "OR REPLACE TRANSIENT ";
+    }
+
+    /** The new table is built beside the old one, whose place it takes in one statement. */
+    @Override
+    public void recreate(
+            TableReference table, List<Column> columns, List<String> primaryKey, Consumer<TableReference> filling) {
+        TableReference fresh = table.sibling(table.table() + "_LOADPROOF_NEW");
+        drop(fresh);
+        create(fresh, columns, primaryKey);
+        try {
+            filling.accept(fresh);
+            sql.run("CREATE OR REPLACE TABLE " + sql.nameOf(table) + " CLONE " + sql.nameOf(fresh) + " COPY GRANTS");
+        } finally {
+            drop(fresh);
+        }
+    }
+
+    /** The table stays the same object, with its grants, tags, policies and history. */
+    @Override
+    public void replaceRows(TableReference table, List<Column> columns, String query) {
+        sql.run("INSERT OVERWRITE INTO " + sql.nameOf(table) + " (" + sql.namesOf(columns) + ") " + query);
+    }
+
+    /** Rows have no id to delete them by, so the table is written again. */
+    @Override
+    public long deleteRepeats(TableReference table, List<Column> columns, String window) {
+        String rank = " FROM " + sql.nameOf(table) + " AS t QUALIFY row_number() OVER (" + window + ")";
+        long repeats = sql.count("(SELECT 1" + rank + " > 1) AS r");
+        if (repeats == 0) {
+            return 0;
+        }
+        if (!sql.session().describe(table).maskedColumns().isEmpty()) {
+            throw LoadproofException.invalid(
+                    table
+                            + " has repeated keys and a masking policy, so writing it again could store the masks. Deduplicate it in a role that sees every value.");
+        }
+        replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + rank + " = 1");
+        return repeats;
+    }
+}
