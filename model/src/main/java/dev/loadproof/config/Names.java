@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds things by name: the exact spelling first, else ignoring case if that is unambiguous. */
 public final class Names<T> {
@@ -95,22 +95,10 @@ public final class Names<T> {
     /** A sentence that offers the nearest name, with a leading space; empty when there are no names. */
     public String suggestionFor(String name) {
         return exact.keySet().stream()
-                .min(Comparator.comparingInt(known -> editDistance(fold(known), fold(name))))
+                .min(Comparator.comparingInt(
+                        known -> LevenshteinDistance.getDefaultInstance().apply(fold(known), fold(name))))
                 .map(nearest -> " The nearest is \"" + nearest + "\".")
                 .orElse("");
-    }
-
-    private static int editDistance(String one, String other) {
-        int[] row = IntStream.rangeClosed(0, other.length()).toArray();
-        for (int i = 0; i < one.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 0; j < other.length(); j++) {
-                int replaced = diagonal + (one.charAt(i) == other.charAt(j) ? 0 : 1);
-                diagonal = row[j + 1];
-                row[j + 1] = Math.min(replaced, Math.min(row[j], diagonal) + 1);
-            }
-        }
-        return row[other.length()];
     }
 
     public List<String> names() {

@@ -1,9 +1,12 @@
 package dev.loadproof.platform.kafka;
 
+import dev.failsafe.Call;
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
 import dev.loadproof.config.LoadproofException;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,52 +14,51 @@ import org.slf4j.LoggerFactory;
 /** Repeats a step, with growing pauses and no limit, and remembers what stands in its way. */
 final class Retry {
     private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
-    private static final long FIRST_PAUSE_MILLIS = 100;
-    private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
     private final String activity;
-    private final CountDownLatch givenUp = new CountDownLatch(1);
+    /** It retries after an Error too: were the thread to die, the stage would stop and still look healthy. */
+    private final RetryPolicy<Void> policy = RetryPolicy.<Void>builder()
+            .handle(Throwable.class)
+            .withMaxRetries(-1)
+            .withBackoff(Duration.ofMillis(100), Duration.ofSeconds(10))
+            .onFailedAttempt(attempt -> report(attempt.getLastException()))
+            .build();
+
+    private volatile boolean givenUp;
+    private volatile @Nullable Call<Void> current;
     private volatile @Nullable String obstacle;
 
     Retry(String activity) {
         this.activity = activity;
     }
 
-    /** False if told to give up first. */
+    /** False if told to give up first, or interrupted. */
     boolean untilDone(Runnable step) {
-        for (long pause = FIRST_PAUSE_MILLIS;
-                givenUp.getCount() > 0;
-                pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            try {
-                step.run();
-                obstacle = null;
-                return true;
-            } catch (RuntimeException | Error e) {
-                // An Error too: were the thread to die, the stage would stop and still look healthy.
-                report(e);
-            }
-            try {
-                if (givenUp.await(pause, TimeUnit.MILLISECONDS)) {
-                    break;
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                break;
-            }
+        Call<Void> call = Failsafe.with(policy).newCall(context -> {
+            step.run();
+        });
+        current = call;
+        if (givenUp) {
+            return false;
         }
-        return false;
+        try {
+            call.execute();
+        } catch (RuntimeException | Error cancelledOrInterrupted) {
+            return false;
+        }
+        obstacle = null;
+        return true;
     }
 
     private void report(Throwable failure) {
-        boolean isWorded =
-                failure instanceof LoadproofException || failure instanceof org.apache.kafka.common.KafkaException;
+        boolean isWorded = failure instanceof LoadproofException || failure instanceof KafkaException;
         String cause = isWorded
                 ? failure.getMessage()
                 : failure instanceof RuntimeException other
                         ? LoadproofException.from(other).message()
                         : failure.toString();
         String now = activity + " is blocked and keeps trying: " + cause;
-        if (!now.equals(obstacle) && givenUp.getCount() > 0) {
+        if (!now.equals(obstacle) && !givenUp) {
             LOG.warn("{}", now);
         }
         obstacle = now;
@@ -66,7 +68,9 @@ final class Retry {
         return Optional.ofNullable(obstacle);
     }
 
+    /** Interrupts a step that is blocked. One that has not failed may finish. */
     void giveUp() {
-        givenUp.countDown();
+        givenUp = true;
+        Optional.ofNullable(current).ifPresent(call -> call.cancel(obstacle != null));
     }
 }

@@ -6,38 +6,50 @@ import dev.loadproof.report.result.CauseGroup;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
 /** A run as CSV, with a line per pair of tables. */
 final class CsvReport {
+    private static final CSVFormat QUOTED =
+            CSVFormat.DEFAULT.builder().setQuoteMode(QuoteMode.ALL).get();
+
     private CsvReport() {}
 
     static void print(Run run, PrintWriter out) {
         out.println("source,target,verdict,kinds," + String.join(",", Count.keys())
                 + ",changed_columns,error,causes,exact");
         for (Result result : run.listedResults()) {
-            out.println(String.join(
-                    ",",
-                    field(result.source()),
-                    field(result.target()),
-                    field(result.verdict()),
-                    field(String.join(" ", result.kinds())),
-                    String.join(",", Count.of(result, Long::toString)),
-                    field(result.columns().stream()
-                            .map(Result.ChangedColumn::name)
-                            .collect(joining(";"))),
-                    field(result.error()),
-                    field(CauseGroup.of(List.of(result)).stream()
-                            .map(CauseGroup::cause)
-                            .collect(joining(" "))),
-                    result.rows() == null ? "" : Boolean.toString(result.rows().exact())));
+            List<@Nullable String> fields =
+                    new ArrayList<>(Arrays.asList(result.source(), result.target(), result.verdict()));
+            fields.add(String.join(" ", result.kinds()));
+            fields.addAll(Count.of(result, Long::toString));
+            fields.add(result.columns().stream().map(Result.ChangedColumn::name).collect(joining(";")));
+            fields.add(result.error());
+            fields.add(CauseGroup.of(List.of(result)).stream()
+                    .map(CauseGroup::cause)
+                    .collect(joining(" ")));
+            fields.add(
+                    result.rows() == null
+                            ? null
+                            : Boolean.toString(result.rows().exact()));
+            out.println(fields.stream().map(CsvReport::field).collect(joining(",")));
         }
     }
 
-    /** An apostrophe keeps a spreadsheet from running a name as a formula. */
-    private static String field(@Nullable String text) {
-        String safe = text == null ? "" : text.matches("(?s)\\s*[-=+@＝＋－＠].*|[\\t\\r\\n].*") ? "'" + text : text;
-        return safe.matches("(?s).*[\",;\\t\\r\\n].*") ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+    /**
+     * An apostrophe keeps a spreadsheet from running a name as a formula. Some spreadsheets split at semicolons and tabs
+     * too, so a field that holds one is quoted.
+     */
+    static String field(@Nullable String text) {
+        if (text == null || text.isEmpty()) {
+            return "";
+        }
+        String safe = text.matches("(?s)\\s*[-=+@＝＋－＠].*|[\\t\\r\\n].*") ? "'" + text : text;
+        return (safe.contains(";") || safe.contains("\t") ? QUOTED : CSVFormat.DEFAULT).format(safe);
     }
 }

@@ -30,7 +30,7 @@ public enum Export {
         switch (this) {
             case CSV -> CsvReport.print(run, out);
             case MARKDOWN -> new MarkdownReport(out).print(run);
-            case JUNIT -> new JunitReport(out).print(run);
+            case JUNIT -> JunitReport.print(run, out);
             case HTML -> new SignOffReport(out).print(run);
         }
         out.flush();

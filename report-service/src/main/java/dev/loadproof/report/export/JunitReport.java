@@ -12,75 +12,104 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 
 /** A run as JUnit XML, a test case per pair. Whatever has no proof is an error: CI shows a skipped test as green. */
 final class JunitReport {
-    private final PrintWriter out;
+    private final XMLStreamWriter xml;
+    private int depth;
 
-    JunitReport(PrintWriter out) {
-        this.out = out;
+    private JunitReport(XMLStreamWriter xml) {
+        this.xml = xml;
     }
 
-    void print(Run run) {
+    static void print(Run run, PrintWriter out) {
+        try {
+            new JunitReport(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out)).write(run);
+            out.println();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("The JUnit report cannot be written.", e);
+        }
+    }
+
+    private void write(Run run) throws XMLStreamException {
         boolean isWhole = run.status() == Run.Status.COMPLETED;
         long tests = (long) run.listedResults().size() + (isWhole ? 0 : 1);
         long failures = run.summary().getOrDefault("mismatch", 0L);
         long errors = tests - failures - run.summary().getOrDefault("match", 0L);
-        String totals = attribute("tests", tests)
-                + attribute("failures", failures)
-                + attribute("errors", errors)
-                + attribute("skipped", 0);
-        out.println("<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
-        out.println("<testsuites name=\"loadproof\"" + totals + ">");
-        out.println("  <testsuite" + attribute("name", run.title()) + totals
-                + attribute("timestamp", Wording.time(run.startedAt()).replace("Z", "")) + ">");
-        printProperties("    ", new TreeMap<>(Map.of("runId", run.runId(), "version", Wording.version())));
-        run.listedResults().forEach(result -> printCase(run, result));
-        if (!isWhole) {
-            out.println("    <testcase" + attribute("classname", run.title()) + " name=\"the run completes\">");
-            out.println("      <error" + attribute("type", run.status()) + attribute("message", TextReport.share(run))
-                    + "/>");
-            out.println("    </testcase>");
+        Object[] totals = {"tests", tests, "failures", failures, "errors", errors, "skipped", 0};
+        xml.writeStartDocument("UTF-8", "1.0");
+        open("testsuites", "name", "loadproof").attributes(totals);
+        open("testsuite", "name", run.title()).attributes(totals);
+        attributes("timestamp", Wording.time(run.startedAt()).replace("Z", ""));
+        writeProperties(new TreeMap<>(Map.of("runId", run.runId(), "version", Wording.version())));
+        for (Result result : run.listedResults()) {
+            writeCase(run, result);
         }
-        out.println("  </testsuite>");
-        out.println("</testsuites>");
+        if (!isWhole) {
+            open("testcase", "classname", run.title(), "name", "the run completes");
+            open("error", "type", run.status(), "message", TextReport.share(run))
+                    .closeWith("");
+            close();
+        }
+        close();
+        close();
+        xml.flush();
     }
 
-    private void printCase(Run run, Result result) {
-        out.println("    <testcase" + attribute("classname", requireNonNullElse(result.pair(), run.title()))
-                + attribute("name", Wording.pair(result)) + ">");
+    private void writeCase(Run run, Result result) throws XMLStreamException {
+        open("testcase", "classname", requireNonNullElse(result.pair(), run.title()), "name", Wording.pair(result));
         Result.Rows rows = result.rows();
         if (rows != null) {
             Map<String, Long> counts = new LinkedHashMap<>();
             Stream.of(Count.values()).forEach(count -> counts.put(count.key(), count.in(rows)));
-            printProperties("      ", counts);
+            writeProperties(counts);
         }
         List<String> findings = Wording.findings(result);
-        String text = Stream.concat(findings.stream(), Wording.checked(result).stream())
-                .map(Markup::xml)
-                .collect(joining("\n"));
         if (result.is(Verdict.MATCH)) {
-            out.println("      <system-out>" + text + "</system-out>");
+            open("system-out");
+        } else if (result.is(Verdict.MISMATCH)) {
+            open("failure", "type", result.verdict(), "message", TextReport.headline(result));
         } else {
-            boolean differs = result.is(Verdict.MISMATCH);
-            String element = differs ? "failure" : "error";
-            String message = differs
-                    ? TextReport.headline(result)
-                    : findings.stream().findFirst().orElse(result.verdict());
-            out.println("      <" + element + attribute("type", result.verdict()) + attribute("message", message) + ">"
-                    + text + "</" + element + ">");
+            open("error", "type", result.verdict(), "message", findings.isEmpty() ? result.verdict() : findings.get(0));
         }
-        out.println("    </testcase>");
+        closeWith(Stream.concat(findings.stream(), Wording.checked(result).stream())
+                .map(Markup::printable)
+                .collect(joining("\n")));
+        close();
     }
 
-    private void printProperties(String indent, Map<String, ?> properties) {
-        out.println(indent + "<properties>");
-        properties.forEach((name, value) ->
-                out.println(indent + "  <property" + attribute("name", name) + attribute("value", value) + "/>"));
-        out.println(indent + "</properties>");
+    private void writeProperties(Map<String, ?> properties) throws XMLStreamException {
+        open("properties");
+        for (Map.Entry<String, ?> property : properties.entrySet()) {
+            open("property", "name", property.getKey(), "value", property.getValue())
+                    .closeWith("");
+        }
+        close();
     }
 
-    private static String attribute(String name, Object value) {
-        return " " + name + "=\"" + Markup.xml(value.toString()) + "\"";
+    private JunitReport open(String element, Object... namesAndValues) throws XMLStreamException {
+        xml.writeCharacters("\n" + "  ".repeat(depth++));
+        xml.writeStartElement(element);
+        attributes(namesAndValues);
+        return this;
+    }
+
+    private void attributes(Object... namesAndValues) throws XMLStreamException {
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            xml.writeAttribute(namesAndValues[i].toString(), Markup.printable(namesAndValues[i + 1].toString()));
+        }
+    }
+
+    private void close() throws XMLStreamException {
+        closeWith("\n" + "  ".repeat(depth - 1));
+    }
+
+    private void closeWith(String text) throws XMLStreamException {
+        depth--;
+        xml.writeCharacters(text);
+        xml.writeEndElement();
     }
 }

@@ -14,7 +14,7 @@ final class Markup {
     private Markup() {}
 
     /** For an element's content or a double-quoted attribute. */
-    static String xml(String text) {
+    static String html(String text) {
         return withoutTags(text).replace("\"", "&quot;");
     }
 
@@ -26,12 +26,12 @@ final class Markup {
         return PLAIN_NAME.matcher(name).matches() ? "`" + name + "`" : markdown(name);
     }
 
+    /** Without the characters that XML cannot hold or a reader cannot see. */
+    static String printable(String text) {
+        return NOT_CHARACTERS.matcher(Terminal.visible(text)).replaceAll("\uFFFD");
+    }
+
     private static String withoutTags(String text) {
-        return NOT_CHARACTERS
-                .matcher(Terminal.visible(text))
-                .replaceAll("\uFFFD")
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;");
+        return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 }

@@ -58,7 +58,7 @@ final class SignOffReport {
         out.println(element("title", "Loadproof sign-off: " + run.title()) + "\n</head>\n<body>");
         out.println(element("h1", "Sign-off report: " + run.title()));
         out.println(
-                "<p class=\"" + (passed ? "passed" : "failed") + "\">" + Markup.xml(TextReport.share(run)) + "</p>");
+                "<p class=\"" + (passed ? "passed" : "failed") + "\">" + Markup.html(TextReport.share(run)) + "</p>");
         printTable(
                 "run",
                 List.of("Run", "Status", "Started", "Written by"),
@@ -146,6 +146,6 @@ final class SignOffReport {
     }
 
     private static String element(String tag, String text) {
-        return "<" + tag + ">" + Markup.xml(text) + "</" + tag + ">";
+        return "<" + tag + ">" + Markup.html(text) + "</" + tag + ">";
     }
 }
