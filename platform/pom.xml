@@ -44,5 +44,9 @@
       <artifactId>loadproof-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
   </dependencies>
 </project>

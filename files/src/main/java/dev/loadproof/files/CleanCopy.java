@@ -8,11 +8,9 @@ import dev.loadproof.files.Reading.Respeller;
 import dev.loadproof.files.Row.Form;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
-import dev.loadproof.warehouse.scratch.TemporaryFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -21,49 +19,40 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of files that DuckDB cannot read as they are, written again as strict CSV: where each came from, each field as
- * it was, and beside it the respelled one.
+ * The rows of files that DuckDB cannot read as they are, written again as strict CSV: for each row its file and line,
+ * then each field as it was written and, where SQL could not cast that, in standard form.
  */
 final class CleanCopy {
+    /** A position past the end of every row, which therefore reads as NULL. */
+    private static final int NO_FIELD = Integer.MAX_VALUE;
+
     private final List<TextColumn> columns;
     private final List<Reading> readings;
     private final BitSet withMisfits = new BitSet();
-    private final Path file;
+    private final TemporaryFile file;
     private byte[] buffer = new byte[1 << 17];
     private int filled;
     private int longestRow;
     private long rowNumber;
     private boolean hasLineBreaks;
 
-    CleanCopy(List<ScannedFile> files, List<TextColumn> columns, List<Reading> readings) {
+    CleanCopy(List<ScannedFile> files, List<TextColumn> columns, List<Reading> readings, TemporaryFile file) {
         this.columns = columns;
         this.readings = readings;
-        try {
-            file = TemporaryFiles.reserve("rows.csv");
-        } catch (IOException e) {
-            throw TemporaryFile.failure(e);
-        }
-        try (OutputStream out = Files.newOutputStream(file)) {
+        this.file = file;
+        try (OutputStream out = Files.newOutputStream(file.path())) {
             for (int i = 0; i < files.size(); i++) {
                 write(files.get(i), i, out);
             }
             out.write(buffer, 0, filled);
         } catch (IOException e) {
-            TemporaryFiles.delete(file);
             throw TemporaryFile.failure(e);
-        } catch (RuntimeException e) {
-            TemporaryFiles.delete(file);
-            throw e;
         }
     }
 
     private void write(ScannedFile scanned, int index, OutputStream out) {
         int[] positions = columns.stream()
-                .mapToInt(column -> column.parts().stream()
-                        .filter(part -> part.file().equals(scanned))
-                        .mapToInt(FileColumn::position)
-                        .findFirst()
-                        .orElse(Integer.MAX_VALUE))
+                .mapToInt(column -> column.in(scanned).map(FileColumn::position).orElse(NO_FIELD))
                 .toArray();
         rowNumber = 0;
         scanned.source().read(row -> {
@@ -73,7 +62,7 @@ final class CleanCopy {
             appendBare(",");
             appendText(row.problem == null ? null : row.written());
             for (int i = 0; i < positions.length; i++) {
-                appendField(row, row.problem == null ? positions[i] : Integer.MAX_VALUE, i, scanned);
+                appendField(row, row.problem == null ? positions[i] : NO_FIELD, i, scanned);
             }
             appendBare("\n");
             longestRow = Math.max(longestRow, filled - start);
@@ -148,10 +137,6 @@ final class CleanCopy {
         }
     }
 
-    Path file() {
-        return file;
-    }
-
     boolean hasMisfits(int column) {
         return withMisfits.get(column);
     }
@@ -172,7 +157,7 @@ final class CleanCopy {
         // To split a file among threads DuckDB guesses where rows start, and a quoted line break can mislead it.
         return CsvSql.reader(
                 dialect,
-                file,
+                file.path(),
                 types,
                 longestRow,
                 "header = false, delim = ',', new_line = '\\n', parallel = " + !hasLineBreaks);

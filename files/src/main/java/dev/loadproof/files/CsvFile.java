@@ -15,18 +15,17 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The data rows of a CSV file: those below its header that are not empty. */
-final class CsvFile implements RowSource {
-    private final FileText text;
+final class CsvFile extends RowSource {
+
     private final CsvOptions options;
     private final CsvLayout layout;
     private final List<byte[]> nullValues;
-    private final Utf8Check utf8 = new Utf8Check();
-    private List<String> names = List.of();
+
     private long emptyRows;
     private Optional<String> lineEnd = Optional.empty();
 
     CsvFile(FileText text, CsvOptions options) {
-        this.text = text;
+        super(text);
         this.options = options;
         this.layout = CsvLayout.of(text, options);
         this.nullValues =
@@ -34,7 +33,7 @@ final class CsvFile implements RowSource {
     }
 
     @Override
-    public void read(Consumer<Row> rows) {
+    void read(Consumer<Row> rows) {
         emptyRows = 0;
         try (CsvTokenizer records = new CsvTokenizer(text, layout.separator(), layout.spaced())) {
             records.skipLines(layout.linesAbove());
@@ -70,15 +69,15 @@ final class CsvFile implements RowSource {
             throw Limits.tooManyColumns(place);
         }
         if (!records.isAscii() && !utf8.passes(header)) {
-            if (text.isCertain()) {
+            // An undeclared encoding is judged by all the rows, after which the file is read again.
+            if (text.isDeclared()) {
                 throw LoadproofException.invalid(place + " is not valid UTF-8. Name the encoding with --encoding.");
             }
         } else if (header.problem != null) {
             throw LoadproofException.invalid(place + " " + header.problem + ". Correct the header.");
         }
-        names = header.texts().stream()
-                .map(name -> name.replaceAll("^[\\h\\s\\uFEFF]+|(?<![\\h\\s])[\\h\\s]+$", ""))
-                .toList();
+        names.clear();
+        header.texts().forEach(name -> names.add(name.replaceAll("^[\\h\\s\\uFEFF]+|(?<![\\h\\s])[\\h\\s]+$", "")));
     }
 
     private void checkWidth(Row row) {
@@ -102,11 +101,6 @@ final class CsvFile implements RowSource {
         }
     }
 
-    @Override
-    public Utf8Check utf8() {
-        return utf8;
-    }
-
     char separator() {
         return layout.separator();
     }
@@ -121,17 +115,7 @@ final class CsvFile implements RowSource {
     }
 
     @Override
-    public FileText text() {
-        return text;
-    }
-
-    @Override
-    public List<String> names() {
-        return names;
-    }
-
-    @Override
-    public List<String> notes() {
+    List<String> notes() {
         List<String> notes = new ArrayList<>();
         boolean asNamed = layout.separator() == (Names.fold(text.name()).contains(".tsv") ? '\t' : ',');
         if (options.separator() == null && !asNamed && names.size() > 1) {

@@ -1,12 +1,8 @@
 package dev.loadproof.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.option.CsvOptions;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,8 +31,8 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         }
     }
 
-    /** The file as one separator splits it. */
-    private record Trial(char separator, List<Line> lines, int header) {
+    /** The first lines as one candidate separator splits them, and which of them is the header. */
+    private record Candidate(char separator, List<Line> lines, int header) {
         List<String> names() {
             return lines.get(header).fields();
         }
@@ -46,7 +42,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         }
 
         /** Most rows agreeing with the header counts for more than its width. */
-        double merit() {
+        double score() {
             int width = names().size();
             long agreeing = rows().stream()
                     .filter(row -> row.fields().size() == width && !row.isBroken())
@@ -82,41 +78,36 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                 .or(() -> announced)
                 .map(String::valueOf)
                 .orElse(Names.fold(text.name()).matches("(?s).*[.]tsv([.]gz)?") ? "\t,;|" : SEPARATORS);
-        List<Trial> trials = new ArrayList<>();
+        List<Candidate> splits = new ArrayList<>();
         for (int i = 0; i < candidates.length(); i++) {
             char separator = candidates.charAt(i);
             List<Line> lines = sample(text, separator, above);
             if (!lines.isEmpty()) {
-                trials.add(new Trial(separator, lines, options.skipRows() == null ? headerAmong(lines) : 0));
+                splits.add(new Candidate(separator, lines, options.skipRows() == null ? headerAmong(lines) : 0));
             }
         }
-        Trial best = trials.stream()
-                .max(Comparator.comparingDouble(Trial::merit))
+        Candidate best = splits.stream()
+                .max(Comparator.comparingDouble(Candidate::score))
                 .orElseThrow(() -> LoadproofException.invalid(
                         text.name() + " is empty: it has no header. Start it with the column names."));
         boolean commasAreInNumbers = best.names().size() == 1
                 && candidates.length() > 1
-                && trials.size() > 1
+                && splits.size() > 1
                 && best.separator() == ','
                 && best.rows().stream().anyMatch(row -> row.fields().size() > 1)
                 && best.rows().stream().allMatch(row -> isValue(String.join(",", row.fields())));
-        return (commasAreInNumbers ? trials.get(1) : best).layout();
+        return (commasAreInNumbers ? splits.get(1) : best).layout();
     }
 
-    /** Excel's first line, as in sep=; */
+    /** Excel may name the separator in a first line such as {@code sep=;}. */
     private static Optional<Character> announcedSeparator(FileText text) {
-        try (InputStream bytes = text.open()) {
-            String start = new String(bytes.readNBytes(4096), UTF_8);
-            String first = start.lines().findFirst().orElse("");
-            if (first.indexOf(0) >= 0) {
-                throw LoadproofException.invalid(text.name()
-                        + " line 1 is not text. Save the file as CSV, or name its encoding with --encoding.");
-            }
-            Matcher line = SEPARATOR_LINE.matcher(first);
-            return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
-        } catch (IOException e) {
-            throw text.unreadable(e);
+        String first = text.start(4096).lines().findFirst().orElse("");
+        if (first.indexOf(0) >= 0) {
+            throw LoadproofException.invalid(
+                    text.name() + " line 1 is not text. Save the file as CSV, or name its encoding with --encoding.");
         }
+        Matcher line = SEPARATOR_LINE.matcher(first);
+        return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
     }
 
     private static List<Line> sample(FileText text, char separator, long linesAbove) {
@@ -185,9 +176,9 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
             List<String> fields = below.stream()
                     .filter(row -> row.fields().size() == header.fields().size())
                     .map(row -> row.fields().get(column))
-                    .filter(field -> !Missing.is(field))
+                    .filter(field -> !NullWords.is(field))
                     .toList();
-            return !Missing.is(name)
+            return !NullWords.is(name)
                     && !isValue(name)
                     && !fields.isEmpty()
                     && fields.stream().filter(CsvLayout::isValue).count() * 10 >= fields.size() * 9L;

@@ -42,17 +42,8 @@ final class CsvSql {
                     || file.firstProblem().isPresent()) {
                 return Optional.empty();
             }
-            union.add("""
-                    SELECT %d AS %s, row_number() OVER () AS %s, row_number() OVER () + 1 AS %s, \
-                    CAST(NULL AS VARCHAR) AS %s, CAST(NULL AS VARCHAR) AS %s%s FROM %s""".formatted(
-                            i,
-                            FileRows.FILE,
-                            FileRows.ROW,
-                            FileRows.LINE,
-                            FileRows.PROBLEM,
-                            FileRows.RECORD,
-                            fields(file, columns),
-                            reader(dialect, file, csv)));
+            union.add(FileRows.selectGoodRows(String.valueOf(i), "row_number() OVER ()", "row_number() OVER () + 1")
+                    + fields(file, columns) + " FROM " + reader(dialect, file, csv));
         }
         return Optional.of(union.toString());
     }
@@ -60,9 +51,8 @@ final class CsvSql {
     private static String fields(ScannedFile file, List<TextColumn> columns) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> ", "
-                        + columns.get(i).parts().stream()
-                                .filter(part -> part.file().equals(file))
-                                .findFirst()
+                        + columns.get(i)
+                                .in(file)
                                 .map(part -> "field" + part.position())
                                 .orElse("CAST(NULL AS VARCHAR)")
                         + " AS " + raw(i))
@@ -71,13 +61,13 @@ final class CsvSql {
 
     private static String reader(Dialect dialect, ScannedFile file, CsvFile csv) {
         Map<String, String> types = new LinkedHashMap<>();
-        IntStream.range(0, csv.names().size()).forEach(i -> types.put("field" + i, "VARCHAR"));
+        IntStream.range(0, csv.names.size()).forEach(i -> types.put("field" + i, "VARCHAR"));
         String settings = "header = true, delim = %s, new_line = '%s', compression = '%s'"
                 .formatted(
                         dialect.literal(String.valueOf(csv.separator())),
                         csv.lineEndIfPlain().orElseThrow().equals("\n") ? "\\n" : "\\r\\n",
-                        csv.text().gzipped() ? "gzip" : "none");
-        return reader(dialect, csv.text().file(), types, file.longestRow(), settings);
+                        csv.text.gzipped() ? "gzip" : "none");
+        return reader(dialect, csv.text.file(), types, file.longestRow(), settings);
     }
 
     static String reader(Dialect dialect, Path file, Map<String, String> types, int longestRow, String settings) {

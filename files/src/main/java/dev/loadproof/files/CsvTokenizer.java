@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * load waits for it.
  */
 final class CsvTokenizer implements AutoCloseable {
-    private final Window window;
+    private final ReadBuffer buffer;
     private final byte separator;
     private final boolean spaced;
     private final Row row = new Row();
@@ -25,18 +25,18 @@ final class CsvTokenizer implements AutoCloseable {
 
     /** With {@code spaced}, a space after a separator is part of the separator. */
     CsvTokenizer(FileText text, char separator, boolean spaced) {
-        this.window = new Window(text);
+        this.buffer = new ReadBuffer(text);
         this.separator = (byte) separator;
         this.spaced = spaced;
     }
 
     /** Passes over lines, whatever quotes they hold. */
     void skipLines(long count) {
-        for (int previous = 0; count > 0 && window.hasMore(); window.position++) {
-            byte next = window.bytes[window.position];
+        for (int previous = 0; count > 0 && buffer.hasMore(); buffer.position++) {
+            byte next = buffer.bytes[buffer.position];
             if (next == '\r' || (next == '\n' && previous != '\r')) {
-                window.line++;
-            } else if (next != '\n' && window.line > count) {
+                buffer.line++;
+            } else if (next != '\n' && buffer.line > count) {
                 return;
             }
             previous = next;
@@ -46,11 +46,11 @@ final class CsvTokenizer implements AutoCloseable {
     /** Null at the end. The row is overwritten by the next call. */
     @Nullable
     Row next() {
-        if (!window.hasMore()) {
+        if (!buffer.hasMore()) {
             return null;
         }
         while (!split()) {
-            window.extend();
+            buffer.extend();
         }
         return row;
     }
@@ -68,9 +68,9 @@ final class CsvTokenizer implements AutoCloseable {
 
     /** False if the record may go on beyond the window. */
     private boolean split() {
-        byte[] bytes = window.bytes;
-        int limit = window.limit;
-        int at = window.position;
+        byte[] bytes = buffer.bytes;
+        int limit = buffer.limit;
+        int at = buffer.position;
         int breaks = 0;
         int bits = 0;
         row.size = 0;
@@ -92,8 +92,8 @@ final class CsvTokenizer implements AutoCloseable {
                         breaks++;
                     }
                 }
-                if (closingQuote < 0 && window.reachesEnd) {
-                    throw LoadproofException.invalid(window.place()
+                if (closingQuote < 0 && buffer.reachesEnd) {
+                    throw LoadproofException.invalid(buffer.place()
                             + " opens a quote that is never closed; the file may be cut short. Correct the line.");
                 }
             }
@@ -109,7 +109,7 @@ final class CsvTokenizer implements AutoCloseable {
                     irregular |= next == '"' || next == 0;
                 }
             }
-            if (at + 1 >= limit && !window.reachesEnd) {
+            if (at + 1 >= limit && !buffer.reachesEnd) {
                 return false;
             }
             addField(start, closingQuote, at);
@@ -133,32 +133,32 @@ final class CsvTokenizer implements AutoCloseable {
         row.add(start + 1, closingQuote, Form.QUOTED);
         for (int i = closingQuote + 1; i < end; i++) {
             irregular = true;
-            if (window.bytes[i] != ' ') {
+            if (buffer.bytes[i] != ' ') {
                 row.problem = "has text after a closing quote; a quote within a quoted field must be doubled";
             }
         }
     }
 
     private void finish(int end, int breaks) {
-        byte[] bytes = window.bytes;
+        byte[] bytes = buffer.bytes;
         row.bytes = bytes;
-        row.from = window.position;
+        row.from = buffer.position;
         row.to = end;
-        row.line = window.line;
-        int length = end == window.limit
+        row.line = buffer.line;
+        int length = end == buffer.limit
                 ? 0
-                : bytes[end] == '\r' && end + 1 < window.limit && bytes[end + 1] == '\n' ? 2 : 1;
+                : bytes[end] == '\r' && end + 1 < buffer.limit && bytes[end + 1] == '\n' ? 2 : 1;
         if (length > 0 && lastLineEnd != length * bytes[end]) {
             lastLineEnd = length * bytes[end];
             lineEnds.add(new String(bytes, end, length, UTF_8));
         }
         irregular |= breaks > 0;
-        window.line += breaks + 1;
-        window.position = end + length;
+        buffer.line += breaks + 1;
+        buffer.position = end + length;
     }
 
     @Override
     public void close() {
-        window.close();
+        buffer.close();
     }
 }

@@ -63,7 +63,7 @@ final class Digits {
         return fitDecimal() && !hasNonFinite ? Optional.of(exactType(fraction)) : Optional.empty();
     }
 
-    /** As above, but a column of floats is known by its noise. */
+    /** Like {@link #type}, but values such as 48.053808600000004 show that the column was exported from doubles. */
     Optional<String> typeToCreate() {
         return showsNoise && !lostInDouble && fraction > 0 ? Optional.of("DOUBLE") : type();
     }

@@ -39,7 +39,7 @@ record FileColumn(ScannedFile file, String name, int position) {
                         "--decimal-mark comma or --decimal-mark point"));
     }
 
-    /** As above. */
+    /** Decided in the same order as {@link #decimalMark}. */
     DateOrder dateOrder(CsvOptions options, List<FileColumn> everywhere) {
         AmbiguityCount own = profile().orders;
         if (options.dateOrder() != null) {
@@ -59,10 +59,9 @@ record FileColumn(ScannedFile file, String name, int position) {
         Stream<Profile> inOtherFiles = everywhere.stream()
                 .filter(other -> other.file.separator() == file.separator())
                 .map(FileColumn::profile);
-        for (Stream<Profile> witnesses : List.of(file.profiles(), inOtherFiles)) {
+        for (Stream<Profile> voters : List.of(file.profiles(), inOtherFiles)) {
             AmbiguityCount all = new AmbiguityCount();
-            witnesses
-                    .filter(profile -> !profile.shapes.contains(Shape.TEXT))
+            voters.filter(profile -> !profile.shapes.contains(Shape.TEXT))
                     .map(votesOf)
                     .forEach(all::add);
             if (all.first + all.second > 0) {

@@ -1,12 +1,8 @@
 package dev.loadproof.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.CsvOptions.Format;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +32,7 @@ final class FileFormat {
             if (OTHER.matcher(name).matches()) {
                 throw LoadproofException.invalid(name + " is not CSV, JSON or Parquet. Convert it to one of them.");
             }
-            return byStart(FileText.of(file, options.encoding()));
+            return byStart(FileText.of(file, options.encoding()).start(256));
         });
     }
 
@@ -47,14 +43,10 @@ final class FileFormat {
                 .findFirst();
     }
 
-    private static Format byStart(FileText text) {
-        try (InputStream bytes = text.open()) {
-            String start = new String(bytes.readNBytes(256), UTF_8);
-            return start.matches("(?s)PAR1[^\\p{Print}].*")
-                    ? Format.PARQUET
-                    : start.matches("(?s)\\s*(\\[\\s*)?\\{\\s*\".*") ? Format.JSON : Format.CSV;
-        } catch (IOException e) {
-            throw text.unreadable(e);
+    private static Format byStart(String start) {
+        if (start.matches("(?s)PAR1[^\\p{Print}].*")) {
+            return Format.PARQUET;
         }
+        return start.matches("(?s)\\s*(\\[\\s*)?\\{\\s*\".*") ? Format.JSON : Format.CSV;
     }
 }

@@ -41,6 +41,13 @@ public record FileRows(String from, List<Field> fields, boolean hasProblems) {
             @Nullable String misfit,
             int wholeDigits) {}
 
+    /** The start of a SELECT: the five columns above, for rows that have no problem. */
+    static String selectGoodRows(String file, String row, String line) {
+        return "SELECT CAST(" + file + " AS INTEGER) AS " + FILE + ", CAST(" + row + " AS BIGINT) AS " + ROW + ", CAST("
+                + line + " AS BIGINT) AS " + LINE + ", CAST(NULL AS VARCHAR) AS " + PROBLEM
+                + ", CAST(NULL AS VARCHAR) AS " + RECORD;
+    }
+
     Relation asRelation(Warehouse warehouse, Relation.Origin origin) {
         String select = fields.stream()
                 .map(field -> field.value() + " AS "

@@ -6,7 +6,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
@@ -14,10 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Turns paths, folders and globs into the files that they stand for. */
 public final class FileSet {
@@ -41,7 +38,7 @@ public final class FileSet {
                 expand(reference, roots).stream().map(Path::toString).toList());
     }
 
-    /** As above for the files of a load, whose staged rows outlive them: one that has gone keeps its name. */
+    /** Like {@link #resolve}, but a missing file keeps its name: its load may be proved from staged rows. */
     public static FileReference resolveLoaded(FileReference reference, FileRoots roots) {
         Set<String> paths = new LinkedHashSet<>();
         for (String text : reference.paths()) {
@@ -122,14 +119,10 @@ public final class FileSet {
 
     /** SHA-256, in hex. */
     public static String checksum(Path file) {
-        try (DigestInputStream bytes =
-                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-            bytes.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return DigestUtils.sha256Hex(bytes);
         } catch (IOException e) {
             throw unreadable(file, e);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

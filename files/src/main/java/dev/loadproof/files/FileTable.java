@@ -5,10 +5,12 @@ import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Files read as one table. Their columns pair by name, so their order may differ from file to file. */
 public sealed interface FileTable extends AutoCloseable permits TextTable, ParquetTable {
@@ -83,6 +85,11 @@ public sealed interface FileTable extends AutoCloseable permits TextTable, Parqu
 
     /** What was detected that a clean file would not have, as of the rows last asked for, in sentences without values. */
     List<String> notes();
+
+    /** The encoding in which a file was read because it is not UTF-8, though neither it nor an option named one. */
+    default Optional<Charset> assumedEncoding() {
+        return Optional.empty();
+    }
 
     /** Deletes the temporary copies that the rows may be read from. */
     @Override

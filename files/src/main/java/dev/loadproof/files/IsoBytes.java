@@ -35,7 +35,7 @@ final class IsoBytes {
         return 100 * pair(bytes, start) + pair(bytes, start + 2);
     }
 
-    /** Of the seconds, without trailing zeros. */
+    /** How many digits the fraction of the second has, without trailing zeros. */
     static int fractionDigits(byte[] bytes, int start, int end) {
         int point = start + TIMESTAMP;
         if (point >= end || bytes[point] != '.') {

@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.files.Row.Form;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
 /** The objects of a JSON file as rows, with a column for each member that any of them has. Numbers keep their digits. */
-final class JsonFile implements RowSource {
+final class JsonFile extends RowSource {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -28,20 +26,17 @@ final class JsonFile implements RowSource {
                     .build())
             .build();
 
-    private final FileText text;
-    private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> positions = new HashMap<>();
     private final Row row = new Row();
     private final BitSet seen = new BitSet();
     private int filled;
-    private final Utf8Check utf8 = new Utf8Check();
 
     JsonFile(FileText text) {
-        this.text = text;
+        super(text);
     }
 
     @Override
-    public void read(Consumer<Row> rows) {
+    void read(Consumer<Row> rows) {
         try (JsonSplitter records = new JsonSplitter(text)) {
             for (Row record = records.next(); record != null; record = records.next()) {
                 row.line = record.line;
@@ -53,7 +48,7 @@ final class JsonFile implements RowSource {
         }
     }
 
-    /** Fills the row, if it can. */
+    /** Parses the record into {@link #row}. Returns why it is no row, or null if it is one. */
     private @Nullable String problemIn(Row record) {
         String json = record.written();
         int length = record.to - record.from;
@@ -98,6 +93,7 @@ final class JsonFile implements RowSource {
         return names.size() - 1;
     }
 
+    /** False if the value has an unpaired surrogate, which UTF-8 cannot hold. */
     private boolean addValue(int column, JsonParser parser, String json) {
         JsonToken token = parser.nextToken();
         if (token == JsonToken.VALUE_NULL) {
@@ -119,25 +115,5 @@ final class JsonFile implements RowSource {
         row.set(column, filled, filled + bytes.length, form);
         filled += bytes.length;
         return new String(bytes, UTF_8).equals(value);
-    }
-
-    @Override
-    public Utf8Check utf8() {
-        return utf8;
-    }
-
-    @Override
-    public FileText text() {
-        return text;
-    }
-
-    @Override
-    public List<String> names() {
-        return names;
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
     }
 }

@@ -5,23 +5,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where each record of JSON Lines, or each element of one array, starts and ends. Parsing them one by one keeps a
- * broken line from spoiling the next.
+ * broken line from spoiling the next. Unlike reading by lines, it also takes objects that span lines, as jq prints them.
  */
 final class JsonSplitter implements AutoCloseable {
-    private final Window window;
+    private final ReadBuffer buffer;
     private final Row record = new Row();
     private final boolean isArray;
     private boolean arrayHasEnded;
 
     JsonSplitter(FileText text) {
-        window = new Window(text);
+        buffer = new ReadBuffer(text);
         try {
-            isArray = skipGap() && window.bytes[window.position] == '[';
+            isArray = skipGap() && buffer.bytes[buffer.position] == '[';
         } catch (LoadproofException e) {
-            window.close();
+            buffer.close();
             throw e;
         }
-        window.position += isArray ? 1 : 0;
+        buffer.position += isArray ? 1 : 0;
     }
 
     /** A row with only its extent and line set; null at the end. */
@@ -29,33 +29,33 @@ final class JsonSplitter implements AutoCloseable {
     Row next() {
         while (skipGap()) {
             if (arrayHasEnded) {
-                throw LoadproofException.invalid(window.place()
+                throw LoadproofException.invalid(buffer.place()
                         + " goes on after the end of the array. Write one array of objects, or one object per line.");
-            } else if (isArray && window.bytes[window.position] == ']') {
+            } else if (isArray && buffer.bytes[buffer.position] == ']') {
                 arrayHasEnded = true;
-                window.position++;
+                buffer.position++;
             } else {
                 while (!delimit()) {
-                    window.extend();
+                    buffer.extend();
                 }
                 return record;
             }
         }
         if (isArray && !arrayHasEnded) {
             throw LoadproofException.invalid(
-                    window.place() + " ends before its array does; the file may be cut short. Export it again.");
+                    buffer.place() + " ends before its array does; the file may be cut short. Export it again.");
         }
         return null;
     }
 
     /** False at the end of the file. */
     private boolean skipGap() {
-        for (int previous = 0; window.hasMore(); window.position++) {
-            byte next = window.bytes[window.position];
+        for (int previous = 0; buffer.hasMore(); buffer.position++) {
+            byte next = buffer.bytes[buffer.position];
             if (" \t\r\n,\u001a\u001e".indexOf(next) < 0) {
                 return true;
             }
-            window.line += next == '\r' || (next == '\n' && previous != '\r') ? 1 : 0;
+            buffer.line += next == '\r' || (next == '\n' && previous != '\r') ? 1 : 0;
             previous = next;
         }
         return false;
@@ -63,15 +63,15 @@ final class JsonSplitter implements AutoCloseable {
 
     /** False if the record may go on beyond the window. */
     private boolean delimit() {
-        byte[] bytes = window.bytes;
-        int at = window.position;
+        byte[] bytes = buffer.bytes;
+        int at = buffer.position;
         boolean isObject = bytes[at] == '{';
         boolean inString = false;
         int depth = 0;
         int breaks = 0;
-        for (; at < window.limit; at++) {
+        for (; at < buffer.limit; at++) {
             byte next = bytes[at];
-            byte following = at + 1 < window.limit ? bytes[at + 1] : 0;
+            byte following = at + 1 < buffer.limit ? bytes[at + 1] : 0;
             if (next == '\n' || next == '\r') {
                 if (!isArray && (!isObject || inString || following == '{')) {
                     break;
@@ -84,7 +84,7 @@ final class JsonSplitter implements AutoCloseable {
                 inString = true;
             } else if (next == '{' || next == '[') {
                 if (++depth > Limits.NESTING) {
-                    throw Limits.nestedTooDeeply(window.place());
+                    throw Limits.nestedTooDeeply(buffer.place());
                 }
             } else if (isArray && depth == 0 && (next == ',' || next == ']')) {
                 break;
@@ -93,20 +93,20 @@ final class JsonSplitter implements AutoCloseable {
                 break;
             }
         }
-        if (at >= window.limit && !window.reachesEnd) {
+        if (at >= buffer.limit && !buffer.reachesEnd) {
             return false;
         }
         record.bytes = bytes;
-        record.from = window.position;
-        record.to = Math.min(at, window.limit);
-        record.line = window.line;
-        window.line += breaks;
-        window.position = record.to;
+        record.from = buffer.position;
+        record.to = Math.min(at, buffer.limit);
+        record.line = buffer.line;
+        buffer.line += breaks;
+        buffer.position = record.to;
         return true;
     }
 
     @Override
     public void close() {
-        window.close();
+        buffer.close();
     }
 }

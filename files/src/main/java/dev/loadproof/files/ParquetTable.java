@@ -114,7 +114,7 @@ final class ParquetTable implements FileTable {
             return new FileRows(
                     "(" + select("file_index", "file_row_number + 1", selected, reader()) + ")", fields, false);
         }
-        // The files have columns of their own by the names of DuckDB's.
+        // A column of the files hides DuckDB's file_index or file_row_number, so each file is numbered by itself.
         String union = IntStream.range(0, parts.size())
                 .mapToObj(i -> select(
                         String.valueOf(i),
@@ -126,18 +126,7 @@ final class ParquetTable implements FileTable {
     }
 
     private static String select(String file, String row, CharSequence values, String reader) {
-        return """
-                SELECT CAST(%s AS INTEGER) AS %s, CAST(%s AS BIGINT) AS %s, CAST(NULL AS BIGINT) AS %s, \
-                CAST(NULL AS VARCHAR) AS %s, CAST(NULL AS VARCHAR) AS %s%s FROM %s""".formatted(
-                        file,
-                        FileRows.FILE,
-                        row,
-                        FileRows.ROW,
-                        FileRows.LINE,
-                        FileRows.PROBLEM,
-                        FileRows.RECORD,
-                        values,
-                        reader);
+        return FileRows.selectGoodRows(file, row, "NULL") + values + " FROM " + reader;
     }
 
     @Override

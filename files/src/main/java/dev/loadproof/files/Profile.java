@@ -16,9 +16,9 @@ final class Profile {
     final Digits withPoint = new Digits();
 
     final Digits withComma = new Digits();
-    /** Point first, comma second. */
+    /** Votes for a decimal point (first) and for a decimal comma (second). */
     final AmbiguityCount marks = new AmbiguityCount();
-    /** Day first, month second. */
+    /** Votes for day before month (first) and for month before day (second). */
     final AmbiguityCount orders = new AmbiguityCount();
 
     /** Whether a field like 1,234 occurs; the other ambiguous ones are like 1.234. */
@@ -28,7 +28,7 @@ final class Profile {
     /** Whether SQL's casts would not understand every field. */
     boolean needsRespelling;
 
-    boolean hasMissingWords;
+    boolean hasNullWords;
     boolean hasQuotedEmpty;
     boolean hasBareValues;
     boolean hasJsonScalars;
@@ -40,7 +40,7 @@ final class Profile {
     long lineThatEndsNumbers;
 
     private final boolean isThorough;
-    private boolean isSettled;
+    private boolean isKnownText;
     private @Nullable Shape lastShape;
 
     /** Unless it is thorough, a profile stops looking at the first field that makes its column text. */
@@ -49,7 +49,7 @@ final class Profile {
     }
 
     boolean isComplete() {
-        return !isSettled;
+        return !isKnownText;
     }
 
     void add(Row row, int field) {
@@ -61,7 +61,7 @@ final class Profile {
         hasJsonScalars |= form == Form.JSON_SCALAR;
         if (form == Form.JSON_NESTED) {
             saw(Shape.NESTED);
-        } else if (!isSettled) {
+        } else if (!isKnownText) {
             int start = row.starts[field];
             int end = row.ends[field];
             hasBareValues |= form == Form.BARE;
@@ -77,7 +77,7 @@ final class Profile {
         if (shape != lastShape) {
             lastShape = shape;
             shapes.add(shape);
-            isSettled |= shape == Shape.TEXT && !isThorough;
+            isKnownText |= shape == Shape.TEXT && !isThorough;
         }
     }
 
@@ -128,13 +128,13 @@ final class Profile {
     private void addOther(String field, boolean isJsonString, long line) {
         String text = field.strip();
         needsRespelling |= text.length() < field.length();
-        if (Missing.is(text)) {
-            hasMissingWords |= !field.isEmpty();
+        if (NullWords.is(text)) {
+            hasNullWords |= !field.isEmpty();
         } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             saw(Shape.BOOLEAN);
-            doubtIf(isJsonString);
+            markAsTextIf(isJsonString);
         } else if (addNumber(text)) {
-            doubtIf(isJsonString);
+            markAsTextIf(isJsonString);
         } else if (!addDate(text)) {
             if (shapes.size() == 1 && shapes.contains(Shape.NUMBER)) {
                 lineThatEndsNumbers = line;
@@ -143,7 +143,7 @@ final class Profile {
         }
     }
 
-    private void doubtIf(boolean couldBeText) {
+    private void markAsTextIf(boolean couldBeText) {
         if (couldBeText) {
             saw(Shape.TEXT);
         }
@@ -165,7 +165,7 @@ final class Profile {
         count(marks, point, comma);
         hasAmbiguousComma |= point != null && comma != null && text.contains(",");
         needsRespelling |= point == null || !point.plain().equals(text);
-        doubtIf(!requireNonNullElse(point, comma).isSure());
+        markAsTextIf(!requireNonNullElse(point, comma).isSure());
         return true;
     }
 
@@ -181,7 +181,7 @@ final class Profile {
         hasAmbiguousSlashes |=
                 dayFirst != null && monthFirst != null && !dayFirst.equals(monthFirst) && text.lastIndexOf('.', 2) < 0;
         needsRespelling |= !date.iso().equals(text);
-        doubtIf(!date.isSure());
+        markAsTextIf(!date.isSure());
         return true;
     }
 

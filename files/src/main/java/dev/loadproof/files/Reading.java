@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a column's fields become values of one type.
  *
- * @param respellers for each file that has the column; none where SQL can take the fields as they are
+ * @param respellers what rewrites each file's fields in standard form; empty if SQL can cast them as they are
  * @param wholeDigits the most digits before a point, or -1
  * @param notes what was detected
  */
 record Reading(
         ColumnType type,
         Map<ScannedFile, Respeller> respellers,
-        boolean hasMissingWords,
+        boolean hasNullWords,
         int wholeDigits,
         List<String> notes) {
     /** What a respeller gives for a field that is not of its type. No number, date or JSON is spelled so. */
@@ -34,7 +34,7 @@ record Reading(
 
     static final Reading TEXT = asWritten("VARCHAR");
 
-    /** Spells a field so that SQL can cast it. */
+    /** Rewrites a field so that SQL can cast it: 1.234,5 becomes 1234.5. */
     @FunctionalInterface
     interface Respeller {
         @Nullable
@@ -50,8 +50,8 @@ record Reading(
         if (type.kind() == Kind.TEXT || type.kind() == Kind.JSON) {
             return field;
         }
-        String words = Missing.WORDS.stream().map(word -> "'" + word + "'").collect(joining(", "));
-        String present = hasMissingWords && respellers.isEmpty()
+        String words = NullWords.WORDS.stream().map(word -> "'" + word + "'").collect(joining(", "));
+        String present = hasNullWords && respellers.isEmpty()
                 ? "CASE WHEN " + field + " NOT IN (" + words + ") THEN " + field + " END"
                 : field;
         return "CAST(" + present + " AS " + type.declared() + ")";
@@ -105,7 +105,7 @@ record Reading(
     private static Respeller ofPresent(UnaryOperator<String> spelling) {
         return (row, field) -> {
             String text = row.text(field).strip();
-            return Missing.is(text) ? null : spelling.apply(text);
+            return NullWords.is(text) ? null : spelling.apply(text);
         };
     }
 }

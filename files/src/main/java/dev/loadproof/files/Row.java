@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The row that a reader stands on. Its fields are ranges of one array, so that a scan allocates nothing for them. */
+/** The row that a reader has just read. Its fields are ranges of one array, so that a scan allocates nothing for them. */
 final class Row {
     /** How a field was written. */
     enum Form {

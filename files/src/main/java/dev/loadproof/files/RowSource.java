@@ -1,19 +1,24 @@
 package dev.loadproof.files;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A text file whose rows can be read any number of times. What it tells of itself holds once they have been read. */
-sealed interface RowSource permits CsvFile, JsonFile {
-
-    FileText text();
-
-    void read(Consumer<Row> rows);
-
+/** A text file whose rows can be read any number of times. Its names and notes are known after the first reading. */
+abstract sealed class RowSource permits CsvFile, JsonFile {
+    final FileText text;
+    final Utf8Check utf8 = new Utf8Check();
     /** By position. A column without a name has an empty one. */
-    List<String> names();
+    final List<String> names = new ArrayList<>();
 
-    Utf8Check utf8();
+    RowSource(FileText text) {
+        this.text = text;
+    }
 
-    List<String> notes();
+    abstract void read(Consumer<Row> rows);
+
+    /** What was detected about the layout. */
+    List<String> notes() {
+        return List.of();
+    }
 }

@@ -39,11 +39,11 @@ final class ScannedFile {
                 false);
         FileText text = FileText.of(file, options.encoding());
         ScannedFile scanned = scan.apply(text);
-        boolean isOlder = !text.isCertain() && scanned.source.utf8().suggestsOlderEncoding();
-        return (isOlder ? scan.apply(text.in(FileText.WINDOWS_1252)) : scanned).named();
+        boolean isNotUtf8 = !text.isDeclared() && scanned.source.utf8.suggestsOlderEncoding();
+        return (isNotUtf8 ? scan.apply(text.assumingWindows1252()) : scanned).named();
     }
 
-    /** With the numbers and dates of columns that also hold text. */
+    /** Scans again, this time noting numbers and dates even in columns that also hold text. */
     ScannedFile thoroughly() {
         return new ScannedFile(source, true).named();
     }
@@ -60,16 +60,17 @@ final class ScannedFile {
         }
     }
 
-    /** A column with neither a name nor a value is only what a separator too many leaves behind. */
+    /** Settles the column names. A column with neither a name nor a value comes from a stray separator, and is dropped. */
     private ScannedFile named() {
         Set<String> seen = new HashSet<>();
-        for (int i = 0; i < source.names().size(); i++) {
-            String written = source.names().get(i);
+        for (int i = 0; i < source.names.size(); i++) {
+            String written = source.names.get(i);
             String name = written.isEmpty() ? "column" + (i + 1) : written;
             if (name.contains("\0")
                     || (name.contains("\uFFFD")
                             && firstProblem == null
-                            && !source.text().isCertain())) {
+                            && !source.text.isDeclared()
+                            && source.text.assumedEncoding().isEmpty())) {
                 throw LoadproofException.invalid(name()
                         + " has a column name that is not text. Correct it, or name the encoding with --encoding.");
             }
@@ -85,7 +86,7 @@ final class ScannedFile {
     }
 
     String name() {
-        return source.text().name();
+        return source.text.name();
     }
 
     RowSource source() {
@@ -120,7 +121,7 @@ final class ScannedFile {
         return Optional.ofNullable(firstProblem);
     }
 
-    /** A comma for JSON, whose numbers are as those of a file with commas. */
+    /** A hint at the decimal mark. JSON has decimal points, as comma-separated files do, so it counts as one. */
     char separator() {
         return source instanceof CsvFile csv ? csv.separator() : ',';
     }

@@ -55,6 +55,11 @@ final class TextColumn {
         return parts;
     }
 
+    /** Empty if the file lacks this column. */
+    Optional<FileColumn> in(ScannedFile file) {
+        return parts.stream().filter(part -> part.file().equals(file)).findFirst();
+    }
+
     boolean any(Predicate<Profile> test) {
         return parts.stream().map(FileColumn::profile).anyMatch(test);
     }
@@ -68,15 +73,15 @@ final class TextColumn {
         return parts.get(0).file().source() instanceof JsonFile;
     }
 
-    /** No one zone can be assumed for the values that have none. */
+    /** Whether only some values have a time zone. No zone can be assumed for the others. */
     boolean mixesZones() {
         return shapes.contains(Shape.ZONED_TIMESTAMP)
                 && (shapes.contains(Shape.DATE) || shapes.contains(Shape.TIMESTAMP));
     }
 
-    /** What all the fields are, judged by themselves. */
+    /** The family that all the fields belong to, whatever the column is compared with. */
     Family family() {
-        // Where values go unquoted, quotes around nothing say that it is text.
+        // A writer that quotes only when it must writes "" for an empty string, so the column held text.
         if (isDeclaredText() || any(profile -> profile.hasQuotedEmpty && profile.hasBareValues)) {
             return Family.TEXT;
         } else if (shapes.contains(Shape.NESTED)) {
@@ -113,7 +118,7 @@ final class TextColumn {
                 : (options.dateOrder() == DateOrder.DMY ? orders.second : orders.first) == 0;
     }
 
-    /** As the type that loses nothing of any field. */
+    /** Reads the column as the type that loses nothing of any field. */
     Reading inferred() {
         return switch (family()) {
             case NUMBER -> digits().type().map(this::asNumbers).orElse(Reading.TEXT);
@@ -140,7 +145,7 @@ final class TextColumn {
                 : inferred().type();
     }
 
-    /** As a type of the counterpart's family, but never a narrower one: 1.25 must not become 1 to suit an integer. */
+    /** Reads it in the counterpart's family, but never narrows it: 1.25 must not become 1 to suit an integer. */
     Reading facing(ColumnType counterpart) {
         Kind kind = counterpart.kind();
         if (isDeclaredText()) {
@@ -162,7 +167,7 @@ final class TextColumn {
         } else if (digits.fitDecimal() && !digits.hasNonFinite) {
             return digits.exactType(digits.fraction);
         }
-        // What the last three cannot hold, the counterpart could not either.
+        // No type holds every field. These fallbacks hold whatever the counterpart can; the rest shows as a difference.
         return digits.type()
                 .orElse(
                         isFloat
@@ -252,12 +257,12 @@ final class TextColumn {
             int wholeDigits,
             List<String> notes) {
         parts.stream()
-                .filter(part -> part.profile().hasMissingWords)
+                .filter(part -> part.profile().hasNullWords)
                 .forEach(part -> notes.add(part.place() + ": words such as NA are NULL (--text-columns)."));
         return new Reading(
                 type,
                 castable && !any(profile -> profile.needsRespelling) ? Map.of() : forEachFile(respellerOf),
-                any(profile -> profile.hasMissingWords || profile.hasQuotedEmpty),
+                any(profile -> profile.hasNullWords || profile.hasQuotedEmpty),
                 wholeDigits,
                 notes);
     }

@@ -7,7 +7,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.scratch.TemporaryFiles;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Kind;
 import java.nio.charset.Charset;
@@ -27,7 +27,7 @@ final class TextTable implements FileTable {
 
     private final Warehouse warehouse;
     private final CsvOptions options;
-    private final List<Path> copies = new ArrayList<>();
+    private final List<TemporaryFile> copies = new ArrayList<>();
     private List<ScannedFile> files;
     private List<TextColumn> columns;
     private List<String> typingNotes = List.of();
@@ -81,7 +81,7 @@ final class TextTable implements FileTable {
         return relationOf(fitting.equals(readings) ? rows : rowsAs(fitting));
     }
 
-    /** An empty JSON file does not say which columns it has no rows of. */
+    /** An empty JSON file names no columns, so it takes the counterpart's. */
     private Relation noRowsOf(List<Column> counterparts) {
         List<FileRows.Field> fields = counterparts.stream()
                 .map(column ->
@@ -97,7 +97,9 @@ final class TextTable implements FileTable {
         }
         for (TextColumn column : columns) {
             files.stream()
-                    .filter(file -> !column.isFromJson() && column.parts().size() < files.size() && !has(file, column))
+                    .filter(file -> !column.isFromJson()
+                            && column.parts().size() < files.size()
+                            && column.in(file).isEmpty())
                     .findFirst()
                     .ifPresent(file -> {
                         throw LoadproofException.invalid(
@@ -157,7 +159,7 @@ final class TextTable implements FileTable {
                 readings.stream().allMatch(reading -> reading.respellers().isEmpty())
                         ? CsvSql.inPlace(warehouse.dialect(), files, columns)
                         : Optional.empty();
-        CleanCopy copy = inPlace.isPresent() ? null : new CleanCopy(files, columns, readings);
+        CleanCopy copy = inPlace.isPresent() ? null : new CleanCopy(files, columns, readings, newCopy());
         List<FileRows.Field> fields = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Reading reading = readings.get(i);
@@ -170,13 +172,17 @@ final class TextTable implements FileTable {
                     hasMisfits ? "(" + spelled + " IS NOT DISTINCT FROM '" + Reading.MISFIT + "')" : null,
                     reading.wholeDigits()));
         }
-        if (copy != null) {
-            copies.add(copy.file());
-        }
+
         return new FileRows(
                 copy == null ? inPlace.orElseThrow() : copy.from(warehouse.dialect()),
                 fields,
                 files.stream().anyMatch(file -> file.firstProblem().isPresent()));
+    }
+
+    private TemporaryFile newCopy() {
+        TemporaryFile copy = new TemporaryFile("rows.csv");
+        copies.add(copy);
+        return copy;
     }
 
     @Override
@@ -188,13 +194,9 @@ final class TextTable implements FileTable {
     public List<String> namesIn(Path file) {
         ScannedFile scanned = scanned(file);
         return columns.stream()
-                .filter(column -> has(scanned, column))
+                .filter(column -> column.in(scanned).isPresent())
                 .map(TextColumn::name)
                 .toList();
-    }
-
-    private static boolean has(ScannedFile file, TextColumn column) {
-        return column.parts().stream().anyMatch(part -> part.file().equals(file));
     }
 
     @Override
@@ -204,7 +206,7 @@ final class TextTable implements FileTable {
 
     private ScannedFile scanned(Path path) {
         return files.stream()
-                .filter(file -> file.source().text().file().equals(path))
+                .filter(file -> file.source().text.file().equals(path))
                 .findFirst()
                 .orElseThrow();
     }
@@ -228,7 +230,7 @@ final class TextTable implements FileTable {
         List<String> notes = new ArrayList<>();
         for (ScannedFile file : files) {
             List<String> found = new ArrayList<>(file.source().notes());
-            Charset encoding = file.source().text().encoding();
+            Charset encoding = file.source().text.encoding();
             if (options.encoding() == null && !encoding.equals(UTF_8)) {
                 found.add(0, "the encoding is " + encoding + " (--encoding)");
             }
@@ -248,7 +250,14 @@ final class TextTable implements FileTable {
     }
 
     @Override
+    public Optional<Charset> assumedEncoding() {
+        return files.stream()
+                .flatMap(file -> file.source().text.assumedEncoding().stream())
+                .findFirst();
+    }
+
+    @Override
     public void close() {
-        copies.forEach(TemporaryFiles::delete);
+        copies.forEach(TemporaryFile::close);
     }
 }

@@ -9,8 +9,8 @@ import java.nio.charset.CharsetDecoder;
 /** Checks the rows that go beyond ASCII, and so learns whether their file is UTF-8 at all. */
 final class Utf8Check {
     static final String PROBLEM = "is not valid UTF-8 (--encoding names another encoding)";
-    /** Text in an older encoding is now and then valid UTF-8 by chance. */
-    private static final int INVALID_PER_CHANCE = 20;
+    /** A row in Windows-1252 can be valid UTF-8 by chance, so one valid row among this many invalid ones is allowed. */
+    private static final int INVALID_ROWS_PER_VALID = 20;
 
     private final CharsetDecoder decoder = UTF_8.newDecoder();
     private CharBuffer decoded = CharBuffer.allocate(0);
@@ -32,6 +32,6 @@ final class Utf8Check {
 
     /** A file with good rows as well as bad is damaged, or two files joined: another encoding would garble the good. */
     boolean suggestsOlderEncoding() {
-        return invalid > valid * INVALID_PER_CHANCE;
+        return invalid > valid * INVALID_ROWS_PER_VALID;
     }
 }

@@ -64,21 +64,13 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     private static Properties settings(String logs, String address, String controller) {
         Properties settings = new Properties();
-        settings.putAll(Map.of(
-                "process.roles",
-                "broker,controller",
-                "node.id",
-                String.valueOf(NODE),
-                "log.dirs",
-                logs,
-                "listeners",
-                "PLAINTEXT://" + address + ",CONTROLLER://" + controller,
-                "advertised.listeners",
-                "PLAINTEXT://" + address,
-                "controller.listener.names",
-                "CONTROLLER",
-                "controller.quorum.voters",
-                NODE + "@" + controller));
+        settings.put("process.roles", "broker,controller");
+        settings.put("node.id", String.valueOf(NODE));
+        settings.put("log.dirs", logs);
+        settings.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        settings.put("advertised.listeners", "PLAINTEXT://" + address);
+        settings.put("controller.listener.names", "CONTROLLER");
+        settings.put("controller.quorum.voters", NODE + "@" + controller);
         // One node, and little memory.
         settings.putAll(Map.of(
                 "offsets.topic.replication.factor", "1",

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects rows of text whose columns are known only at the end, and writes them as CSV or Parquet. */
 public final class RowsFile implements AutoCloseable {
     private final Path destination;
-    private final Path collected;
+    private final TemporaryFile collected;
     private final BufferedWriter lines;
     private final Map<String, String> fields = new LinkedHashMap<>();
     /** Fails at once if the file could not be written. */
@@ -34,9 +34,9 @@ public final class RowsFile implements AutoCloseable {
             throw LoadproofException.invalid(
                     destination + " cannot be written. Name a .csv or .parquet file in a folder that exists.");
         }
+        collected = new TemporaryFile("rows.json");
         try {
-            collected = TemporaryFiles.reserve("rows.json");
-            lines = Files.newBufferedWriter(collected);
+            lines = Files.newBufferedWriter(collected.path());
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -70,7 +70,7 @@ public final class RowsFile implements AutoCloseable {
                     "COPY (SELECT %s FROM read_json(%s, format = 'newline_delimited', maximum_object_size = 100000000, columns = {%s})) TO %s (FORMAT %s)"
                             .formatted(
                                     select,
-                                    sqlList(sql, List.of(collected)),
+                                    sqlList(sql, List.of(collected.path())),
                                     fields.values().stream()
                                             .map(field -> field + ": 'VARCHAR'")
                                             .collect(joining(", ")),
@@ -107,7 +107,7 @@ public final class RowsFile implements AutoCloseable {
         } catch (IOException e) {
             throw unwritable(e);
         } finally {
-            TemporaryFiles.delete(collected);
+            collected.close();
         }
     }
 }

@@ -2,18 +2,41 @@ package dev.loadproof.warehouse.scratch;
 
 import dev.loadproof.config.LoadproofException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** A place for a copy of users' data, which only this user can read. */
+/** A path for a copy of users' data, in a folder that only this user can read. It goes with the process. */
 public final class TemporaryFile implements AutoCloseable {
-    private final Path path;
+    /** Longer than any comparison, for files that nobody closed. */
+    private static final Duration LIFETIME = Duration.ofHours(6);
+
+    private static final Map<TemporaryFile, Instant> OPEN_SINCE = new ConcurrentHashMap<>();
+
+    static {
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> OPEN_SINCE.keySet().forEach(TemporaryFile::close)));
+    }
+
+    private final Path folder;
+    private final String name;
 
     public TemporaryFile(String name) {
+        OPEN_SINCE.forEach((file, since) -> {
+            if (since.plus(LIFETIME).isBefore(Instant.now())) {
+                file.close();
+            }
+        });
+        this.name = name;
         try {
-            path = TemporaryFiles.reserve(name);
+            folder = Files.createTempDirectory("loadproof-files-");
         } catch (IOException e) {
             throw failure(e);
         }
+        OPEN_SINCE.put(this, Instant.now());
     }
 
     public static LoadproofException failure(IOException cause) {
@@ -23,12 +46,15 @@ public final class TemporaryFile implements AutoCloseable {
                 cause);
     }
 
+    /** Nothing is there until the caller writes it. */
     public Path path() {
-        return path;
+        return folder.resolve(name);
     }
 
     @Override
     public void close() {
-        TemporaryFiles.delete(path);
+        OPEN_SINCE.remove(this);
+        path().toFile().delete();
+        folder.toFile().delete();
     }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** The part of a file that is in memory: at least the row being read, and never much more than the longest allowed. */
-final class Window implements AutoCloseable {
+final class ReadBuffer implements AutoCloseable {
     private final FileText text;
     private final InputStream input;
     byte[] bytes = new byte[1 << 17];
@@ -16,7 +16,7 @@ final class Window implements AutoCloseable {
     /** The line at the position. */
     long line = 1;
 
-    Window(FileText text) {
+    ReadBuffer(FileText text) {
         this.text = text;
         try {
             input = text.open();
