@@ -5,6 +5,7 @@ import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.report.result.Run;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,7 +87,7 @@ final class CompareCommand implements Callable<Integer> {
             estimate.printEstimate(asked, server, config, output);
             return ExitStatus.MATCH;
         }
-        String request = asked.toJson();
+        Map<String, Object> request = asked.members();
         Client client = server.client(config);
         Run run;
         try (ProgressBar progress = output.progressBar()) {

@@ -54,8 +54,8 @@ final class EstimateOptions {
 
     void printEstimate(Request request, ServerOptions server, ConfigOptions config, Output output) {
         Prepared prepared = server.client(config) instanceof RemoteClient remote
-                ? EstimateClient.prepare(request.toJson(), remote)
-                : EstimateClient.prepare(request.toJson(), config.read());
+                ? EstimateClient.prepare(request.members(), remote)
+                : EstimateClient.prepare(request.members(), config.read());
         output.print(prepared, out -> EstimateReport.print(prepared, out));
     }
 

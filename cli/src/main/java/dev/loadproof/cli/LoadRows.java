@@ -126,7 +126,7 @@ abstract class LoadRows implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        String request = structure
+        Map<String, Object> request = structure
                 .addTo(request())
                 .with("table", table)
                 .with("key", key)
@@ -146,7 +146,7 @@ abstract class LoadRows implements Callable<Integer> {
                 .with("batchId", batchId)
                 .with("loadId", loadId)
                 .with("dryRun", dryRun)
-                .toJson();
+                .members();
         if (dryRun) {
             List<String> statements = server.client(config).plan(request);
             output.print(Map.of("statements", statements), out -> statements.forEach(sql -> out.println(sql + ";")));

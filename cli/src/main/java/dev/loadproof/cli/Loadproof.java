@@ -3,6 +3,7 @@ package dev.loadproof.cli;
 import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.cli.client.Progress;
+import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.load.LoadRequests;
@@ -46,12 +47,16 @@ public final class Loadproof {
     }
 
     public Loaded insert(String table, List<? extends Map<String, ?>> records, Map<String, ?> options) {
-        return load(request(table, options).with("mode", "insert").with("records", records));
+        return load(request(table, options)
+                .with("mode", "insert")
+                .with(
+                        "records",
+                        Json.readObject(Json.write(Map.of("records", records))).get("records")));
     }
 
     public TableOperation.Answer operate(TableOperation operation, String table, Map<String, ?> options) {
         return client.operate(
-                request(table, options).with("operation", operation.name()).toJson());
+                request(table, options).with("operation", operation.name()).members());
     }
 
     public Run compare(String source, String target, Map<String, ?> options) {
@@ -59,22 +64,23 @@ public final class Loadproof {
                 request(null, options)
                         .with("source", source)
                         .with("target", target)
-                        .toJson(),
+                        .members(),
                 Progress.NONE);
     }
 
     private Loaded load(Request request) {
-        if (LoadRequests.isDryRun(request.toJson())) {
+        if (LoadRequests.isDryRun(request.members())) {
             throw LoadproofException.invalid(
                     "A dry run gives statements, not a load. Use the command or the HTTP API for it.");
         }
-        Client.ProvedLoad proved = client.load(request.toJson(), step -> {});
+        Client.ProvedLoad proved = client.load(request.members(), step -> {});
         return new Loaded(proved.load(), proved.proof());
     }
 
     private static Request request(@Nullable String table, Map<String, ?> options) {
         Request request = new Request().with("table", table);
-        options.forEach(request::with);
+        // As JSON would carry them, so that any object which Jackson can write will do.
+        Json.readObject(Json.write(options)).forEach(request::with);
         return request;
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Request {
     private final Map<String, Object> members = new LinkedHashMap<>();
 
+    /** The value is text, a number, a boolean, or a list or a map of those. */
     Request with(String name, @Nullable Object value) {
         if (value != null) {
             members.put(name, value);

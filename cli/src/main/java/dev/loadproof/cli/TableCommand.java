@@ -46,7 +46,7 @@ abstract class TableCommand implements Callable<Integer> {
                         .with("operation", command.name())
                         .with("table", table)
                         .with("dryRun", dryRun)
-                        .toJson());
+                        .members());
         output.print(answer, out -> {
             if (dryRun) {
                 answer.statements().forEach(sql -> out.println(sql + ";"));

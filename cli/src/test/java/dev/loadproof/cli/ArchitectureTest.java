@@ -1,12 +1,17 @@
 package dev.loadproof.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
 import com.tngtech.archunit.library.Architectures;
+import dev.loadproof.config.LoadproofException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -52,15 +57,62 @@ class ArchitectureTest {
     static final ArchRule STAGES_HAVE_NO_SPRING_OR_KAFKA = noClasses()
             .that()
             .resideInAnyPackage(
-                    "dev.loadproof.load.*..",
-                    "dev.loadproof.fingerprint.*..",
-                    "dev.loadproof.diff.*..",
-                    "dev.loadproof.report.result..")
+                    "dev.loadproof.load.*..", "dev.loadproof.fingerprint.*..", "dev.loadproof.report.result..")
             .or()
-            .haveNameMatching(".*\\.(Loader|Explainer)")
+            .haveNameMatching(".*\\.Loader")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("org.springframework..", "org.apache.kafka..", "dev.loadproof.platform..");
+            .resideInAnyPackage(
+                    "org.springframework..",
+                    "org.apache.kafka..",
+                    "dev.loadproof.platform",
+                    "dev.loadproof.platform.kafka..",
+                    "dev.loadproof.platform.http..",
+                    "dev.loadproof.platform.control..");
+
+    @ArchTest
+    static final ArchRule THE_CORE_HAS_NO_AVRO = noClasses()
+            .that()
+            .resideInAnyPackage(
+                    "dev.loadproof.model..",
+                    "dev.loadproof.config..",
+                    "dev.loadproof.warehouse..",
+                    "dev.loadproof.files..",
+                    "dev.loadproof.comparison..",
+                    "dev.loadproof.diff..",
+                    "dev.loadproof.load.*..",
+                    "dev.loadproof.fingerprint.plan..",
+                    "dev.loadproof.fingerprint.estimate..",
+                    "dev.loadproof.cli.client..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("org.apache.avro..", "dev.loadproof.schemas.events..");
+
+    @ArchTest
+    static final ArchRule THE_MODEL_HAS_NO_JDBC = noClasses()
+            .that()
+            .resideInAnyPackage("dev.loadproof.model..", "dev.loadproof.config..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("java.sql..");
+
+    @ArchTest
+    static final ArchRule ONE_PLACE_MAKES_VERDICTS =
+            onlyMadeIn("Outcome.(Match|Mismatch)", "Verdicts|OutcomeReader|Outcome.\\w+");
+
+    @ArchTest
+    static final ArchRule ROWS_PASS_THE_GATE = onlyMadeIn("CellValues.Row", "Disclosure|ValueChunks|CellValues.Row");
+
+    @ArchTest
+    static final ArchRule ONLY_THE_GATE_HANDS_OUT_WHAT_QUOTES_CELLS = noClasses()
+            .that()
+            .haveNameNotMatching(".*\\.(Disclosure|Main|LoadproofException)")
+            .should()
+            .callMethod(LoadproofException.class, "detail");
+
+    @ArchTest
+    static final ArchRule NO_TWO_PACKAGES_IMPORT_EACH_OTHER =
+            slices().matching("dev.loadproof.(**)").should().beFreeOfCycles();
 
     @ArchTest
     static final ArchRule ONLY_DIALECTS_KNOW_A_DRIVER = noClasses()
@@ -69,6 +121,14 @@ class ArchitectureTest {
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage("org.duckdb..", "org.postgresql..", "net.snowflake..");
+
+    private static ArchRule onlyMadeIn(String types, String makers) {
+        return noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(" + makers + ")")
+                .should()
+                .callConstructorWhere(target(owner(nameMatching(".*\\." + types))));
+    }
 
     /** The model also holds the package config, whose name the release has fixed. */
     private static String[] packagesOf(String module) {

@@ -2,10 +2,11 @@ package dev.loadproof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,6 @@ class BucketHintTest {
         Result result = compare("id");
         assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
         assertThat(result.readAt())
-                .isEqualTo(rig.all(TableMismatched.class).get(0).getReadAt());
+                .isEqualTo(rig.all(SuspectedMismatch.class).get(0).readAt().truncatedTo(ChronoUnit.MICROS));
     }
 }

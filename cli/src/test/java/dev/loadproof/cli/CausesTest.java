@@ -3,7 +3,7 @@ package dev.loadproof.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.diff.cause.Cause;
+import dev.loadproof.model.outcome.Cause;
 import dev.loadproof.report.result.CauseGroup;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;

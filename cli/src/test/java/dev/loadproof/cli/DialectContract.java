@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -171,7 +171,7 @@ abstract class DialectContract {
         assertThat(counts(compare("{key: id, accept: [" + rules + "]}"))).isEqualTo("MISMATCH ok1 ~1 +0 -0");
         Result cleared = compare("{key: id, accept: [" + rules + ", {type: number, within-relative: 0.01}]}");
         assertThat(counts(cleared)).isEqualTo("MATCH ok2 ~0 +0 -0");
-        assertThat(rig.all(TableMismatched.class).get(0).getProvisional()).isTrue();
+        assertThat(rig.all(SuspectedMismatch.class).get(0).provisional()).isTrue();
         assertThat(cleared.rules()).extracting(Result.Rule::excused).containsExactly(1L, 1L, 1L, 1L);
     }
 

@@ -8,14 +8,13 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
-import dev.loadproof.report.estimate.Estimate;
+import dev.loadproof.model.run.Estimate;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.report.estimate.Prepared;
 import dev.loadproof.report.result.Documents;
-import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.testkit.TestPostgres;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -90,8 +89,8 @@ class EstimateTest {
         Supplier<String> state = () -> {
             try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
                 return new Estimator(config, warehouses, RequestLimits.NONE)
-                        .estimate(new EstimateRequested("id", Instant.now(), null, "db:a.t", "db:b.t", "{}"))
-                        .getState();
+                        .estimate(new Origin.Asked(null, "db:a.t", "db:b.t", Map.of(), null))
+                        .state();
             }
         };
         await().atMost(Launched.PATIENCE).until(() -> state.get().equals(state.get()));

@@ -317,15 +317,11 @@ abstract class LoaderContract {
         }
         try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
-                    .load(
-                            LoadRequests.read(Json.write(request), config, RequestLimits.NONE),
-                            step -> {},
-                            Optional::empty,
-                            events -> {});
+                    .load(LoadRequests.read(request, config, RequestLimits.NONE), step -> {}, Optional::empty);
         }
         sql(damage);
         return new DirectClient(config)
-                .load(Json.write(request), step -> {})
+                .load(request, step -> {})
                 .proof()
                 .results()
                 .get(0);
@@ -387,27 +383,22 @@ abstract class LoaderContract {
         Config config = new Config(
                 Setting.of("", "", Map.of("partition-by", "d")), List.of(new Database("wh", url, null, null)));
         copy(work.file("1.csv", "id,d\n1,2025-01-01 10:00:00\n2,2025-01-02 10:00:00\n"));
-        List<SpecificRecord> events = new ArrayList<>();
-        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
-            new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
+        Loader.Ended ended;
+try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
+ended = new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .load(
                             LoadRequests.read(
-                                    Json.write(Map.of(
-                                            "mode",
-                                            "merge",
-                                            "key",
+                                    Map.of("mode", "merge", "key",
                                             "id",
                                             "table",
                                             "wh:raw.t",
                                             "files",
-                                            work.file("2.csv", "id,d\n1,2025-01-05 10:00:00\n3,\n"))),
-                                    config,
+                                            work.file("2.csv", "id,d\n1,2025-01-05 10:00:00\n3,\n")), config,
                                     RequestLimits.NONE),
                             step -> {},
-                            Optional::empty,
-                            events::addAll);
+                            Optional::empty);
         }
-        assertThat(((TableLoaded) events.get(0)).getPartitions())
+        assertThat(((Loader.Committed) ended).event().partitions())
                 .containsExactlyInAnyOrder("2025-01-01", "2025-01-05", null);
     }
 

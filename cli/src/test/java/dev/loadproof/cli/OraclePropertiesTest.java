@@ -3,11 +3,11 @@ package dev.loadproof.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.Hashing;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.TableOption.Strategy;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;

@@ -3,8 +3,8 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.Map;
@@ -54,7 +54,7 @@ class PostgresDialectTest extends DialectContract {
         CompletableFuture<Result> result =
                 CompletableFuture.supplyAsync(() -> compare("{key: id, recheck: {after: 2s, times: 1}}"));
         await().pollInterval(Duration.ofMillis(20))
-                .until(() -> !rig.all(TableMismatched.class).isEmpty());
+                .until(() -> !rig.all(SuspectedMismatch.class).isEmpty());
         Thread.sleep(700);
         sql("UPDATE b SET v = 1 WHERE id = 1", "UPDATE a SET v = 9 WHERE id = 3");
         assertThat(result.get().differences())

@@ -1,29 +1,27 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.comparison.diff.Explainer;
+import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.diff.Explainer;
-import dev.loadproof.fingerprint.hash.Fingerprinter;
+import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.reference.Database;
-import dev.loadproof.report.RunRequests;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.report.result.RunCollector;
-import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.events.TableMismatched;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.report.result.Results;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.specific.SpecificRecord;
 import org.yaml.snakeyaml.Yaml;
 
 /** Runs the stages over some databases, and keeps their events. */
 final class Rig {
-    final List<SpecificRecord> events = Collections.synchronizedList(new ArrayList<>());
+    final List<Object> events = Collections.synchronizedList(new ArrayList<>());
     Runnable beforeTheDiff = () -> {};
     private final List<Database> databases;
 
@@ -43,21 +41,19 @@ final class Rig {
     List<Result> run(Map<String, ?> pair) {
         Config config =
                 new Config(Setting.of("loadproof.yml", "the file", Map.of("pairs", Map.of("pair", pair))), databases);
-        RunCollector collector = new RunCollector();
         events.clear();
-        EventSink sink = sent -> {
-            events.addAll(sent);
-            sent.forEach(collector::accept);
-        };
         try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
-            new Planner(config, warehouses, RequestLimits.NONE)
-                    .planRun(RunRequests.read("{\"pair\": \"pair\"}", config, RequestLimits.NONE), sink);
-            new Fingerprinter(warehouses, config.fingerprint())
-                    .fingerprint(all(ComparisonRequested.class), subject -> false, sink);
+            Plan plan = new Planner(config, warehouses, RequestLimits.NONE)
+                    .plan("run", new Origin.Asked("pair", null, null, Map.of(), null));
+            events.addAll(plan.ended());
+            new Fingerprinter(warehouses, config.fingerprint()).fingerprint(plan.scans(), ref -> false, events::addAll);
             beforeTheDiff.run();
-            new Explainer(warehouses, 2).explain(all(TableMismatched.class), subject -> false, sink);
+            new Explainer(warehouses, 2, null).explain(all(SuspectedMismatch.class), ref -> false, events::addAll);
         }
-        return collector.run().results();
+        return all(dev.loadproof.model.outcome.Outcome.class).stream()
+                .map(Results::of)
+                .sorted(Result.BY_NAME)
+                .toList();
     }
 
     <T> List<T> all(Class<T> type) {
@@ -68,7 +64,7 @@ final class Rig {
     }
 
     boolean neededTheDiff(Result result) {
-        return all(TableMismatched.class).stream()
-                .anyMatch(mismatch -> mismatch.getComparisonId().equals(result.comparisonId()));
+        return all(SuspectedMismatch.class).stream()
+                .anyMatch(mismatch -> mismatch.ref().comparisonId().equals(result.comparisonId()));
     }
 }

@@ -4,8 +4,8 @@ import static dev.loadproof.cli.DialectContract.counts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;

@@ -1,19 +1,26 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.platform.events.Refs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.outcome.Details;
+import dev.loadproof.model.outcome.Differences;
+import dev.loadproof.model.outcome.Reading;
+import dev.loadproof.model.outcome.UsedKey;
+import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.model.reference.Database;
+import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.ComparisonRef;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
-import dev.loadproof.schemas.events.RowCounts;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.ValidationFailed;
@@ -51,13 +58,21 @@ abstract class StoreContract {
     }
 
     private static TableMatched matched(ComparisonRef subject, int second) {
-        TableMatched matched = subject.newOutcome(TableMatched::new, T0.plusSeconds(second));
-        matched.setRows(new RowCounts(1L, 1L, 1L, 0L, 0L, 0L, 0L, true));
-        return matched;
+        return (TableMatched) OutcomeWriter.eventsOf(Verdicts.decide(
+                        subject,
+                        T0.plusSeconds(second),
+                        new Reading(1, List.of()),
+                        new Reading(1, List.of()),
+                        Differences.none(List.of()),
+                        UsedKey.NONE,
+                        Details.NONE))
+                .get(0);
     }
 
     private static List<SpecificRecord> mismatch(ComparisonRef subject, int second) {
-        MismatchExplained explained = subject.newOutcome(MismatchExplained::new, T0.plusSeconds(second));
+        MismatchExplained explained = (MismatchExplained)
+                OutcomeWriter.eventsOf(Verdicts.absent(subject, T0.plusSeconds(second), Role.SOURCE))
+                        .get(0);
         explained.setKinds(List.of("EXTRA_ROWS"));
         explained.setDifferenceChunks(2);
         IntFunction<SpecificRecord> chunk = number -> new DifferencesFound(
@@ -184,11 +199,11 @@ abstract class StoreContract {
             new Recorder(store).record(List.of(matched(subject("ok", "r", "t"), 0)));
             for (int scan = 1; scan <= 3; scan++) {
                 assertThat(state(store)).isEqualTo("MATCH");
-                ValidationFailed overtaken = subject("s" + scan, "r", "t").failed(Verdict.SUPERSEDED, "later");
+                ValidationFailed overtaken = OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(subject("s" + scan, "r", "t"), dev.loadproof.model.outcome.Outcome.Why.SUPERSEDED, "later"));
                 overtaken.setReadAt(T0.plusSeconds(scan));
                 new Recorder(store)
                         .record(List.of(
-                                overtaken, subject("twin" + scan, "r", "t").adopt(overtaken)));
+                                overtaken, Refs.copy(overtaken, subject("twin" + scan, "r", "t"))));
             }
             assertThat(state(store)).isEqualTo("SUPERSEDED");
         }
@@ -198,7 +213,12 @@ abstract class StoreContract {
     void anOutcomeReplacesWaitingButNeverTheOtherWayRound() throws Exception {
         try (Store store = Store.open(emptyDatabase())) {
             ComparisonRef subject = subject("c", "r", "t");
-            ComparisonNoted waiting = new ComparisonNoted("c", subject.failed(Verdict.WAITING, "twin"), null, T0);
+            ComparisonNoted waiting = new ComparisonNoted(
+                    "c",
+                    OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(
+                            subject, dev.loadproof.model.outcome.Outcome.Why.WAITING, "twin")),
+                    null,
+                    T0);
             new Recorder(store).record(List.of(waiting));
             assertThat(state(store)).isEqualTo("WAITING");
             new Recorder(store).record(List.of(matched(subject, 1), waiting));

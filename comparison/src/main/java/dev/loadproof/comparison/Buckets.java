@@ -1,9 +1,10 @@
 package dev.loadproof.comparison;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.Role;
-import dev.loadproof.model.option.TableOption;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +100,7 @@ public final class Buckets {
     /** A whole number needs no hash, unless it is secret: bucket numbers travel in events. */
     private String bucketOf(Side side) {
         Operand first = side.operand(by.get(0));
-        boolean isSecret = by.get(0).masked() || comparison.option(TableOption.MAX_DIFFERENCES) == 0;
+        boolean isSecret = !comparison.disclosure().shows(by.get(0).name());
         return by.size() == 1 && !isSecret && isWord(first.type()) && isWord(first.otherType())
                 ? "coalesce(abs(" + first.sql() + " % " + count + "), 0)"
                 : comparison.hashing().bucket(side, by, count);
@@ -155,8 +157,12 @@ public final class Buckets {
                                 .map(bucket -> at(side.role(), bucket))
                                 .toList())
                 .collect(joining());
-        return Optional.of(
-                new BucketHint(count, rows(Role.SOURCE), rows(Role.TARGET), BucketHint.digestOf(seen), differing));
+        return Optional.of(new BucketHint(
+                count,
+                rows(Role.SOURCE),
+                rows(Role.TARGET),
+                UUID.nameUUIDFromBytes(seen.getBytes(UTF_8)).toString(),
+                differing));
     }
 
     private boolean isWorthListing(List<Integer> buckets) {

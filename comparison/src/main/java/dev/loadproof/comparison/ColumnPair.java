@@ -9,13 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A source column and the target column that it is compared with. Results use the source's name.
  *
  * @param normalize the rule that both go through; the columns then have the types that it gives
- * @param masked whether no result may show the values */
+ */
 public record ColumnPair(
-        Column source, Column target, @Nullable Normalize normalize, boolean masked) {
-    public static final String MASK = "***";
+        Column source, Column target, @Nullable Normalize normalize) {
 
     public ColumnPair(Column source, Column target) {
-        this(source, target, null, false);
+        this(source, target, null);
     }
 
     public String name() {
@@ -29,8 +28,8 @@ public record ColumnPair(
     public Domain domain() {
         return Domain.of(source.type(), target.type());
     }
-    /** A canonical value as a result shows it. */
-    public @Nullable String shown(@Nullable String value, Role role) {
-        return masked ? MASK : value == null ? null : domain().display(value, on(role).type());
+    /** A canonical value as users write it. */
+    public @Nullable String display(@Nullable String value, Role role) {
+        return value == null ? null : domain().display(value, on(role).type());
     }
 }

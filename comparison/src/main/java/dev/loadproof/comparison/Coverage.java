@@ -2,6 +2,7 @@ package dev.loadproof.comparison;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
@@ -20,12 +21,9 @@ public sealed interface Coverage {
             return "Load " + byLoadId + " changed the table before this load could be checked.";
         }
     }
-    /** Nothing more: the load was proved then, and what it staged is gone. */
+    /** Nothing: an earlier check has proved the load, and the staged rows that it read have been dropped. */
     record Proved(long rows, Instant readAt) implements Coverage {}
-    /** The name that a result's scope gives it. */
-    default String label() {
-        return this instanceof WholeTable ? "WHOLE_TABLE" : "LOADED_ROWS";
-    }
+
     /** Asks the ledger, in the snapshot that the rows are read in, what came before and after a load. */
     static Coverage of(PreparedComparison comparison, ReadTransactions reads) {
         ComparisonSpec.Load load = comparison.spec().load();

@@ -29,10 +29,16 @@ public record Depth(
         return rows && sample.isEmpty();
     }
 
-    Optional<String> shortfall() {
+    /** Whether the rows are all that there is to check, with no metrics beside them. */
+    public boolean isRowsAlone() {
+        return readsEveryRow() && !alwaysMeasures;
+    }
+
+    /** What goes uncompared at this depth, if anything. */
+    public List<String> shortfall() {
         return readsEveryRow()
-                ? Optional.empty()
-                : Optional.of(
+                ? List.of()
+                : List.of(
                         rows
                                 ? "rows were compared in a sample of the partitions only"
                                 : "no rows were compared; add rows to levels for a proof");

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.files.FileTable;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
@@ -42,6 +43,7 @@ public final class Inputs implements AutoCloseable {
     private final List<FileTable> files = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private int pinnedSides;
+    private boolean selectsElsewhere;
     private boolean readsStage;
 
     Inputs(ComparisonSpec spec, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
@@ -88,7 +90,7 @@ public final class Inputs implements AutoCloseable {
         if (!(spec.side(role) instanceof TableReference table)) {
             return Optional.empty();
         }
-        Warehouse warehouse = spec.warehouseOf(table, warehouses);
+        Warehouse warehouse = warehouses.get(table.connection(), spec.role());
         Relation present = tables.apply(warehouse, table);
         if (table.at() != null) {
             try (Session session = warehouse.read()) {
@@ -131,7 +133,7 @@ public final class Inputs implements AutoCloseable {
         String query = select.on(filtered.unnamedRows());
         if (!select.readsTheTable()) {
             requireDistinctQuery(role, select);
-            pinnedSides = -2;
+            selectsElsewhere = true;
         }
         List<Column> columns;
         try (Session session = relation.warehouse().read()) {
@@ -189,7 +191,9 @@ public final class Inputs implements AutoCloseable {
     }
     /** Whether every table is read at a fixed point, which later loads cannot change. */
     boolean arePinned() {
-        return pinnedSides > 0 && pinnedSides == spec.tables().size();
+        return !selectsElsewhere
+                && pinnedSides > 0
+                && pinnedSides == spec.tables().size();
     }
 
     List<String> warnings() {

@@ -2,23 +2,17 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.warehouse.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The columns that say which source row and target row are the same row. There may be none. */
-public record Key(List<ColumnPair> columns, Origin origin) {
-    public static final Key NONE = new Key(List.of(), Origin.NONE);
-
-    /** Where a key came from. */
-    public enum Origin {
-        DECLARED,
-        PRIMARY_KEY,
-        INFERRED,
-        NONE
-    }
+public record Key(List<ColumnPair> columns, UsedKey.Origin origin) {
+    public static final Key NONE = new Key(List.of(), UsedKey.Origin.NONE);
 
     /** The key of the options, else a primary key; empty when one may still be inferred. */
     static Optional<Key> given(ComparisonSpec spec, Pairing pairing, Relation source, Relation target) {
@@ -28,7 +22,7 @@ public record Key(List<ColumnPair> columns, Origin origin) {
                     .map(name -> pairing.find(name).orElseThrow(() -> notCompared(name, spec, pairing)))
                     .distinct()
                     .toList();
-            return Optional.of(columns.isEmpty() ? NONE : new Key(columns, Origin.DECLARED));
+            return Optional.of(columns.isEmpty() ? NONE : new Key(columns, UsedKey.Origin.DECLARED));
         }
         return Stream.of(source.primaryKey(), target.primaryKey())
                 .filter(names -> !names.isEmpty()
@@ -38,13 +32,17 @@ public record Key(List<ColumnPair> columns, Origin origin) {
                         names.stream()
                                 .map(name -> pairing.find(name).orElseThrow())
                                 .toList(),
-                        Origin.PRIMARY_KEY));
+                        UsedKey.Origin.PRIMARY_KEY));
     }
 
     private static LoadproofException notCompared(String name, ComparisonSpec spec, Pairing pairing) {
         return LoadproofException.invalid(
                 "The key names \"" + name + "\", which is not a compared column of both " + spec.source() + " and "
                         + spec.target() + "." + new Names<>(pairing.pairs(), ColumnPair::name).suggestionFor(name));
+    }
+
+    public UsedKey used() {
+        return new UsedKey(names(), origin);
     }
 
     public List<String> names() {

@@ -1,6 +1,7 @@
 package dev.loadproof.comparison;
 
 import dev.loadproof.files.FileSet;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
@@ -27,7 +28,7 @@ final class LoadProof {
             return Optional.empty();
         }
         TableReference table = (TableReference) spec.target();
-        try (Session session = spec.warehouseOf(table, warehouses).read()) {
+        try (Session session = warehouses.get(table.connection(), spec.role()).read()) {
             Ledger ledger = new Ledger(session, table);
             LedgerEntry entry = ledger.find(load.id()).orElse(null);
             if (entry == null) {

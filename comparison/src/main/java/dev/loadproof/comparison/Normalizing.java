@@ -17,8 +17,7 @@ final class Normalizing {
         List<ColumnPair> pairs = new ArrayList<>(stored);
         for (Normalize rule : rules) {
             Predicate<ColumnPair> selects = selection.of(rule.columns());
-            pairs.replaceAll(pair ->
-                    selects.test(pair) ? new ColumnPair(pair.source(), pair.target(), rule, pair.masked()) : pair);
+            pairs.replaceAll(pair -> selects.test(pair) ? new ColumnPair(pair.source(), pair.target(), rule) : pair);
         }
         List<ColumnPair> ruled =
                 pairs.stream().filter(pair -> pair.normalize() != null).toList();
@@ -34,8 +33,7 @@ final class Normalizing {
                 : new ColumnPair(
                         new Column(pair.name(), sourceTypes.next(), true),
                         new Column(pair.target().name(), targetTypes.next(), true),
-                        pair.normalize(),
-                        pair.masked()));
+                        pair.normalize()));
         return pairs;
     }
 }

@@ -2,10 +2,11 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.ColumnSelector;
 import dev.loadproof.model.option.TableOption;
-import dev.loadproof.model.reference.Wildcard;
+import dev.loadproof.model.outcome.Finding;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
@@ -26,7 +27,7 @@ public final class Pairing {
     private final List<ColumnPair> stored = new ArrayList<>();
     private final List<ColumnPair> pairs;
     private final Set<String> excluded = new LinkedHashSet<>();
-    private final List<String> hidden = new ArrayList<>();
+    private final List<ColumnPair> hidden = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
 
     Pairing(ComparisonSpec spec, Side sourceSide, Side targetSide) {
@@ -60,14 +61,11 @@ public final class Pairing {
     private void pairUp(Relation source, Relation target) {
         Names<Column> sourceColumns = source.columnNames();
         Names<Column> targetColumns = target.columnNames();
-        List<Wildcard> masks =
-                spec.options().get(TableOption.MASK).stream().map(Wildcard::new).toList();
+
         Names.pairUp(namesOf(source), namesOf(target), spec.options().get(TableOption.RENAME))
                 .forEach((one, other) -> all.add(new ColumnPair(
                         sourceColumns.find(one).orElseThrow(),
-                        targetColumns.find(other).orElseThrow(),
-                        null,
-                        masks.stream().anyMatch(mask -> mask.matches(one) || mask.matches(other)))));
+                        targetColumns.find(other).orElseThrow())));
         List<Set<String>> dropped = List.of(named(source, TableOption.EXCLUDE), named(target, TableOption.EXCLUDE));
         List<Set<String>> wanted = List.of(included(source), included(target));
         for (ColumnPair pair : all) {
@@ -78,7 +76,7 @@ public final class Pairing {
                     && (source.maskedColumns().contains(pair.name())
                             || target.maskedColumns().contains(pair.target().name()));
             if (isHidden) {
-                hidden.add(pair.name());
+                hidden.add(pair);
             }
             // A file's values would always differ from their masks.
             if (isWanted && !(isHidden && spec.load() != null)) {
@@ -201,7 +199,7 @@ public final class Pairing {
     }
 
     /** The columns that a warehouse may show under a masking policy. */
-    List<String> hidden() {
+    List<ColumnPair> hidden() {
         return hidden;
     }
 }

@@ -1,9 +1,18 @@
 package dev.loadproof.comparison;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.Details;
+import dev.loadproof.model.outcome.Disclosure;
+import dev.loadproof.model.outcome.Reading;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
@@ -12,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,24 +40,11 @@ public record PreparedComparison(
         Hashing hashing,
         Optional<Partitioning> partitioning,
         @Nullable List<@Nullable String> partitions,
-        Inputs inputs)
+        Inputs inputs,
+        Disclosure disclosure)
         implements AutoCloseable {
     private static final int LISTED_FILES = 100;
-    private static final List<TableOption<?>> RECORDED = List.of(
-            TableOption.INCLUDE,
-            TableOption.RENAME,
-            TableOption.SELECT,
-            TableOption.TIMEZONE,
-            TableOption.SCHEMA,
-            TableOption.LEVELS,
-            TableOption.TOLERANCE,
-            TableOption.PARTITION_BY,
-            TableOption.SAMPLE_PARTITIONS,
-            TableOption.MASK,
-            TableOption.STRICT_KEY,
-            TableOption.STOP_AFTER,
-            TableOption.RECHECK,
-            TableOption.CSV);
+
     /** Describes the spec's tables and reads its files' structure. */
     public static PreparedComparison prepare(ComparisonSpec spec, Warehouses warehouses) {
         Map<TableReference, Relation> described = new HashMap<>();
@@ -83,13 +80,24 @@ public record PreparedComparison(
                             .get(TableOption.PARTITION_BY)
                             .flatMap(by -> Partitioning.of(by, spec, pairing, source, target)),
                     null,
-                    inputs);
+                    inputs,
+                    disclosureOf(spec, pairing));
             return spec.partitions() == null ? whole : whole.limitedTo(spec.partitions());
         } catch (RuntimeException e) {
             inputs.close();
             throw e;
         }
     }
+    /** A column that a rule computes from a masked one is masked too. */
+    private static Disclosure disclosureOf(ComparisonSpec spec, Pairing pairing) {
+        Disclosure configured = Disclosure.of(spec.options());
+        return configured.alsoMasking(pairing.pairs().stream()
+                .filter(pair -> pair.normalize() != null
+                        && pair.normalize().sql().given().anyMatch(configured::readsMasked))
+                .flatMap(pair -> Stream.of(pair.name(), pair.target().name()))
+                .toList());
+    }
+
     /** Stays as it is if those partitions cannot be selected exactly on both sides. */
     public PreparedComparison limitedTo(List<@Nullable String> values) {
         Optional<String> inSource = partitioning.flatMap(by -> by.source().among(values));
@@ -105,7 +113,8 @@ public record PreparedComparison(
                         hashing,
                         partitioning,
                         values,
-                        inputs);
+                        inputs,
+                        disclosure);
     }
 
     public List<ColumnPair> columns() {
@@ -136,15 +145,19 @@ public record PreparedComparison(
     public boolean isInOneWarehouse() {
         return source.warehouse().equals(target.warehouse());
     }
-    /** The reason why finding no difference would prove nothing. */
-    public Optional<String> whyUnproven() {
-        List<String> hidden = pairing.hidden();
-        return depth().shortfall()
-                .or(() -> hidden.isEmpty()
-                        ? Optional.empty()
-                        : Optional.of("a masking policy may hide the values of " + String.join(", ", hidden)
-                                + ". Exclude such columns, or compare a view that has no policy"))
-                .map(reason -> "No difference was found, but " + reason + ".");
+    /** What one side's reader has to say, once it has accounted for so many rows. */
+    public Reading reading(Role role, long rows) {
+        Set<String> underPolicy = sides().get(role.index()).relation().maskedColumns();
+        String hidden = pairing.hidden().stream()
+                .filter(pair -> underPolicy.contains(pair.on(role).name()))
+                .map(ColumnPair::name)
+                .collect(joining(", "));
+        return new Reading(
+                rows,
+                hidden.isEmpty()
+                        ? List.of()
+                        : List.of("a masking policy may hide the values of " + hidden
+                                + ". Exclude such columns, or compare a view that has no policy"));
     }
     /** What a reader of the result should know. */
     public List<String> warnings(long sourceRows, long targetRows) {
@@ -153,25 +166,51 @@ public record PreparedComparison(
             warnings.add("Both sides are empty.");
         }
         if (!pairing.hidden().isEmpty()) {
-            warnings.add("These columns are under a masking policy: " + String.join(", ", pairing.hidden()) + ".");
+            warnings.add(pairing.hidden().stream()
+                    .map(ColumnPair::name)
+                    .collect(joining(", ", "These columns are under a masking policy: ", ".")));
         }
         return warnings;
     }
 
-    public Extent extent(Coverage coverage) {
-        String label = depth().sample().isPresent() ? "SAMPLE" : partitions != null ? "PARTITIONS" : coverage.label();
-        return new Extent(
-                label,
+    public Details details(
+            Coverage coverage,
+            List<String> warnings,
+            Map<String, Long> rules,
+            List<String> queryIds,
+            List<String> statements,
+            CellValues values) {
+        return new Details(
+                scope(coverage),
+                pairing.findings(),
+                warnings,
+                depth().rows() ? hashing.strategy() : null,
+                rules,
+                queryIds,
+                statements,
+                values);
+    }
+
+    private Scope scope(Coverage coverage) {
+        Scope.Part part = coverage instanceof Coverage.WholeTable ? Scope.Part.WHOLE_TABLE : Scope.Part.LOADED_ROWS;
+        return new Scope(
+                depth().sample().isPresent() ? Scope.Part.SAMPLE : partitions != null ? Scope.Part.PARTITIONS : part,
                 inputs.filter(),
                 pairing.excluded(),
                 spec.files().stream().limit(LISTED_FILES).toList(),
-                partitions == null
-                        ? List.of()
-                        : partitions.stream()
-                                .map(partitioning.orElseThrow()::shown)
-                                .toList(),
+                partitions == null ? List.of() : disclosure.partitions(partitions),
                 inputs.arePinned(),
-                spec.options().written(RECORDED));
+                disclosure.options(spec.options().recorded()));
+    }
+
+    /** The statements so far, with the option show-sql. */
+    public List<String> statementsOf(QueryContext context) {
+        return option(TableOption.SHOW_SQL) ? shown(context.statements()) : List.of();
+    }
+
+    /** SQL about these sides, as far as a result may show it. */
+    public List<String> shown(List<String> statements) {
+        return disclosure.sql(statements, partitions != null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.ColumnSelector;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;

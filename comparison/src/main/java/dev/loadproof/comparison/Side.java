@@ -3,7 +3,7 @@ package dev.loadproof.comparison;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.Role;
-import dev.loadproof.model.option.Normalize;
+import dev.loadproof.model.option.SqlText;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Relation;
@@ -61,10 +61,10 @@ public record Side(Role role, Relation relation, @Nullable String filter, ZoneId
     String valueOf(ColumnPair pair) {
         String column = "t." + dialect().quote(pair.on(role).name());
         String rule = pair.normalize() == null ? null : role.of(pair.normalize().sql());
-        return rule == null ? column : "(" + rule.replace(Normalize.VALUE, column) + "\n)";
+        return rule == null ? column : "(" + SqlText.filledIn(rule, column) + "\n)";
     }
     /** The types that expressions over these rows have. */
-    List<ColumnType> typesOf(List<String> expressions) {
+    public List<ColumnType> typesOf(List<String> expressions) {
         String select = IntStream.range(0, expressions.size())
                 .mapToObj(i -> expressions.get(i) + " AS c" + i)
                 .collect(joining(", ", "SELECT ", " FROM " + rows()));

@@ -1,5 +1,6 @@
 package dev.loadproof.comparison;
 
+import dev.loadproof.model.outcome.Finding;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;

@@ -8,21 +8,21 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.model.reference.Wildcard;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.Origin;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,21 +46,19 @@ public final class Config {
 
     /** The given connections add to those of the settings, or replace them. */
     public Config(Setting root, List<Database> moreConnections) {
-        topLevel = TableOptions.NONE.with(
-                TableOption.readFrom(
-                        root,
-                        "connections",
-                        "pairs",
-                        "kafka",
-                        "registry",
-                        "store",
-                        "http",
-                        "load",
-                        "fingerprint",
-                        "alerts",
-                        "retention",
-                        "estimates"),
-                false);
+        topLevel = TableOptions.read(
+                root,
+                "connections",
+                "pairs",
+                "kafka",
+                "registry",
+                "store",
+                "http",
+                "load",
+                "fingerprint",
+                "alerts",
+                "retention",
+                "estimates");
         root.section("connections")
                 .members()
                 .forEach((name, database) -> connections.put(name, Database.read(name, database)));
@@ -109,7 +107,10 @@ public final class Config {
     }
 
     /** What a request asks to compare, with its options applied and its connections checked. */
-    public Pair pairFor(@Nullable String name, @Nullable String source, @Nullable String target, String optionsJson) {
+    public Pair pairFor(Origin.Asked request) {
+        String name = request.pair();
+        String source = request.source();
+        String target = request.target();
         Pair pair;
         if (name != null && source == null && target == null) {
             Names<String> known = Names.of(pairs.keySet());
@@ -123,7 +124,7 @@ public final class Config {
             throw LoadproofException.invalid("Name either a pair from loadproof.yml, or a source and a target.");
         }
         checkConnectionsOf(pair);
-        return pair.with(Setting.ofRequest(optionsJson));
+        return pair.with(Setting.ofRequest(request.options()));
     }
 
     public void checkConnectionsOf(Pair pair) {
@@ -146,26 +147,18 @@ public final class Config {
     /** What no result or error about a table may show, whichever pair asks for it. */
     public TableOptions privacyOf(TableReference table) {
         List<TableOptions> all = optionsOf(table);
-        Set<String> masks = new LinkedHashSet<>();
-        for (TableOptions options : all) {
-            List<String> own = options.get(TableOption.MASK);
-            masks.addAll(own);
-            options.get(TableOption.RENAME).forEach((from, to) -> {
-                if (own.stream().map(Wildcard::new).anyMatch(mask -> mask.matches(from) || mask.matches(to))) {
-                    masks.addAll(List.of(from, to));
-                }
-            });
-        }
-        return TableOptions.NONE.with(
-                Map.of(
-                        "mask",
-                        List.copyOf(masks),
-                        "max-differences",
-                        all.stream()
-                                .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
-                                .min()
-                                .orElseThrow()),
-                false);
+        List<String> masks = all.stream()
+                .flatMap(options -> Disclosure.of(options).masks().stream())
+                .distinct()
+                .toList();
+        return TableOptions.of(Map.of(
+                "mask",
+                masks,
+                "max-differences",
+                all.stream()
+                        .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
+                        .min()
+                        .orElseThrow()));
     }
     /** What the partitions in an event about the table are values of. */
     public Optional<String> partitionByOf(TableReference table) {
@@ -214,8 +207,25 @@ public final class Config {
         return estimates;
     }
 
-    public boolean hidesValuesOf(TableReference table) {
-        return privacyOf(table).hidesValues();
+    /** What may be shown of a table, and of its partitions, outside any one comparison. */
+    public Disclosure disclosureOf(TableReference table) {
+        return Disclosure.of(privacyOf(table)
+                .then(TableOptions.of(partitionByOf(table)
+                        .map(by -> Map.of("partition-by", by))
+                        .orElse(Map.of()))));
+    }
+
+    /** The load without partitions whose values are hidden, so that it gets a check of the whole table. */
+    public LoadEvent disclosed(LoadEvent load) {
+        try {
+            return load.partitions() == null
+                            || disclosureOf(TableReference.parseOne(load.table()))
+                                    .showsPartitions()
+                    ? load
+                    : load.ofWholeTable();
+        } catch (LoadproofException notATable) {
+            return load.ofWholeTable();
+        }
     }
 
     public TableOptions topLevelOptions() {
@@ -223,13 +233,7 @@ public final class Config {
     }
     /** Whether any option keeps values out of results. */
     public boolean hasPrivacy() {
-        return Stream.concat(
-                        Stream.of(topLevel),
-                        pairs.values().stream()
-                                .flatMap(pair -> Stream.concat(
-                                        Stream.of(pair.shared()),
-                                        pair.tablesWithOptions().stream()
-                                                .map(table -> pair.optionsFor(List.of(table))))))
-                .anyMatch(TableOptions::hidesValues);
+        return Stream.concat(Stream.of(topLevel), pairs.values().stream().flatMap(Pair::allOptions))
+                .anyMatch(options -> Disclosure.of(options).hidesAnything());
     }
 }

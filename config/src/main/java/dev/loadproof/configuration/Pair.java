@@ -21,8 +21,8 @@ public record Pair(
         Reference target,
         List<Wildcard> excludedTables,
         TableOptions shared,
-        Names<Map.Entry<String, Map<String, @Nullable Object>>> tables,
-        Map<String, @Nullable Object> requested) {
+        Names<Map.Entry<String, TableOptions>> tables,
+        TableOptions requested) {
     private static final String EXCLUDE_TABLES = "exclude-tables";
 
     public Pair {
@@ -34,10 +34,12 @@ public record Pair(
     }
 
     static Pair read(String name, Setting pair, TableOptions topLevel) {
-        TableOptions shared =
-                topLevel.with(TableOption.readFrom(pair, "source", "target", EXCLUDE_TABLES, "tables"), false);
-        Map<String, Map<String, @Nullable Object>> tables = new LinkedHashMap<>();
-        pair.section("tables").members().forEach((table, options) -> tables.put(table, TableOption.readFrom(options)));
+        TableOptions shared = topLevel.then(TableOptions.read(pair, "source", "target", EXCLUDE_TABLES, "tables"));
+        Map<String, TableOptions> tables = new LinkedHashMap<>();
+        pair.section("tables")
+                .members()
+                .forEach((table, options) ->
+                        tables.put(table, TableOptions.read(options).asOwn()));
         Reference source = pair.required("source").parsedBy(Reference::parse);
         return pair.required("target")
                 .parsedBy(target -> new Pair(
@@ -47,19 +49,26 @@ public record Pair(
                         excludedIn(pair),
                         shared,
                         new Names<>(tables.entrySet(), Map.Entry::getKey),
-                        Map.of()));
+                        TableOptions.NONE));
     }
 
     static Pair unnamed(Reference source, Reference target, TableOptions topLevel) {
-        return new Pair(null, source, target, List.of(), topLevel, new Names<>(List.of(), Map.Entry::getKey), Map.of());
+        return new Pair(
+                null,
+                source,
+                target,
+                List.of(),
+                topLevel,
+                new Names<>(List.of(), Map.Entry::getKey),
+                TableOptions.NONE);
     }
 
     /** This pair with the options of a request on top. */
     Pair with(Setting options) {
-        Map<String, @Nullable Object> values = TableOption.readFrom(options, EXCLUDE_TABLES);
+        TableOptions values = TableOptions.read(options, EXCLUDE_TABLES).asRequested();
         List<Wildcard> excluded = Stream.concat(excludedTables.stream(), excludedIn(options).stream())
                 .toList();
-        return new Pair(name, source, target, excluded, shared, tables, values);
+        return new Pair(name, source, target, excluded, shared, tables, isSweep() ? values : values.asOwn());
     }
 
     private static List<Wildcard> excludedIn(Setting mapping) {
@@ -79,7 +88,7 @@ public record Pair(
 
     /** Which source tables go by another name in the target. */
     public Map<String, String> renames() {
-        return shared.with(requested, false).get(TableOption.RENAME);
+        return shared.then(requested).get(TableOption.RENAME);
     }
 
     public boolean excludes(String table) {
@@ -88,12 +97,12 @@ public record Pair(
 
     /** The options for one table, which the configuration may know by either side's name. */
     public TableOptions optionsFor(List<String> tableNames) {
-        Map<String, @Nullable Object> own = tableNames.stream()
+        TableOptions own = tableNames.stream()
                 .flatMap(table -> tables.find(table).stream())
                 .findFirst()
                 .map(Map.Entry::getValue)
-                .orElse(Map.of());
-        return shared.with(own, true).with(requested, !isSweep());
+                .orElse(TableOptions.NONE);
+        return shared.then(own).then(requested);
     }
 
     public boolean mayCover(TableReference table) {
@@ -109,6 +118,11 @@ public record Pair(
                 : Stream.of(source, target)
                         .flatMap(side ->
                                 side instanceof TableReference named ? Stream.of(named.table()) : Stream.empty());
+    }
+
+    /** The options that the pair's tables share, and those of each table that has its own. */
+    public Stream<TableOptions> allOptions() {
+        return Stream.concat(Stream.of(shared), tables.names().stream().map(table -> optionsFor(List.of(table))));
     }
 
     /** The tables that have options of their own. */

@@ -1,8 +1,9 @@
 package dev.loadproof.configuration;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.option.OptionTrait;
+import dev.loadproof.model.option.SqlText;
 import dev.loadproof.model.option.TableOption;
-import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.option.UserSql;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
@@ -28,10 +29,12 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
         }
         if (guardsSql) {
             tablesReadBy(pair);
-            if (pair.requested().containsKey(TableOption.ROLE.key())) {
-                throw LoadproofException.forbidden(
-                        "A request cannot choose a role. Set role on a pair in loadproof.yml.");
-            }
+            pair.requested().setWith(OptionTrait.NOT_FROM_CALLERS).stream()
+                    .map(TableOption::key)
+                    .forEach(key -> {
+                        throw LoadproofException.forbidden(
+                                "A request cannot choose a " + key + ". Set " + key + " on a pair in loadproof.yml.");
+                    });
         }
     }
 
@@ -47,9 +50,9 @@ public record RequestLimits(FileRoots roots, boolean guardsSql) {
     /** Checks the SQL of a request, and returns the tables that it names. */
     public static List<List<String>> tablesReadBy(Pair pair) {
         List<List<String>> tables = new ArrayList<>();
-        for (UserSql sql : TableOptions.NONE.with(pair.requested(), false).sql()) {
+        for (UserSql sql : pair.requested().sql()) {
             if (sql.isQuery()) {
-                tables.addAll(SqlGuard.checkQuery(sql.option(), sql.on(SqlTokens.PLACEHOLDER)));
+                tables.addAll(SqlGuard.checkQuery(sql.option(), sql.on(SqlText.PLACEHOLDER)));
             } else {
                 SqlGuard.checkExpression(sql.option(), sql.text());
             }

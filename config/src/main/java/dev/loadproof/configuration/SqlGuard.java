@@ -2,6 +2,7 @@ package dev.loadproof.configuration;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.SqlText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -129,9 +130,13 @@ public final class SqlGuard {
         if (SqlWords.NEVER.contains(word) || (!allowsQueries && SqlWords.ONLY_IN_A_QUERY.contains(word))) {
             throw refusalOf(word);
         }
-        // SQLite and SQL Server end a [name] at the first bracket, and a rule's placeholder is filled in anywhere.
-        if (word.length() > 2 && (word.contains(SqlTokens.PLACEHOLDER) || (word.contains("]") && isInBrackets()))) {
-            throw tokens.refusal("{} or ] between these quotes");
+        // SQLite and SQL Server end a [name] at the first bracket.
+        if (word.length() > 2 && word.contains("]") && isInBrackets()) {
+            throw tokens.refusal("] between these quotes");
+        }
+        if (SqlWords.CATALOG_TYPE.matcher(word).matches()
+                && (tokens.at(-1).matches("as|::|\\.") || tokens.at(1).startsWith("'"))) {
+            throw tokens.refusal("the type " + word);
         }
         boolean isWordyCall = !level.isQuery && SqlWords.WORDY_CALLS.contains(level.call);
         switch (word) {
@@ -201,7 +206,7 @@ public final class SqlGuard {
             throw tokens.refusal("reading from anything but a table or a subquery");
         }
         String first = parts.get(0);
-        boolean isDefinedHere = first.equals(SqlTokens.PLACEHOLDER)
+        boolean isDefinedHere = first.equals(SqlText.PLACEHOLDER)
                 || levels.stream().anyMatch(level -> level.namedQueries.contains(first));
         if (parts.size() > 1 || !isDefinedHere) {
             tables.add(tableNamed(parts));

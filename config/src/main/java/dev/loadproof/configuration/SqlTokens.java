@@ -12,8 +12,6 @@ import java.util.regex.Pattern;
  * be a string here and code there: no comments, no dollar quotes, no backslash before a quote.
  */
 final class SqlTokens {
-    /** Stands for the column in a rule, and for the table in a query. */
-    static final String PLACEHOLDER = "{}";
 
     private static final Pattern TOKEN = Pattern.compile("""
             \\s*+( '(?:[^'\\\\\\x00]++|''|\\\\[^'\\x00])*+'

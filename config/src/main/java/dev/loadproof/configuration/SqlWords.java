@@ -56,6 +56,10 @@ final class SqlWords {
     static final Pattern SYSTEM_NAME = Pattern.compile(
             "(pg|duckdb|sqlite|pragma)_.*|information_schema|performance_schema|account_usage|mysql|sys|_loadproof.*");
 
+    /** A cast to one of these looks the value up in PostgreSQL's catalog. */
+    static final Pattern CATALOG_TYPE = Pattern.compile(
+            "\"?_?(reg(class|collation|config|dictionary|namespace|oper|operator|proc|procedure|role|type)|aclitem)\"?");
+
     private SqlWords() {}
 
     static boolean isSyntax(String word) {

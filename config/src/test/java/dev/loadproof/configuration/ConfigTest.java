@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.config.Setting;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.FileRoots;
+import dev.loadproof.model.run.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +43,8 @@ class ConfigTest {
                     tables:
                       Orders: {key: [], exclude: [no]}
                 """);
-        Pair pair = config.pairFor("twins", null, null, "{\"maxDifferences\": 7}");
-        TableOptions orders = TableOptions.fromPlain(
-                Setting.of("", "", pair.optionsFor(List.of("ORDERS")).toPlain()));
+        Pair pair = config.pairFor(new Origin.Asked("twins", null, null, Map.of("maxDifferences", 7), null));
+        TableOptions orders = pair.optionsFor(List.of("ORDERS"));
 
         assertThat(config.connection("wh").password()).isEqualTo("pa$s");
         assertThat(pair.excludes("TMP_1")).isTrue();

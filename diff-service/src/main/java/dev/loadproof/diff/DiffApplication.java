@@ -1,16 +1,13 @@
 package dev.loadproof.diff;
 
+import dev.loadproof.comparison.diff.Explainer;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
 import dev.loadproof.platform.control.StageRunner;
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.Topic;
-import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.warehouse.Warehouses;
-import java.util.List;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -34,10 +31,6 @@ public class DiffApplication {
 
     @Bean
     Subscription explaining(Config config, Warehouses warehouses, StageRunner runner) {
-        Explainer explainer = new Explainer(warehouses, config.fingerprint().concurrentStatements());
-        return Subscription.shared(
-                "diff",
-                List.of(Topic.TABLE_MISMATCHED),
-                batch -> runner.pass(Received.all(TableMismatched.class, batch), explainer::explain));
+        return runner.explaining(new Explainer(warehouses, config.fingerprint().concurrentStatements(), null)::explain);
     }
 }

@@ -3,9 +3,10 @@ package dev.loadproof.fingerprint;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
+import dev.loadproof.platform.events.EstimateEvents;
+import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.warehouse.Warehouses;
@@ -23,7 +24,8 @@ class EstimateConfiguration {
         return Subscription.shared("estimate", List.of(Topic.ESTIMATE_REQUESTED), batch -> {
             for (EstimateRequested request : Received.all(EstimateRequested.class, batch)) {
                 if (Instant.now().isBefore(request.getAnswerBy())) {
-                    sink.send(estimator.estimate(request));
+                    sink.send(
+                            EstimateEvents.of(request.getEstimateId(), estimator.estimate(EstimateEvents.in(request))));
                 }
             }
         });

@@ -1,8 +1,8 @@
 package dev.loadproof.fingerprint;
 
+import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.fingerprint.hash.Fingerprinter;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.fingerprint.twin.TwinCoordinator;
 import dev.loadproof.platform.PlatformConfiguration;
@@ -11,12 +11,10 @@ import dev.loadproof.platform.control.ControlConfiguration;
 import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.control.RunControls;
 import dev.loadproof.platform.control.StageRunner;
+import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Coordination;
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.List;
 import org.springframework.boot.SpringBootConfiguration;
@@ -58,10 +56,6 @@ public class FingerprintApplication {
 
     @Bean
     Subscription hashing(Config config, Warehouses warehouses, StageRunner runner) {
-        Fingerprinter fingerprinter = new Fingerprinter(warehouses, config.fingerprint());
-        return Subscription.shared(
-                "fingerprint",
-                List.of(Topic.COMPARISON_REQUESTED),
-                batch -> runner.pass(Received.all(ComparisonRequested.class, batch), fingerprinter::fingerprint));
+        return runner.fingerprinting(new Fingerprinter(warehouses, config.fingerprint())::fingerprint);
     }
 }

@@ -1,19 +1,22 @@
 package dev.loadproof.fingerprint;
 
 import dev.loadproof.configuration.Config;
-import dev.loadproof.fingerprint.plan.Origin;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.fingerprint.twin.PendingLoads;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.PlanRequest;
 import dev.loadproof.platform.RecentEntries;
 import dev.loadproof.platform.control.Outages;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.PlanEvents;
+import dev.loadproof.platform.events.RequestEvents;
+import dev.loadproof.platform.events.Signals;
 import dev.loadproof.platform.kafka.Received;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Signals;
 import dev.loadproof.schemas.events.TableLoaded;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.schemas.events.internal.PlanRequested;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;
@@ -29,7 +32,7 @@ import org.apache.avro.specific.SpecificRecord;
 
 /** Feeds the planner from its topics, giving each load an id and letting a repeated one pass unplanned. */
 final class PlanIntake {
-    /** After a restart a repeat is planned again. Its lane knows it, and the store keeps the first verdict. */
+    /** After a restart a repeat is planned again. Its pair's state knows it, and the store keeps the first verdict. */
     private final Set<String> plannedRuns = Collections.newSetFromMap(new RecentEntries<>(100_000));
 
     private final Config config;
@@ -46,11 +49,11 @@ final class PlanIntake {
 
     void accept(List<Received> batch) {
         Set<String> fresh = new HashSet<>();
-        List<PlanRequested> requests = new ArrayList<>();
+        List<PlanRequest> requests = new ArrayList<>();
         for (Received received : batch) {
-            PlanRequested request = requestIn(received);
+            PlanRequest request = requestIn(received);
             if (received.event() instanceof PlanRequested
-                    || (!plannedRuns.contains(request.getRunId()) && fresh.add(request.getRunId()))) {
+                    || (!plannedRuns.contains(request.runId()) && fresh.add(request.runId()))) {
                 requests.add(request);
             }
         }
@@ -60,37 +63,37 @@ final class PlanIntake {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
         for (int i = 0; i < plans.size(); i++) {
             Plan plan = plans.get(i);
-            Optional<Instant> nextTry =
-                    plan.metAnOutage() ? outages.nextTry(plan.runId(), plan.attempt(), now) : Optional.empty();
+            PlanRequest request = plan.request();
+            Optional<Instant> nextTry = plan.ended().stream().anyMatch(Outcome.NoProof::isOutage)
+                    ? outages.nextTry(request.runId(), request.attempt(), now)
+                    : Optional.empty();
             if (nextTry.isPresent()) {
-                events.add(Signals.deferring(requests.get(i), nextTry.get()));
+                events.add(Signals.deferring(PlanEvents.of(request), nextTry.get()));
                 continue;
             }
             // Distinct times keep the order of one batch's loads.
             Instant arrivedAt = now.plus(i, ChronoUnit.MICROS);
-            plan.events()
-                    .forEach(event -> events.add(
-                            event instanceof ComparisonRequested request
-                                            && Signals.isCoordinated(ComparisonRef.of(request))
-                                    ? PendingLoads.of(request, plan, config, arrivedAt)
-                                    : event));
-            announcements.addAll(plan.announcement());
+            plan.scans()
+                    .forEach(scan -> events.add(
+                            Signals.isCoordinated(scan.ref())
+                                    ? PendingLoads.of(scan, plan, config, arrivedAt)
+                                    : RequestEvents.of(scan)));
+            plan.ended().forEach(outcome -> events.add(OutcomeWriter.eventOf(outcome)));
+            announcements.addAll(PlanEvents.of(plan.announcement()));
         }
         sink.send(events);
         sink.send(announcements);
         plannedRuns.addAll(fresh);
     }
 
-    private static PlanRequested requestIn(Received received) {
+    private PlanRequest requestIn(Received received) {
         if (received.event() instanceof RunRequested run) {
-            return Planner.first(run.getRunId(), Origin.of(run));
+            return PlanRequest.first(run.getRunId(), RequestEvents.in(run).origin());
         }
-        if (!(received.event() instanceof TableLoaded load)) {
-            return (PlanRequested) received.event();
+        if (received.event() instanceof TableLoaded event) {
+            LoadEvent load = config.disclosed(RequestEvents.in(event, () -> Ids.derivedFrom(received.origin())));
+            return PlanRequest.first(load.runId(), load);
         }
-        if (load.getLoadId() == null || load.getLoadId().isBlank()) {
-            load.setLoadId(Ids.derivedFrom(received.origin()));
-        }
-        return Planner.first(Ids.runOfLoad(load.getLoadId(), load.getTable()), Origin.of(load));
+        return PlanEvents.in((PlanRequested) received.event());
     }
 }

@@ -4,9 +4,13 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.Outages;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.events.OutcomeReader;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.PlanEvents;
+import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
@@ -52,12 +56,24 @@ public class LoadApplication {
                 "load",
                 List.of(Topic.LOAD_REQUESTED),
                 batch -> Received.all(LoadRequested.class, batch)
-                        .forEach(request -> loader.load(
-                                request,
-                                step -> {},
-                                () -> outages.nextTry(request.getLoadId(), 1, Instant.now())
-                                        .map(time -> Duration.between(Instant.now(), time)),
+                        .forEach(request -> publish(
+                                loader.load(
+                                        RequestEvents.in(request),
+                                        step -> {},
+                                        () -> outages.nextTry(request.getLoadId(), 1, Instant.now())
+                                                .map(time -> Duration.between(Instant.now(), time))),
                                 sink)));
+    }
+
+    private static void publish(Loader.Ended ended, EventSink sink) {
+        if (ended instanceof Loader.Committed load) {
+            sink.send(RequestEvents.of(load.event()));
+            sink.send(load.summary().toEvent(load.event()));
+        } else if (ended instanceof Loader.Failed load) {
+            sink.send(OutcomeWriter.eventOf(load.outcome()));
+            sink.send(PlanEvents.of(load.run()));
+            sink.send(load.summary().toEvent(null));
+        }
     }
 
     @Bean
@@ -65,7 +81,8 @@ public class LoadApplication {
         return Subscription.shared(
                 "load-proofs",
                 List.of(Topic.TABLE_MATCHED, Topic.MISMATCH_EXPLAINED, Topic.VALIDATION_FAILED),
-                batch -> batch.forEach(received -> proofs.note(received.event())));
+                batch -> batch.forEach(
+                        received -> OutcomeReader.outcomeIn(received.event()).ifPresent(proofs::note)));
     }
 
     @Bean

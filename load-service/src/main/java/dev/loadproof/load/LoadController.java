@@ -2,20 +2,22 @@ package dev.loadproof.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.HttpSettings;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
-import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.TableLoaded;
-import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.wire.TableLoadedJson;
 import dev.loadproof.warehouse.Warehouses;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -57,7 +60,7 @@ class LoadController {
 
     @PostMapping
     ResponseEntity<Map<String, ?>> request(InputStream body, Caller caller) throws IOException {
-        String json = Bodies.text(body);
+        Map<String, @Nullable Object> json = Json.readObject(Bodies.text(body));
         caller.require(HttpSettings.TokenRole.RUN);
         caller.requireTable(Setting.ofRequest(json).required("table").text());
         return LoadRequests.isDryRun(json)
@@ -75,7 +78,7 @@ class LoadController {
         return operation.run(request, warehouses);
     }
 
-    private Map<String, String> accept(String json) {
+    private Map<String, String> accept(Map<String, @Nullable Object> json) {
         // Before the files are looked for: a repeat of a finished load may come after they have gone.
         Setting asked = Setting.ofRequest(json);
         Optional<LoadSummary> known = asked.find("load-id")
@@ -89,13 +92,13 @@ class LoadController {
                 return Map.of("loadId", known.get().loadId());
             }
         }
-        LoadRequested request = LoadRequests.read(json, config, RequestLimits.of(config));
-        LoadStatusChanged pending = new LoadStatusChanged(
-                request.getLoadId(), request.getTable(), LoadState.PENDING.name(), null, List.of(), null, null);
+        LoadRequest request = LoadRequests.read(json, config, RequestLimits.of(config));
+        LoadStatusChanged pending =
+                LoadSummary.without(request, LoadState.PENDING, null).toEvent(null);
         sink.send(pending);
         statuses.note(pending);
-        sink.send(request);
-        return Map.of("loadId", request.getLoadId());
+        sink.send(RequestEvents.of(request));
+        return Map.of("loadId", request.loadId());
     }
 
     private static void requireSameTable(LoadSummary known, TableReference asked) {
@@ -118,18 +121,17 @@ class LoadController {
     @ResponseStatus(HttpStatus.ACCEPTED)
     Map<String, String> announce(InputStream body, Caller caller) throws IOException {
         caller.require(HttpSettings.TokenRole.RUN);
-        TableLoaded event;
+        LoadEvent event;
         try {
-            event = TableLoadedJson.read(Bodies.text(body).getBytes(UTF_8));
+            event = RequestEvents.in(TableLoadedJson.read(Bodies.text(body).getBytes(UTF_8)), Ids::random);
         } catch (SerializationException e) {
             throw LoadproofException.invalid(String.valueOf(e.getMessage()), e);
         }
-        caller.requireTable(event.getTable());
-        config.connection(TableReference.parseOne(event.getTable()).connection());
-        RequestLimits.of(config).check(new FileReference(event.getFiles()));
-        event.setLoadId(LoadRequests.idOrNew(event.getLoadId()));
-        sink.send(event);
-        return Map.of("loadId", event.getLoadId(), "runId", Ids.runOfLoad(event.getLoadId(), event.getTable()));
+        caller.requireTable(event.table());
+        config.connection(TableReference.parseOne(event.table()).connection());
+        RequestLimits.of(config).check(new FileReference(event.files()));
+        sink.send(RequestEvents.of(config.disclosed(event)));
+        return Map.of("loadId", event.loadId(), "runId", event.runId());
     }
 
     @GetMapping("/snapshots")

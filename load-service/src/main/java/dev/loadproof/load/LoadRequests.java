@@ -10,11 +10,11 @@ import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.configuration.SqlGuard;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.load.change.LoadOptions;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.internal.LoadRequested;
+import dev.loadproof.model.run.LoadRequest;
 import dev.loadproof.warehouse.EngineFactory;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -36,8 +36,8 @@ public final class LoadRequests {
 
     private LoadRequests() {}
     /** Refuses whatever can be seen to be wrong without opening the warehouse. */
-    public static LoadRequested read(String json, Config config, RequestLimits limits) {
-        Setting request = Setting.ofRequest(json)
+    public static LoadRequest read(Map<String, ? extends @Nullable Object> body, Config config, RequestLimits limits) {
+        Setting request = Setting.ofRequest(body)
                 .allowOnly(
                         Stream.concat(KEYS.stream(), LoadOptions.KEYS.stream()).toList());
         Mode mode = request.find("mode").map(given -> given.choice(Mode.class)).orElse(Mode.COPY);
@@ -51,7 +51,7 @@ public final class LoadRequests {
         boolean hasRecords = mode == Mode.INSERT || request.find("records").isPresent();
         if (hasRecords) {
             // From the request itself: a setting would turn numbers into text.
-            if (!(Json.readObject(json).get("records") instanceof List<?> records)
+            if (!(body.get("records") instanceof List<?> records)
                     || records.isEmpty()
                     || request.find("files").isPresent()) {
                 throw request.error("\"records\" must be a list of JSON objects, given in place of \"files\".");
@@ -63,10 +63,10 @@ public final class LoadRequests {
             checked.expressions().values().forEach(sql -> SqlGuard.checkExpression("column", sql));
         }
         request.find("rejects").ifPresent(file -> checkRejects(file.text(), limits));
-        return new LoadRequested(
+        return new LoadRequest(
                 idOrNew(request.textOrNull("load-id")),
                 table.toString(),
-                mode == Mode.MERGE ? "MERGE" : "COPY",
+                mode == Mode.MERGE,
                 hasRecords
                         ? List.of(FileSet.RECORDS)
                         : filesIn(request.required("files"), limits.roots(), readsRemotely),
@@ -74,11 +74,11 @@ public final class LoadRequests {
                         .or(() -> request.find("batch"))
                         .map(Setting::text)
                         .orElse(null),
-                Json.write(options));
+                options);
     }
 
-    public static boolean isDryRun(String json) {
-        return Setting.ofRequest(json).find("dry-run").map(Setting::flag).orElse(false);
+    public static boolean isDryRun(Map<String, ? extends @Nullable Object> body) {
+        return Setting.ofRequest(body).find("dry-run").map(Setting::flag).orElse(false);
     }
     /** A request must not be able to overwrite a file. */
     private static void checkRejects(String file, RequestLimits limits) {
@@ -107,7 +107,7 @@ public final class LoadRequests {
         }
     }
 
-    static String idOrNew(@Nullable String loadId) {
+    private static String idOrNew(@Nullable String loadId) {
         return loadId == null || loadId.isBlank() ? Ids.random() : loadId;
     }
 }

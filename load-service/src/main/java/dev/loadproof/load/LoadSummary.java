@@ -1,10 +1,10 @@
 package dev.loadproof.load;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.config.Json;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.List;
@@ -36,27 +36,61 @@ public record LoadSummary(
     record Details(
             List<LedgerEntry.LoadedFile> files,
             List<String> warnings,
-            @Nullable String rejects) {}
+            @Nullable String rejects) {
+        static final Details NONE = new Details(List.of(), List.of(), null);
+    }
 
     public static LoadSummary of(LoadStatusChanged status) {
-        TableLoaded loaded = requireNonNullElse(status.getLoaded(), new TableLoaded());
-        LoadState state = LoadState.valueOf(status.getState());
-        Details details = status.getDetails() == null
-                ? new Details(List.of(), List.of(), null)
-                : Json.read(status.getDetails(), Details.class);
-        return new LoadSummary(
+        return of(
                 status.getLoadId(),
                 status.getTable(),
-                state,
-                count(loaded.getRowsParsed()),
-                count(loaded.getRowsInserted()),
-                count(loaded.getRowsUpdated()),
-                count(loaded.getRowsSkipped()),
-                count(loaded.getRowsRejected()),
-                count(loaded.getRowsDeleted()),
+                LoadState.valueOf(status.getState()),
+                status.getLoaded() == null
+                        ? LoadEvent.Rows.UNKNOWN
+                        : RequestEvents.in(status.getLoaded(), status::getLoadId)
+                                .rows(),
                 status.getSkippedFiles(),
-                state == LoadState.COMPLETED ? Ids.runOfLoad(status.getLoadId(), status.getTable()) : null,
                 status.getError(),
+                status.getDetails() == null ? Details.NONE : Json.read(status.getDetails(), Details.class));
+    }
+
+    LoadStatusChanged toEvent(@Nullable LoadEvent loaded) {
+        return new LoadStatusChanged(
+                loadId,
+                table,
+                state.name(),
+                loaded == null ? null : RequestEvents.of(loaded),
+                skippedFiles,
+                error,
+                Json.write(new Details(files, warnings, rejects)));
+    }
+
+    /** For a load that has brought no rows. */
+    static LoadSummary without(LoadRequest request, LoadState state, @Nullable String error) {
+        return of(request.loadId(), request.table(), state, LoadEvent.Rows.UNKNOWN, List.of(), error, Details.NONE);
+    }
+
+    static LoadSummary of(
+            String loadId,
+            String table,
+            LoadState state,
+            LoadEvent.Rows rows,
+            List<String> skippedFiles,
+            @Nullable String error,
+            Details details) {
+        return new LoadSummary(
+                loadId,
+                table,
+                state,
+                count(rows.parsed()),
+                count(rows.inserted()),
+                count(rows.updated()),
+                count(rows.skipped()),
+                count(rows.rejected()),
+                count(rows.deleted()),
+                skippedFiles,
+                state == LoadState.COMPLETED ? Ids.runOfLoad(loadId, table) : null,
+                error,
                 details.files,
                 details.warnings,
                 details.rejects);

@@ -1,20 +1,18 @@
 package dev.loadproof.load;
 
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.load.change.Load;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.outcome.Disclosure;
+import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Plans;
-import dev.loadproof.schemas.Verdict;
-import dev.loadproof.schemas.events.TableLoaded;
-import dev.loadproof.schemas.events.internal.LoadRequested;
-import dev.loadproof.schemas.events.internal.LoadStatusChanged;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.model.run.RunPlan;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
@@ -24,79 +22,76 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The stage that carries out loads, in the order of their requests, and announces each after its commit. */
-public final class Loader {
-    private final Config config;
-    private final Warehouses warehouses;
-    private final FileRoots roots;
-    private final Proofs proofs;
-
-    public Loader(Config config, Warehouses warehouses, FileRoots roots, Proofs proofs) {
-        this.config = config;
-        this.warehouses = warehouses;
-        this.roots = roots;
-        this.proofs = proofs;
+/** The stage that carries out loads, in the order of their requests. */
+public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proofs proofs) {
+    /** How a load ended. */
+    public sealed interface Ended {
+        LoadSummary summary();
     }
+
+    /** The load is in its table, and is to be announced. */
+    public record Committed(LoadSummary summary, LoadEvent event) implements Ended {}
+
+    /** A failure has a run of its own, so that the same load id can be tried again and still get its proof. */
+    public record Failed(LoadSummary summary, Outcome.NoProof outcome, RunPlan run) implements Ended {}
+
     /** Tries again after an outage for as long as {@code nextPause} gives a pause, which the ledger makes safe. */
-    public void load(
-            LoadRequested request, Consumer<String> progress, Supplier<Optional<Duration>> nextPause, EventSink sink) {
-        Load.Done done = null;
-        while (done == null) {
+    public Ended load(LoadRequest request, Consumer<String> progress, Supplier<Optional<Duration>> nextPause) {
+        while (true) {
             try {
-                TableReference table = TableReference.parseOne(request.getTable());
-                proofs.awaitLast(table, request.getLoadId());
+                TableReference table = TableReference.parseOne(request.table());
+                proofs.awaitLast(table, request.loadId());
                 synchronized (proofs.turnOf(table)) {
-                    done = new Load(request, config, warehouses, roots, progress).run();
+                    return committed(new Load(request, config, warehouses, roots, progress).run());
                 }
             } catch (RuntimeException e) {
                 LoadproofException failure = LoadproofException.from(e);
                 Optional<Duration> pause = failure.isOutage() ? nextPause.get() : Optional.empty();
                 if (pause.isEmpty()) {
-                    reportFailure(request, failure, sink);
-                    return;
+                    return failed(request, failure);
                 }
                 QueryContext.of("").pause(pause.get());
             }
         }
-        TableLoaded loaded = announcementOf(done);
-        sink.send(loaded);
-        LedgerEntry entry = done.entry();
-        sink.send(new LoadStatusChanged(
-                request.getLoadId(),
-                loaded.getTable(),
-                LoadState.COMPLETED.name(),
-                loaded,
-                paths(entry, true),
-                null,
-                Json.write(new LoadSummary.Details(
-                        entry.files().stream().limit(LoadSummary.LISTED_FILES).toList(),
-                        entry.details().warnings(),
-                        entry.details().rejects()))));
     }
 
-    public List<String> plan(LoadRequested request) {
+    public List<String> plan(LoadRequest request) {
         return new Load(request, config, warehouses, roots, step -> {}).plan();
     }
 
-    private static TableLoaded announcementOf(Load.Done done) {
+    private static Committed committed(Load.Done done) {
         LedgerEntry entry = done.entry();
         List<String> fresh = paths(entry, false);
-        return TableLoaded.newBuilder()
-                .setTable(done.table().toString())
-                .setLoadId(entry.loadId())
-                .setBatchId(entry.batchId())
-                .setMode(entry.mode().name())
-                .setFiles(fresh.isEmpty() ? paths(entry, true) : fresh)
-                .setPartitions(entry.details().partitions())
-                .setQueryId(entry.queryId())
-                .setCommittedAt(entry.committedAt())
-                .setRowsParsed(entry.total(LedgerEntry.LoadedFile::rowsParsed))
-                .setRowsInserted(entry.total(LedgerEntry.LoadedFile::rowsInserted))
-                .setRowsUpdated(entry.total(LedgerEntry.LoadedFile::rowsUpdated))
-                .setRowsSkipped(entry.total(LedgerEntry.LoadedFile::rowsSkipped))
-                .setRowsRejected(entry.total(LedgerEntry.LoadedFile::rowsRejected))
-                .setRowsDeleted(entry.details().rowsDeleted())
-                .build();
+        LoadEvent event = new LoadEvent(
+                done.table().toString(),
+                entry.loadId(),
+                entry.batchId(),
+                entry.mode().name(),
+                fresh.isEmpty() ? paths(entry, true) : fresh,
+                entry.details().partitions(),
+                entry.queryId(),
+                entry.committedAt(),
+                new LoadEvent.Rows(
+                        entry.total(LedgerEntry.LoadedFile::rowsParsed),
+                        entry.total(LedgerEntry.LoadedFile::rowsInserted),
+                        entry.total(LedgerEntry.LoadedFile::rowsUpdated),
+                        entry.total(LedgerEntry.LoadedFile::rowsSkipped),
+                        entry.total(LedgerEntry.LoadedFile::rowsRejected),
+                        entry.details().rowsDeleted()));
+        LoadSummary.Details details = new LoadSummary.Details(
+                entry.files().stream().limit(LoadSummary.LISTED_FILES).toList(),
+                entry.details().warnings(),
+                entry.details().rejects());
+        return new Committed(
+                LoadSummary.of(
+                        event.loadId(),
+                        event.table(),
+                        LoadState.COMPLETED,
+                        event.rows(),
+                        paths(entry, true),
+                        null,
+                        details),
+                event);
     }
 
     private static List<String> paths(LedgerEntry entry, boolean skipped) {
@@ -105,40 +100,35 @@ public final class Loader {
                 .map(LedgerEntry.LoadedFile::path)
                 .toList();
     }
-    /** A failure has a run of its own, so that the same load id can be tried again and still get its proof. */
-    private void reportFailure(LoadRequested request, LoadproofException cause, EventSink sink) {
+
+    private Failed failed(LoadRequest request, LoadproofException cause) {
         // A connection that breaks at the commit leaves open whether it took place.
         LoadproofException failure = cause.andThat(
                 cause.isOutage()
-                        ? "It is safe to run the load again under its id, " + request.getLoadId() + "."
-                        : "Nothing was loaded into " + request.getTable() + ".");
-        String runId = Ids.derivedFrom("failed load", request.getLoadId(), request.getTable());
-        ComparisonRef subject = new ComparisonRef(
+                        ? "It is safe to run the load again under its id, " + request.loadId() + "."
+                        : "Nothing was loaded into " + request.table() + ".");
+        String runId = Ids.derivedFrom("failed load", request.loadId(), request.table());
+        ComparisonRef ref = new ComparisonRef(
                 Ids.derivedFrom(runId),
                 runId,
                 null,
-                new FileReference(request.getFiles()).toString(),
-                request.getTable(),
-                request.getLoadId(),
-                request.getBatchId(),
+                new FileReference(request.files()).toString(),
+                request.table(),
+                request.loadId(),
+                request.batchId(),
                 1);
-        sink.send(subject.failed(Verdict.ERROR, failure.message()));
-        sink.send(Plans.of(runId, "load of " + request.getTable(), List.of(subject.comparisonId())));
-        sink.send(new LoadStatusChanged(
-                request.getLoadId(),
-                request.getTable(),
-                LoadState.FAILED.name(),
-                null,
-                List.of(),
-                hidesValues(request) ? failure.message() : failure.detail(),
-                null));
+        Disclosure disclosure = disclosureOf(request);
+        return new Failed(
+                LoadSummary.without(request, LoadState.FAILED, disclosure.detailOf(failure)),
+                Outcome.failed(ref, failure, disclosure),
+                new RunPlan(runId, "load of " + request.table(), 1, null, List.of(ref), List.of()));
     }
 
-    private boolean hidesValues(LoadRequested request) {
+    private Disclosure disclosureOf(LoadRequest request) {
         try {
-            return config.hidesValuesOf(TableReference.parse(request.getTable()));
+            return config.disclosureOf(TableReference.parse(request.table()));
         } catch (LoadproofException notATable) {
-            return true;
+            return Disclosure.NO_VALUES;
         }
     }
 }

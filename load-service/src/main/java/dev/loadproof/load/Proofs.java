@@ -2,12 +2,10 @@ package dev.loadproof.load;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Verdict;
-import dev.loadproof.schemas.events.TableMatched;
-import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
@@ -18,12 +16,11 @@ import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.load.Writer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.specific.SpecificRecord;
 
 /** Keeps a load's staged rows until its proof has ended, and holds the table's next load back until then. */
 public final class Proofs {
@@ -71,8 +68,8 @@ public final class Proofs {
         }
     }
     /** Takes any final outcome. After a mismatch the staged rows stay, for a retry, until the next load. */
-    public void note(SpecificRecord event) {
-        ComparisonRef subject = ComparisonRef.of((GenericRecord) event);
+    public void note(Outcome outcome) {
+        ComparisonRef subject = outcome.ref();
         String loadId = subject.loadId();
         if (loadId == null
                 || subject.source() == null
@@ -81,16 +78,16 @@ public final class Proofs {
             return;
         }
         TableReference table = TableReference.parseOne(subject.target());
-        String verdict = event instanceof ValidationFailed failed
-                ? failed.getVerdict()
-                : (event instanceof TableMatched ? Verdict.MATCH : Verdict.MISMATCH).name();
+
         synchronized (turnOf(table)) {
             try (Session session = warehouses.get(table.connection()).write()) {
                 Ledger ledger = new Ledger(session, table);
                 ledger.find(loadId).filter(entry -> !entry.isProved()).ifPresent(entry -> {
-                    ledger.noteProof(entry.sequence(), new LedgerEntry.Proof(verdict, (Instant)
-                            ((GenericRecord) event).get("readAt")));
-                    if (event instanceof TableMatched) {
+                    ledger.noteProof(
+                            entry.sequence(),
+                            new LedgerEntry.Proof(
+                                    outcome.verdict(), outcome.readAt().truncatedTo(ChronoUnit.MICROS)));
+                    if (outcome instanceof Outcome.Match) {
                         Writer.of(session).tables().drop(ledger.proofRows(entry.sequence()));
                     }
                     session.commit();

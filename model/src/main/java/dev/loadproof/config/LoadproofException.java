@@ -21,15 +21,18 @@ public final class LoadproofException extends RuntimeException {
 
     private final Category category;
     private final String detail;
+    private final String guarded;
 
-    private LoadproofException(Category category, String message, String detail, @Nullable Throwable cause) {
+    private LoadproofException(
+            Category category, String message, String detail, String guarded, @Nullable Throwable cause) {
         super(message, cause);
         this.category = category;
         this.detail = detail;
+        this.guarded = guarded;
     }
 
     public static LoadproofException of(Category category, String message, @Nullable Throwable cause) {
-        return new LoadproofException(category, message, message, cause);
+        return new LoadproofException(category, message, message, message, cause);
     }
 
     public static LoadproofException invalid(String message) {
@@ -65,12 +68,23 @@ public final class LoadproofException extends RuntimeException {
 
     /** The same failure with a fuller wording, which may quote cell values. */
     public LoadproofException withDetail(String fuller) {
-        return new LoadproofException(category, message(), fuller, getCause());
+        return new LoadproofException(category, message(), fuller, guarded, getCause());
+    }
+
+    /** The same failure, whose message quotes an engine on a name, with a wording that does not. */
+    public LoadproofException orWithoutEngineText(String wording) {
+        return new LoadproofException(category, message(), detail, wording, getCause());
+    }
+
+    /** The message, for where a name that an engine quotes could have been made of a cell. */
+    public String withoutEngineText() {
+        return guarded;
     }
 
     /** The same failure with a further sentence. */
     public LoadproofException andThat(String sentence) {
-        return new LoadproofException(category, message() + " " + sentence, detail + " " + sentence, getCause());
+        return new LoadproofException(
+                category, message() + " " + sentence, detail + " " + sentence, guarded + " " + sentence, getCause());
     }
 
     public Category category() {

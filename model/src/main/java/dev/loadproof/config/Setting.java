@@ -70,9 +70,12 @@ public final class Setting {
 
     /** The JSON object of a request. Its members may be spelled in camel case. */
     public static Setting ofRequest(String json) {
+        return ofRequest(Json.readObject(json));
+    }
+
+    public static Setting ofRequest(Map<String, ? extends @Nullable Object> request) {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        Json.readObject(json)
-                .forEach((key, value) -> members.put(Names.fold(key.replaceAll("(?<=[a-z])([A-Z])", "-$1")), value));
+        request.forEach((key, value) -> members.put(Names.fold(key.replaceAll("(?<=[a-z])([A-Z])", "-$1")), value));
         return of("The request", "the body", members);
     }
 

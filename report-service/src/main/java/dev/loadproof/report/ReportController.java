@@ -4,6 +4,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Result;
@@ -12,7 +13,6 @@ import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
-import dev.loadproof.schemas.events.internal.RunRequested;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -54,10 +54,10 @@ class ReportController {
     @PostMapping("/runs")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Map<String, String> start(InputStream body, Caller caller) throws IOException {
-        RunRequested request = RunRequests.read(Bodies.text(body), config, RequestLimits.of(config));
+        RunRequest request = RunRequests.read(Setting.ofRequest(Bodies.text(body)), config, RequestLimits.of(config));
         runs.check(request, caller);
         runs.start(request, caller);
-        return Map.of("runId", request.getRunId());
+        return Map.of("runId", request.runId());
     }
     /** One table is named in the query or in the body. */
     @PostMapping("/runs/{id}/{command:pause|resume|cancel|retry}")

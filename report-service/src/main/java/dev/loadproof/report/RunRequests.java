@@ -1,11 +1,10 @@
 package dev.loadproof.report;
 
-import dev.loadproof.config.Json;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.internal.RunRequested;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.run.RunRequest;
 import java.time.Instant;
 import java.util.List;
 
@@ -16,19 +15,17 @@ public final class RunRequests {
     private RunRequests() {}
 
     /** Refuses whatever can be seen to be wrong without opening a warehouse. */
-    public static RunRequested read(String json, Config config, RequestLimits limits) {
-        Setting request = Setting.ofRequest(json);
-        String options = Json.write(request.plainMembers(request.members().keySet().stream()
-                .filter(key -> !WHAT.contains(key))
-                .toList()));
-        RunRequested run = new RunRequested(
+    public static RunRequest read(Setting request, Config config, RequestLimits limits) {
+        RunRequest run = new RunRequest(
                 Ids.random(),
                 Instant.now(),
                 request.textOrNull("pair"),
                 request.textOrNull("source"),
                 request.textOrNull("target"),
-                options);
-        limits.check(config.pairFor(run.getPair(), run.getSource(), run.getTarget(), options));
+                request.plainMembers(request.members().keySet().stream()
+                        .filter(key -> !WHAT.contains(key))
+                        .toList()));
+        limits.check(config.pairFor(run.origin()));
         return run;
     }
 }

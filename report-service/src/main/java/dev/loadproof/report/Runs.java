@@ -6,15 +6,18 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.HttpSettings.TokenRole;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.model.run.PlanRequest;
+import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.platform.control.RunControls;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.events.PlanEvents;
+import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Controls;
 import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Verdict;
-import dev.loadproof.schemas.events.internal.PlanRequested;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,20 +56,21 @@ public final class Runs {
         this.controls = new Controls(store);
     }
     /** Refuses a request that is not the caller's to make. */
-    public void check(RunRequested request, Caller caller) {
+    public void check(RunRequest request, Caller caller) {
         caller.require(TokenRole.RUN);
-        Pair pair = config.pairFor(request.getPair(), request.getSource(), request.getTarget(), request.getOptions());
+        Pair pair = config.pairFor(request.origin());
         caller.requireTables(pair.source().toString(), pair.target().toString());
         if (!RequestLimits.tablesReadBy(pair).isEmpty()) {
             caller.requireAllTables();
         }
     }
 
-    public void start(RunRequested request, Caller caller) {
-        sink.send(request);
+    public void start(RunRequest request, Caller caller) {
+        RunRequested event = RequestEvents.of(request);
+        sink.send(event);
         // The event would bring this too, but the caller may ask for the run sooner.
-        recorder.record(List.of(request));
-        access.noteStarter(caller, request.getRunId());
+        recorder.record(List.of(event));
+        access.noteStarter(caller, request.runId());
     }
     /** The table is null for the whole run. */
     void control(Run run, Command command, @Nullable String table) {
@@ -107,7 +111,7 @@ public final class Runs {
     private static boolean isAbout(Controls.Planned planned, String table) {
         String name = Names.fold(table);
         return planned.comparisonId().equals(table)
-                || Stream.of(planned.sides().getSource(), planned.sides().getTarget())
+                || Stream.of(planned.sides().source(), planned.sides().target())
                         .filter(Objects::nonNull)
                         .map(Names::fold)
                         .anyMatch(side -> side.equals(name) || side.endsWith("." + name) || side.endsWith(":" + name));
@@ -130,13 +134,13 @@ public final class Runs {
         List<SpecificRecord> events = new ArrayList<>(
                 List.of(RunControls.command(runId, RunControls.WHOLE_RUN, RunControls.Action.RESUME, attempt, now)));
         for (int from = 0; from < repeated.size(); from += REPEATS_PER_EVENT) {
-            events.add(new PlanRequested(
+            events.add(PlanEvents.of(new PlanRequest(
                     runId,
-                    origin,
+                    PlanEvents.originIn(origin),
                     attempt,
                     repeated.subList(from, Math.min(repeated.size(), from + REPEATS_PER_EVENT)).stream()
                             .collect(Collectors.toMap(Controls.Planned::comparisonId, Controls.Planned::sides)),
-                    neverGotGoing));
+                    neverGotGoing)));
         }
         sink.send(events);
         controls.expect(

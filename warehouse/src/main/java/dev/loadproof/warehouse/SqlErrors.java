@@ -12,7 +12,8 @@ public final class SqlErrors {
     /** Lost connections, deadlocks, too many clients, and a server that is starting or stopping. */
     private static final Pattern PASSING = Pattern.compile("(08(?!P01)|40|57P0).*|53300");
 
-    private static final Pattern ABOUT_NAMES = Pattern.compile("(0A|25|28|2B|3D|3F|42|53|54|55|57).*");
+    private static final Pattern ABOUT_THE_SERVER = Pattern.compile("(25|53|55|57).*");
+    private static final Pattern ABOUT_NAMES = Pattern.compile("(0A|2B|3D|3F|42|54).*");
 
     private SqlErrors() {}
 
@@ -30,13 +31,15 @@ public final class SqlErrors {
                     null);
         }
         String full = engine + " reports: " + cause + ".";
-        return ABOUT_NAMES.matcher(state).matches()
+        String withheld = engine + " reports the error " + (state.isEmpty() ? "code " + failure.getErrorCode() : state)
+                + ", whose text is withheld because it may quote a value. Pass --show-sql, and run the statement yourself to see it.";
+        if (ABOUT_NAMES.matcher(state).matches()) {
+            return LoadproofException.invalid(full, new SQLException(cause, state))
+                    .orWithoutEngineText(withheld);
+        }
+        return ABOUT_THE_SERVER.matcher(state).matches()
                 ? LoadproofException.invalid(full, new SQLException(cause, state))
-                : LoadproofException.invalid(
-                                engine + " reports the error "
-                                        + (state.isEmpty() ? "code " + failure.getErrorCode() : state)
-                                        + ", whose text is withheld because it may quote a value. Pass --show-sql, and run the statement yourself to see it.",
-                                new SQLException("withheld", state))
+                : LoadproofException.invalid(withheld, new SQLException("withheld", state))
                         .withDetail(full);
     }
 

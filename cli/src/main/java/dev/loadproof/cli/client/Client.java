@@ -5,6 +5,7 @@ import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Carries out requests, which are written as the HTTP API takes them. */
@@ -13,14 +14,14 @@ public interface Client {
     /** A load, and the run that compared the table with its files. */
     record ProvedLoad(LoadSummary load, Run proof) {}
 
-    Run compare(String request, Progress progress);
+    Run compare(Map<String, Object> request, Progress progress);
 
     /** Only a load in this process can tell its steps. */
-    ProvedLoad load(String request, Consumer<String> steps);
+    ProvedLoad load(Map<String, Object> request, Consumer<String> steps);
     /** The statements that a load would run. */
-    List<String> plan(String request);
+    List<String> plan(Map<String, Object> request);
 
-    TableOperation.Answer operate(String request);
+    TableOperation.Answer operate(Map<String, Object> request);
 
     List<TableSnapshots.State> snapshots(String table);
 }

@@ -1,39 +1,35 @@
 package dev.loadproof.cli.client;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.load.LoadRequests;
-import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.report.RunRequests;
+import dev.loadproof.report.result.Results;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.events.TableLoaded;
-import dev.loadproof.schemas.events.internal.Cell;
-import dev.loadproof.schemas.events.internal.LoadRequested;
-import dev.loadproof.schemas.events.internal.LoadStatusChanged;
-import dev.loadproof.schemas.events.internal.RowDifference;
-import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out requests in this process, with no broker and no store. */
@@ -45,63 +41,65 @@ public final class DirectClient implements Client {
     }
 
     @Override
-    public Run compare(String request, Progress progress) {
-        RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
+    public Run compare(Map<String, Object> request, Progress progress) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
         try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
-            return stages.check((planner, sink) -> planner.planRun(run, sink), progress, null);
+            return stages.check(stages.planner().plan(run.runId(), run.origin()), progress, null, outcome -> {});
         }
     }
     /** As above, and writes every differing row to a file. */
-    public Run compare(String request, Progress progress, Path differences) {
-        RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
+    public Run compare(Map<String, Object> request, Progress progress, Path differences) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
         try (RowsFile file = new RowsFile(differences, List.of("table", "change", "duplicate"));
                 Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
             Run result = stages.check(
-                    (planner, sink) -> planner.planRun(run, sink),
+                    stages.planner().plan(run.runId(), run.origin()),
                     progress,
-                    (subject, row) -> file.add(lineOf(subject, row)));
+                    (subject, row) -> file.add(lineOf(subject, row)),
+                    outcome -> {});
             file.write(stages.warehouses().scratch());
             return result;
         }
     }
 
-    private static Map<String, @Nullable String> lineOf(ComparisonRef subject, RowDifference row) {
+    private static Map<String, @Nullable String> lineOf(ComparisonRef subject, CellValues.Row row) {
         Map<String, @Nullable String> line = new LinkedHashMap<>();
         line.put("table", subject.target());
-        line.put("change", row.getChange());
-        line.put("duplicate", row.getDuplicate());
-        BiConsumer<String, @Nullable List<Cell>> add = (prefix, cells) -> requireNonNullElse(cells, List.<Cell>of())
-                .forEach(cell -> line.put(prefix + cell.getColumn(), cell.getValue()));
-        add.accept("key.", row.getKey());
-        add.accept("source.", row.getSource());
-        add.accept("target.", row.getTarget());
+        line.put("change", row.change().name());
+        line.put("duplicate", Objects.toString(row.duplicate(), null));
+        BiConsumer<String, @Nullable Map<String, @Nullable String>> add = (prefix, cells) -> Optional.ofNullable(cells)
+                .ifPresent(some -> some.forEach((column, value) -> line.put(prefix + column, value)));
+        add.accept("key.", row.key());
+        add.accept("source.", row.source());
+        add.accept("target.", row.target());
         return line;
     }
 
     @Override
-    public ProvedLoad load(String request, Consumer<String> steps) {
-        LoadRequested load = LoadRequests.read(request, config, RequestLimits.NONE);
+    public ProvedLoad load(Map<String, Object> request, Consumer<String> steps) {
+        LoadRequest load = LoadRequests.read(request, config, RequestLimits.NONE);
         try (Stages stages = new Stages(config, Warehouses.forLoading(config.connections()))) {
-            List<SpecificRecord> events = new ArrayList<>();
+
             Proofs proofs = new Proofs(stages.warehouses(), config.waitForProof());
-            new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs)
-                    .load(load, steps, Optional::empty, events::addAll);
+            Loader.Ended ended = new Loader(config, stages.warehouses(), FileRoots.ANYWHERE, proofs)
+                    .load(load, steps, Optional::empty);
+            if (ended instanceof Loader.Failed failed) {
+                return new ProvedLoad(
+                        ended.summary(),
+                        Run.of(
+                                failed.run().runId(),
+                                failed.run().title(),
+                                Instant.now(),
+                                List.of(Results.of(failed.outcome()))));
+            }
             steps.accept("proving");
-            Run proof = stages.check(
-                    (planner, sink) -> {
-                        sink.send(events);
-                        Stages.only(TableLoaded.class, events).forEach(loaded -> planner.planProof(loaded, sink));
-                    },
-                    Progress.NONE,
-                    null);
-            stages.outcomes().forEach(proofs::note);
-            return new ProvedLoad(
-                    LoadSummary.of(Stages.only(LoadStatusChanged.class, events).get(0)), proof);
+            Plan proof = stages.planner().planProof(((Loader.Committed) ended).event());
+            return new ProvedLoad(ended.summary(), stages.check(proof, Progress.NONE, null, proofs::note));
         }
     }
 
     @Override
-    public List<String> plan(String request) {
+    public List<String> plan(Map<String, Object> request) {
         try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             return new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .plan(LoadRequests.read(request, config, RequestLimits.NONE));
@@ -109,7 +107,7 @@ public final class DirectClient implements Client {
     }
 
     @Override
-    public TableOperation.Answer operate(String request) {
+    public TableOperation.Answer operate(Map<String, Object> request) {
         Setting asked = Setting.ofRequest(request);
         try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
             return TableOperation.in(asked).run(asked, warehouses);

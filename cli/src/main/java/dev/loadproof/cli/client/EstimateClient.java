@@ -1,17 +1,16 @@
 package dev.loadproof.cli.client;
 
 import dev.loadproof.config.Json;
+import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
+import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.report.RunRequests;
-import dev.loadproof.report.estimate.Estimate;
 import dev.loadproof.report.estimate.Prepared;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.schemas.events.internal.RunRequested;
 import dev.loadproof.warehouse.Warehouses;
-import java.time.Instant;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
@@ -19,16 +18,17 @@ import tools.jackson.databind.JsonNode;
 public final class EstimateClient {
     private EstimateClient() {}
 
-    public static Prepared prepare(String request, Config config) {
-        RunRequested run = RunRequests.read(request, config, RequestLimits.NONE);
+    public static Prepared prepare(Map<String, Object> request, Config config) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
         try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
-            return Prepared.only(Estimate.in(new Estimator(config, warehouses, RequestLimits.NONE)
-                    .estimate(Estimate.questionAbout(run, Instant.now()))));
+            return Prepared.only(new Estimator(config, warehouses, RequestLimits.NONE)
+                    .estimate(run.origin())
+                    .orThrow());
         }
     }
 
-    public static Prepared prepare(String request, RemoteClient server) {
-        return Documents.JSON.treeToValue(server.reports().post("/runs/prepare", request), Prepared.class);
+    public static Prepared prepare(Map<String, Object> request, RemoteClient server) {
+        return Documents.JSON.treeToValue(server.reports().post("/runs/prepare", Json.write(request)), Prepared.class);
     }
 
     public static Run execute(String confirmation, RemoteClient server, Progress progress) {

@@ -5,12 +5,12 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.model.Ids;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.operations.DeadLetterList;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.schemas.Ids;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,16 +47,16 @@ public final class RemoteClient implements Client {
     }
 
     @Override
-    public Run compare(String request, Progress progress) {
-        return awaitRun(reports.post("/runs", request).path("runId").asString(), progress);
+    public Run compare(Map<String, Object> request, Progress progress) {
+        return awaitRun(reports.post("/runs", Json.write(request)).path("runId").asString(), progress);
     }
 
     /** Waits for the proof against the files only: a twin may not be loaded until much later. */
     @Override
-    public ProvedLoad load(String request, Consumer<String> steps) {
+    public ProvedLoad load(Map<String, Object> request, Consumer<String> steps) {
         steps.accept("waiting for the services");
         Instant requestedAt = Instant.now();
-        String loadId = loads.post("/loads", request).path("loadId").asString();
+        String loadId = loads.post("/loads", Json.write(request)).path("loadId").asString();
         LoadSummary load = poll(
                 "load " + loadId,
                 () -> Optional.of(Documents.JSON.treeToValue(
@@ -76,8 +76,8 @@ public final class RemoteClient implements Client {
     }
 
     @Override
-    public List<String> plan(String request) {
-        return loads.post("/loads", request)
+    public List<String> plan(Map<String, Object> request) {
+        return loads.post("/loads", Json.write(request))
                 .path("statements")
                 .valueStream()
                 .map(JsonNode::asString)
@@ -85,8 +85,9 @@ public final class RemoteClient implements Client {
     }
 
     @Override
-    public TableOperation.Answer operate(String request) {
-        return Documents.JSON.treeToValue(loads.post("/loads/operations", request), TableOperation.Answer.class);
+    public TableOperation.Answer operate(Map<String, Object> request) {
+        return Documents.JSON.treeToValue(
+                loads.post("/loads/operations", Json.write(request)), TableOperation.Answer.class);
     }
 
     @Override

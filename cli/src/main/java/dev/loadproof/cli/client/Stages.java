@@ -1,23 +1,26 @@
 package dev.loadproof.cli.client;
 
+import dev.loadproof.comparison.diff.Explainer;
+import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.diff.Explainer;
-import dev.loadproof.fingerprint.hash.Fingerprinter;
+import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.StageResult;
+import dev.loadproof.model.outcome.SuspectedMismatch;
+import dev.loadproof.model.run.RunPlan;
+import dev.loadproof.report.result.Results;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.report.result.RunCollector;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.EventSink;
-import dev.loadproof.schemas.events.TableMismatched;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
-import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.warehouse.Warehouses;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.apache.avro.specific.SpecificRecord;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Chains the services' own stages in memory. Ctrl-C stops their queries in the warehouse. */
@@ -25,7 +28,7 @@ final class Stages implements AutoCloseable {
     private final Config config;
     private final Warehouses warehouses;
     private final Thread onSignal;
-    private final List<SpecificRecord> outcomes = Collections.synchronizedList(new ArrayList<>());
+    private final Instant startedAt = Instant.now();
 
     Stages(Config config, Warehouses warehouses) {
         this.config = config;
@@ -37,34 +40,44 @@ final class Stages implements AutoCloseable {
     Warehouses warehouses() {
         return warehouses;
     }
-    /** Takes what the planner sends through the other stages. */
-    Run check(
-            BiConsumer<Planner, EventSink> planning,
-            Progress progress,
-            @Nullable BiConsumer<ComparisonRef, RowDifference> everyDifference) {
-        RunCollector collector = new RunCollector();
-        List<SpecificRecord> unfinished = Collections.synchronizedList(new ArrayList<>());
-        EventSink sink = events -> {
-            for (SpecificRecord event : events) {
-                if (event instanceof ComparisonRequested || event instanceof TableMismatched) {
-                    unfinished.add(event);
-                } else if (ComparisonRef.isCarriedBy(event)) {
-                    outcomes.add(event);
-                }
-                collector.accept(event);
-            }
-            progress.update(collector.finished(), collector.planned());
-        };
-        planning.accept(new Planner(config, warehouses, RequestLimits.NONE), sink);
-        new Fingerprinter(warehouses, config.fingerprint())
-                .fingerprint(only(ComparisonRequested.class, unfinished), subject -> false, sink);
-        new Explainer(warehouses, config.fingerprint().concurrentStatements(), everyDifference)
-                .explain(only(TableMismatched.class, unfinished), subject -> false, sink);
-        return collector.run();
+
+    Planner planner() {
+        return new Planner(config, warehouses, RequestLimits.NONE);
     }
 
-    static <T> List<T> only(Class<T> type, List<SpecificRecord> events) {
-        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    /** Takes a plan through the other stages. */
+    Run check(
+            Plan plan,
+            Progress progress,
+            @Nullable BiConsumer<ComparisonRef, CellValues.Row> everyDifference,
+            Consumer<Outcome> afterwards) {
+        RunPlan run = plan.announcement();
+        List<Outcome> outcomes = Collections.synchronizedList(new ArrayList<>(plan.ended()));
+        List<SuspectedMismatch> suspected = Collections.synchronizedList(new ArrayList<>());
+        Consumer<List<StageResult>> sink = results -> {
+            for (StageResult result : results) {
+                if (result instanceof SuspectedMismatch mismatch) {
+                    suspected.add(mismatch);
+                } else {
+                    outcomes.add((Outcome) result);
+                }
+            }
+            progress.update(outcomes.size(), run.comparisons().size());
+        };
+        sink.accept(List.of());
+        new Fingerprinter(warehouses, config.fingerprint()).fingerprint(plan.scans(), ref -> false, sink);
+        new Explainer(warehouses, config.fingerprint().concurrentStatements(), everyDifference)
+                .explain(suspected, ref -> false, sink);
+        if (outcomes.size() != run.comparisons().size()) {
+            throw new IllegalStateException(
+                    outcomes.size() + " results for " + run.comparisons().size() + " planned comparisons");
+        }
+        outcomes.forEach(afterwards);
+        return Run.of(
+                run.runId(),
+                run.title(),
+                startedAt,
+                outcomes.stream().map(Results::of).toList());
     }
 
     @Override
@@ -75,9 +88,5 @@ final class Stages implements AutoCloseable {
             return;
         }
         warehouses.close();
-    }
-
-    List<SpecificRecord> outcomes() {
-        return outcomes;
     }
 }

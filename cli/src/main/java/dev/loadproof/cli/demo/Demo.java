@@ -8,7 +8,6 @@ import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.Progress;
 import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.cli.server.AllInOne;
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
@@ -99,18 +98,18 @@ public final class Demo implements AutoCloseable {
                     .forEach(this::tell);
         }
         narration.println("\n3. Sweeping both schemas.\n");
-        return client.compare(Json.write(Map.of("pair", PAIR)), Progress.NONE);
+        return client.compare(Map.of("pair", PAIR), Progress.NONE);
     }
 
     private static Client.ProvedLoad load(Client client, String table, List<Path> files) {
         return client.load(
-                Json.write(Map.of(
+                Map.of(
                         "table",
                         table,
                         "files",
                         files.stream().map(Path::toString).toList(),
                         "batchId",
-                        "1")),
+                        "1"),
                 step -> {});
     }
 

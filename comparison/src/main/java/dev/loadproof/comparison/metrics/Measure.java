@@ -10,14 +10,17 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate, as SQL for either side.
  *
- * @param column null for a measure of whole rows */
-record Measure(String name, @Nullable ColumnPair column, Sort sort, Function<Side, String> sql) {
+ * @param column null for a measure of whole rows
+ * @param written the SQL of a custom measure, as the user wrote it */
+record Measure(String name, @Nullable ColumnPair column, Sort sort, Function<Side, String> sql, List<String> written) {
     /** How a result is read and compared. */
     enum Sort {
         /** Of rows; no mask hides it. */
@@ -31,6 +34,20 @@ record Measure(String name, @Nullable ColumnPair column, Sort sort, Function<Sid
         /** Tells that a partition differs, and is not shown. */
         HASH
     }
+
+    Measure(String name, @Nullable ColumnPair column, Sort sort, Function<Side, String> sql) {
+        this(name, column, sort, sql, List.of());
+    }
+
+    /** The column and the SQL that its value is made of; null for a count. */
+    @Nullable
+    List<String> computedFrom() {
+        return sort == Sort.COUNT
+                ? null
+                : Stream.concat(Stream.ofNullable(column).map(ColumnPair::name), written.stream())
+                        .toList();
+    }
+
     /** A number that the engine computed in floating point is a Double. Anything else is canonical text. */
     @Nullable
     Object read(ResultSet row, int position, Side side) throws SQLException {

@@ -5,7 +5,7 @@ import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.comparison.metrics.Measure.Sort;
 import dev.loadproof.model.option.CustomMetric;
-import dev.loadproof.model.option.Normalize;
+import dev.loadproof.model.option.SqlText;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.types.Domain;
@@ -114,10 +114,10 @@ final class Measures {
     }
 
     private void addCustom(CustomMetric metric) {
+        List<String> written = metric.sql().given().toList();
         Function<Side, String> sql = side -> "(" + side.role().of(metric.sql()) + "\n)";
-        if (metric.columns().isEmpty()
-                && metric.sql().given().stream().noneMatch(text -> text.contains(Normalize.VALUE))) {
-            put(new Measure(metric.name(), null, Sort.CUSTOM, sql));
+        if (metric.columns().isEmpty() && written.stream().noneMatch(SqlText::hasPlaceholder)) {
+            put(new Measure(metric.name(), null, Sort.CUSTOM, sql, written));
             return;
         }
         for (int position : comparison.pairing().selectedBy(metric.columns())) {
@@ -126,8 +126,9 @@ final class Measures {
                     metric.name(),
                     column,
                     Sort.CUSTOM,
-                    side -> sql.apply(side)
-                            .replace(Normalize.VALUE, side.operand(column).sql())));
+                    side -> SqlText.filledIn(
+                            sql.apply(side), side.operand(column).sql()),
+                    written));
         }
     }
 

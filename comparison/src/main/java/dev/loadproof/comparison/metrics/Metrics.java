@@ -8,11 +8,13 @@ import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.metrics.Measure.Sort;
 import dev.loadproof.comparison.rules.RuleEvaluator;
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.Sample;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.CellValues.Metric;
+import dev.loadproof.model.outcome.CellValues.Partition;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
@@ -30,17 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Both sides' metrics: all those of the table, and those that differ in a partition. */
 public final class Metrics {
-    /** One measure of both sides, as a result shows it. */
-    public record Metric(
-            boolean ofPartition,
-            @Nullable String partition,
-            @Nullable String column,
-            String name,
-            @Nullable String source,
-            @Nullable String target,
-            boolean equal) {}
-    /** A partition that differs. Its status is DIFFERENT, SOURCE_ONLY or TARGET_ONLY. */
-    public record Partition(@Nullable String value, String status, long sourceRows, long targetRows) {}
 
     private static final int MOST_LISTED = 5000;
     private static final int LONGEST_VALUE = 200;
@@ -117,16 +108,15 @@ public final class Metrics {
         for (Optional<String> name : partitionNames) {
             @Nullable Object[] source = sides.get(0).get(name);
             @Nullable Object[] target = sides.get(1).get(name);
-            String shown =
-                    comparison.option(TableOption.MAX_DIFFERENCES) == 0 ? ColumnPair.MASK : by.shown(name.orElse(null));
+            String shown = comparison.disclosure().partition(name.orElse(null));
             if (source == null || target == null) {
                 partitions.add(new Partition(
                         shown,
-                        source == null ? "TARGET_ONLY" : "SOURCE_ONLY",
+                        source == null ? CellValues.Status.TARGET_ONLY : CellValues.Status.SOURCE_ONLY,
                         source == null ? 0 : rowsIn(source),
                         target == null ? 0 : rowsIn(target)));
             } else if (!judge(true, shown, measures, source, target)) {
-                partitions.add(new Partition(shown, "DIFFERENT", rowsIn(source), rowsIn(target)));
+                partitions.add(new Partition(shown, CellValues.Status.DIFFERENT, rowsIn(source), rowsIn(target)));
             }
         }
     }
@@ -149,33 +139,35 @@ public final class Metrics {
             allAgree &= equal;
             if (measure.sort() != Sort.HASH
                     && (!ofPartition || (!equal && metrics.size() < measures.size() + MOST_LISTED))) {
-                metrics.add(new Metric(
-                        ofPartition,
-                        partition,
-                        measure.column() == null ? null : measure.column().name(),
-                        measure.name(),
-                        shown(measure, source[i], Role.SOURCE),
-                        shown(measure, target[i], Role.TARGET),
-                        equal));
+                metrics.add(comparison
+                        .disclosure()
+                        .metric(
+                                new Metric(
+                                        ofPartition,
+                                        partition,
+                                        measure.column() == null
+                                                ? null
+                                                : measure.column().name(),
+                                        measure.name(),
+                                        textOf(measure, source[i], Role.SOURCE),
+                                        textOf(measure, target[i], Role.TARGET),
+                                        equal),
+                                measure.computedFrom()));
             }
         }
         return allAgree;
     }
 
-    private @Nullable String shown(Measure measure, @Nullable Object reading, Role role) {
+    private static @Nullable String textOf(Measure measure, @Nullable Object reading, Role role) {
         ColumnPair column = measure.column();
-        if (measure.sort() != Sort.COUNT
-                && ((column == null ? !comparison.option(TableOption.MASK).isEmpty() : column.masked())
-                        || comparison.option(TableOption.MAX_DIFFERENCES) == 0)) {
-            return ColumnPair.MASK;
-        }
+
         if (reading == null) {
             return null;
         }
         String text = reading instanceof Double
                 ? Domain.DOUBLE.display(reading.toString(), ColumnType.of(Kind.FLOAT, "DOUBLE"))
                 : column != null && (measure.sort() == Sort.VALUE || measure.sort() == Sort.EXACT)
-                        ? requireNonNull(column.shown(reading.toString(), role))
+                        ? requireNonNull(column.display(reading.toString(), role))
                         : reading.toString();
         return text.codePointCount(0, text.length()) <= LONGEST_VALUE
                 ? text
@@ -183,7 +175,7 @@ public final class Metrics {
     }
 
     public boolean differ() {
-        return !partitions.isEmpty() || metrics.stream().anyMatch(metric -> !metric.equal);
+        return !partitions.isEmpty() || metrics.stream().anyMatch(metric -> !metric.equal());
     }
 
     public long rows(Role role) {
@@ -209,12 +201,18 @@ public final class Metrics {
                                         i -> all.get(i * all.size() / count - 1).orElse(null))
                                 .toList());
     }
-    /** JSON values, by their member in a result. */
-    public Map<String, List<String>> notes() {
-        return Map.of(
-                "metrics",
-                metrics.stream().map(Json::write).toList(),
-                "partitions",
-                partitions.stream().map(Json::write).toList());
+
+    public CellValues values() {
+        return CellValues.ofMetrics(metrics, partitions);
+    }
+
+    /** Has each warehouse check the filter and the custom metrics, without reading a row. */
+    public static void describe(PreparedComparison comparison) {
+        List<Measure> measures = Measures.of(comparison, List.of(), false);
+        comparison
+                .sides()
+                .forEach(side -> side.typesOf(measures.stream()
+                        .map(measure -> measure.sql().apply(side))
+                        .toList()));
     }
 }

@@ -45,9 +45,7 @@ public final class RuleEvaluator {
                             + column.name() + " is " + column.source().type()
                             + ". Use source and target, or normalize the column to a number.");
                 }
-                String name = column.masked() && rule instanceof Accept.Values
-                        ? "accept " + rule.columns() + ": " + ColumnPair.MASK
-                        : rule.toString();
+                String name = comparison.disclosure().rule(rule, column.name());
                 test.ifPresent(covers -> {
                     byColumn.computeIfAbsent(position, first -> new ArrayList<>())
                             .add(new Excuse(name, covers));

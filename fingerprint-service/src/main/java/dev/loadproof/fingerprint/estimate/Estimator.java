@@ -1,23 +1,18 @@
 package dev.loadproof.fingerprint.estimate;
 
-import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
-import dev.loadproof.schemas.events.ValidationFailed;
-import dev.loadproof.schemas.events.internal.ComparisonRequested;
-import dev.loadproof.schemas.events.internal.EstimateMade;
-import dev.loadproof.schemas.events.internal.EstimateRequested;
-import dev.loadproof.schemas.events.internal.PairSize;
-import dev.loadproof.schemas.events.internal.RunRequested;
+import dev.loadproof.model.Ids;
+import dev.loadproof.model.run.Estimate;
+import dev.loadproof.model.run.EstimateAnswer;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.warehouse.Warehouses;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.apache.avro.specific.SpecificRecord;
 
 /** The stage that plans a request as a run would, and sizes each comparison instead of starting it. */
 public final class Estimator {
@@ -33,60 +28,34 @@ public final class Estimator {
     }
 
     /** Never throws: a fault is the answer's refusal. */
-    public EstimateMade estimate(EstimateRequested request) {
-        EstimateMade.Builder answer = EstimateMade.newBuilder().setEstimateId(request.getEstimateId());
+    public EstimateAnswer estimate(Origin.Asked request) {
         try (Sizing sizing = new Sizing(warehouses)) {
-            List<SpecificRecord> plan = planOf(request);
-            plan.forEach(event -> add(event, sizing));
-            List<PairSize> pairs = sizing.pairs();
-            return answer.setComparisons(pairs.size())
-                    .setRows(total(pairs, pair -> pair.getSourceRows() + pair.getTargetRows()))
-                    .setBytes(total(pairs, PairSize::getBytes))
-                    .setState(sizing.state())
-                    .setLargest(pairs.stream()
-                            .sorted(Comparator.comparingLong(PairSize::getBytes).reversed())
+            Plan plan = planner.plan(Ids.random(), request);
+            if (!plan.ended().isEmpty()) {
+                return EstimateAnswer.refused(
+                        plan.ended().get(0).reason(), plan.ended().get(0).isOutage());
+            }
+            plan.scans().forEach(scan -> sizing.add(scan.spec()));
+            List<Estimate.Part> pairs = sizing.pairs();
+            Estimate estimate = new Estimate(
+                    pairs.size(),
+                    total(pairs, pair -> pair.sourceRows() + pair.targetRows()),
+                    total(pairs, Estimate.Part::bytes),
+                    pairs.stream()
+                            .sorted(Comparator.comparingLong(Estimate.Part::bytes)
+                                    .reversed())
                             .limit(PAIRS_LISTED)
-                            .toList())
-                    .setWarnings(
-                            sizing.warnings().stream().limit(WARNINGS_LISTED).toList())
-                    .build();
+                            .toList(),
+                    sizing.warnings().stream().limit(WARNINGS_LISTED).toList());
+            return EstimateAnswer.of(estimate, sizing.state());
         } catch (RuntimeException e) {
             LoadproofException failure = LoadproofException.from(e);
-            return answer.setRefusal(failure.message())
-                    .setOutage(failure.category() == LoadproofException.Category.UNAVAILABLE)
-                    .build();
-        }
-    }
-
-    private List<SpecificRecord> planOf(EstimateRequested request) {
-        RunRequested run = RunRequested.newBuilder()
-                .setRunId(request.getEstimateId())
-                .setRequestedAt(Instant.now())
-                .setPair(request.getPair())
-                .setSource(request.getSource())
-                .setTarget(request.getTarget())
-                .setOptions(request.getOptions())
-                .build();
-        List<SpecificRecord> events = new ArrayList<>();
-        planner.planRun(run, events::addAll);
-        return events;
-    }
-
-    private static void add(SpecificRecord event, Sizing sizing) {
-        if (event instanceof ValidationFailed failed) {
-            throw LoadproofException.invalid(failed.getReason());
-        } else if (event instanceof ComparisonRequested comparison) {
-            ComparisonSpec spec = ComparisonSpec.fromJson(comparison.getTask());
-            if (spec.absent() == null) {
-                sizing.add(spec);
-            } else {
-                sizing.addAbsent(spec);
-            }
+            return EstimateAnswer.refused(failure.message(), failure.isOutage());
         }
     }
 
     /** A plan's guess for a runaway join can be as large as a long, so the sum saturates. */
-    private static long total(List<PairSize> pairs, ToDoubleFunction<PairSize> amount) {
+    private static long total(List<Estimate.Part> pairs, ToDoubleFunction<Estimate.Part> amount) {
         return (long) pairs.stream().mapToDouble(amount).sum();
     }
 }

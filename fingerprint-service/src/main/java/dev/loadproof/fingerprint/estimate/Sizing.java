@@ -1,17 +1,17 @@
 package dev.loadproof.fingerprint.estimate;
 
-import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.files.FileSizer;
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.internal.PairSize;
+import dev.loadproof.model.run.Estimate;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Size;
@@ -39,7 +39,7 @@ final class Sizing implements AutoCloseable {
     private final Warehouses warehouses;
     private final Map<Warehouse, Session> sessions = new HashMap<>();
     private final Map<Warehouse, Optional<Sizer>> sizers = new HashMap<>();
-    private final List<PairSize> pairs = new ArrayList<>();
+    private final List<Estimate.Part> pairs = new ArrayList<>();
     private final List<String> states = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -48,6 +48,10 @@ final class Sizing implements AutoCloseable {
     }
 
     void add(ComparisonSpec spec) {
+        if (spec.absent() != null) {
+            addAbsent(spec);
+            return;
+        }
         try {
             Optional<Size> sourceFiles = filesOf(spec.source());
             Optional<Size> targetFiles = filesOf(spec.target());
@@ -78,7 +82,7 @@ final class Sizing implements AutoCloseable {
     }
 
     /** A table that a sweep found on one side only is reported without being read. */
-    void addAbsent(ComparisonSpec spec) {
+    private void addAbsent(ComparisonSpec spec) {
         warnings.add((spec.absent() == Role.SOURCE ? spec.source() : spec.target())
                 + " does not exist, which will be a mismatch.");
         Size nothing = new Size(0, 0, "absent");
@@ -86,7 +90,7 @@ final class Sizing implements AutoCloseable {
     }
 
     private void add(ComparisonSpec spec, Size source, Size target) {
-        pairs.add(new PairSize(
+        pairs.add(new Estimate.Part(
                 spec.source().toString(),
                 spec.target().toString(),
                 Math.min(source.rows(), LARGEST_AMOUNT),
@@ -125,7 +129,7 @@ final class Sizing implements AutoCloseable {
         return new Size(size.rows(), size.bytes(), size.state() + relation.columns());
     }
 
-    List<PairSize> pairs() {
+    List<Estimate.Part> pairs() {
         return pairs;
     }
 

@@ -1,11 +1,11 @@
 package dev.loadproof.fingerprint.plan;
 
-import dev.loadproof.comparison.ComparisonSpec;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.files.FileSet;
+import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.FileReference;
@@ -27,7 +27,8 @@ final class PairPlanner {
     private record Resolved(Reference reference, long estimatedRows) {}
 
     /** A list of what a load changed is of no use in part. */
-    private static final Map<String, ?> ALL_OR_NOTHING = Map.of("max-differences", 10_000, "on-too-many", "fail");
+    private static final TableOptions ALL_OR_NOTHING =
+            TableOptions.of(Map.of("max-differences", 10_000, "on-too-many", "fail"));
 
     private final Pair pair;
     private final Catalogs catalogs;
@@ -44,7 +45,7 @@ final class PairPlanner {
     }
 
     void planAll() {
-        plan.attempt(plan.subject(pair.name(), pair.source(), pair.target()), () -> {
+        plan.attempt(plan.ref(pair.name(), pair.source(), pair.target()), () -> {
             if (pair.source() instanceof TableReference source
                     && pair.target() instanceof TableReference target
                     && pair.isSweep()) {
@@ -62,7 +63,7 @@ final class PairPlanner {
 
     /** Plans the comparison that a load into the table calls for, if this pair covers it. */
     void planFor(TableReference loaded) {
-        plan.attempt(plan.subject(pair.name(), pair.source(), pair.target()), () -> {
+        plan.attempt(plan.ref(pair.name(), pair.source(), pair.target()), () -> {
             if (!covers(pair.source(), loaded) && !covers(pair.target(), loaded)) {
                 return;
             }
@@ -124,7 +125,7 @@ final class PairPlanner {
                         Role.TARGET);
             } else if (target != null && (wanted.test(source.table()) || wanted.test(target.table()))) {
                 plan.attempt(
-                        plan.subject(pair.name(), source.table(), target.table()),
+                        plan.ref(pair.name(), source.table(), target.table()),
                         () -> compare(resolved(source), resolved(target)));
             }
         });
@@ -157,14 +158,12 @@ final class PairPlanner {
 
     private void reportAbsent(TableReference source, TableReference target, Role absent) {
         plan.compare(
-                plan.subject(pair.name(), source, target),
-                specOf(source, target).without(absent),
-                0);
+                plan.ref(pair.name(), source, target), specOf(source, target).without(absent), 0);
     }
 
     private void compare(Resolved source, Resolved target) {
         plan.compare(
-                plan.subject(pair.name(), source.reference, target.reference),
+                plan.ref(pair.name(), source.reference, target.reference),
                 specOf(source.reference, target.reference),
                 source.estimatedRows + target.estimatedRows);
     }
@@ -172,9 +171,10 @@ final class PairPlanner {
     private ComparisonSpec specOf(Reference source, Reference target) {
         List<TableReference> tables =
                 ComparisonSpec.of(source, target, TableOptions.NONE).tables();
-        TableOptions options = pair.optionsFor(
-                        tables.stream().map(TableReference::table).toList())
-                .over(tables.stream().anyMatch(table -> table.at() != null) ? ALL_OR_NOTHING : Map.of());
+        TableOptions defaults =
+                tables.stream().anyMatch(table -> table.at() != null) ? ALL_OR_NOTHING : TableOptions.NONE;
+        TableOptions options = defaults.then(
+                pair.optionsFor(tables.stream().map(TableReference::table).toList()));
         return ComparisonSpec.of(source, target, privacy.enforcedOn(options, pair, tables));
     }
 }

@@ -2,21 +2,18 @@ package dev.loadproof.fingerprint.plan;
 
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
+import dev.loadproof.model.option.OptionTrait;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.option.UserSql;
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.TableReference;
 import java.util.List;
 import java.util.Map;
 
 /** Keeps what the configuration hides of a table out of every comparison of it, whatever a request asks for. */
 final class Privacy {
-    private static final List<TableOption<?>> CAN_DISGUISE = List.of(
-            TableOption.SELECT,
-            TableOption.NORMALIZE,
-            TableOption.METRICS,
-            TableOption.RENAME,
-            TableOption.PARTITION_BY);
+
     private final Config config;
     private final boolean applies;
 
@@ -31,7 +28,7 @@ final class Privacy {
         }
         List<TableOptions> hidden = tables.stream()
                 .map(config::privacyOf)
-                .filter(TableOptions::hidesValues)
+                .filter(privacy -> Disclosure.of(privacy).hidesAnything())
                 .toList();
         List<String> masks = hidden.stream()
                 .flatMap(privacy -> privacy.get(TableOption.MASK).stream())
@@ -40,13 +37,11 @@ final class Privacy {
                 .toList();
         // SQL in a request could show a masked column under another name, and a whole query could read any table.
         boolean mayDisguise =
-                CAN_DISGUISE.stream().anyMatch(option -> pair.requested().containsKey(option.key()))
-                        && (!hidden.isEmpty()
-                                || TableOptions.NONE.with(pair.requested(), false).sql().stream()
-                                        .anyMatch(UserSql::isQuery));
-        TableOptions masked = options.with(masks.isEmpty() ? Map.of() : Map.of("mask", masks), false);
+                !pair.requested().setWith(OptionTrait.CAN_DISGUISE).isEmpty()
+                        && (!hidden.isEmpty() || pair.requested().sql().stream().anyMatch(UserSql::isQuery));
+        TableOptions masked = masks.isEmpty() ? options : options.then(TableOptions.of(Map.of("mask", masks)));
         return mayDisguise || hidden.stream().anyMatch(privacy -> privacy.get(TableOption.MAX_DIFFERENCES) == 0)
-                ? masked.with(Map.of("max-differences", 0), false)
+                ? masked.then(TableOptions.of(Map.of("max-differences", 0)))
                 : masked;
     }
 }

@@ -1,11 +1,16 @@
 package dev.loadproof.fingerprint.twin;
 
-import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Verdict;
+import dev.loadproof.model.outcome.Details;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.platform.events.OutcomeReader;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.Refs;
+import dev.loadproof.platform.events.SpecText;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.Arrival;
@@ -28,9 +33,9 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one signal to the lane of one pair of tables. At most one scan of the pair is under way, and serves every load that was ready when it began. */
+/** Applies one signal to the state of one pair of tables. At most one scan of the pair is under way, and serves every load that was ready when it began. */
 final class PairStateMachine {
-    /** These keep a lane within one Kafka record. */
+    /** These keep a state within one Kafka record. */
     private static final int MOST_HELD = 400;
 
     private static final int MOST_REMEMBERED = 2000;
@@ -68,7 +73,7 @@ final class PairStateMachine {
     }
 
     static ComparisonRef subjectOf(Arrival arrival) {
-        return ComparisonRef.of(arrival.getRequest());
+        return Refs.of(arrival.getRequest());
     }
 
     private void arrive(Arrival arrival) {
@@ -102,7 +107,7 @@ final class PairStateMachine {
         lane.getWaiting().add(arrival);
         ValidationFailed waiting = failed(
                 arrival,
-                Verdict.WAITING,
+                Outcome.Why.WAITING,
                 "Waiting until " + arrival.getDeadline().truncatedTo(ChronoUnit.SECONDS) + " for " + twinOf(arrival)
                         + " to report batch " + batch + ".");
         outputs.add(new ComparisonNoted(subject.comparisonId(), waiting, null, waiting.getReadAt()));
@@ -140,7 +145,7 @@ final class PairStateMachine {
         if (lane.getQueued().size() > MOST_HELD) {
             outputs.add(failed(
                     lane.getQueued().remove(0),
-                    Verdict.SUPERSEDED,
+                    Outcome.Why.SUPERSEDED,
                     "More than " + MOST_HELD
                             + " later loads were waiting for the same scan, which covers this one's rows too."));
         }
@@ -161,8 +166,7 @@ final class PairStateMachine {
         }
         List<Arrival> served = lane.getQueued();
         Arrival last = served.get(served.size() - 1);
-        ComparisonSpec spec =
-                ComparisonSpec.fromJson(last.getRequest().getTask()).limitedTo(lane.getOwed());
+        ComparisonSpec spec = SpecText.specIn(last.getRequest().getTask()).limitedTo(lane.getOwed());
         int pinned = 0;
         for (Role role : Role.values()) {
             Optional<Pin> pin = served.stream()
@@ -189,7 +193,7 @@ final class PairStateMachine {
                 .findFirst()
                 .orElse(null);
         outputs.add(ComparisonRequested.newBuilder(last.getRequest())
-                .setTask(spec.toJson())
+                .setTask(SpecText.of(spec))
                 .build());
         lane.setScan(new Scan(served, lane.getOwed(), pinned == Role.values().length, ahead, null, now));
         lane.setQueued(new ArrayList<>());
@@ -197,13 +201,13 @@ final class PairStateMachine {
     }
 
     private void conclude(SpecificRecordBase outcome) {
-        ComparisonRef subject = ComparisonRef.of(outcome);
+        ComparisonRef subject = Refs.of(outcome);
         Scan scan = lane.getScan();
         Predicate<Arrival> isItsOwn =
                 arrival -> subjectOf(arrival).comparisonId().equals(subject.comparisonId())
                         && subjectOf(arrival).attempt() == subject.attempt();
         boolean isCancel = outcome instanceof ValidationFailed failed
-                && failed.getVerdict().equals(Verdict.CANCELLED.name());
+                && failed.getVerdict().equals(Outcome.Why.CANCELLED.name());
         if (isCancel) {
             lane.getWaiting().stream().filter(isItsOwn).forEach(arrival -> leaveUnchecked(arrival.getPartitions()));
             if (lane.getWaiting().removeIf(isItsOwn) || lane.getQueued().removeIf(isItsOwn)) {
@@ -253,20 +257,20 @@ final class PairStateMachine {
     private void giveUp(Arrival arrival, String cause) {
         lane.getWaiting().remove(arrival);
         leaveUnchecked(arrival.getPartitions());
-        outputs.add(failed(arrival, Verdict.ERROR, cause + " Check its pipeline, or raise wait-for-twin."));
+        outputs.add(failed(arrival, Outcome.Why.ERROR, cause + " Check its pipeline, or raise wait-for-twin."));
     }
 
     private void publish(Scan scan, SpecificRecordBase outcome) {
-        String scanId = ComparisonRef.of(outcome).comparisonId();
+        Outcome ended = OutcomeReader.outcomeIn(outcome).orElseThrow();
+        String scanId = ended.ref().comparisonId();
         for (Arrival arrival : scan.getServed()) {
             ComparisonRef subject = subjectOf(arrival);
-            if ((Integer) outcome.get("differenceChunks") > 0
-                    && !subject.comparisonId().equals(scanId)) {
-                outputs.add(new ComparisonNoted(subject.comparisonId(), null, scanId, (Instant) outcome.get("readAt")));
+            if (OutcomeReader.chunksOf(outcome) > 0 && !subject.comparisonId().equals(scanId)) {
+                outputs.add(new ComparisonNoted(subject.comparisonId(), null, scanId, ended.readAt()));
             }
-            outputs.add(subject.adopt(outcome));
+            outputs.add(Refs.copy(outcome, subject));
         }
-        if (outcome instanceof ValidationFailed failed && !failed.getVerdict().equals(Verdict.UNPROVEN.name())) {
+        if (ended instanceof Outcome.NoProof failed && failed.why() != Outcome.Why.UNPROVEN) {
             leaveUnchecked(scan.getPartitions());
         }
         lane.setScan(null);
@@ -278,16 +282,15 @@ final class PairStateMachine {
                         arrival -> outputs.add(
                                 failed(
                                         arrival,
-                                        Verdict.SUPERSEDED,
+                                        Outcome.Why.SUPERSEDED,
                                         "Load " + scan.getOvertakenBy()
                                                 + " landed before a difference could be confirmed. Its comparison covers these rows too.")));
         leaveUnchecked(scan.getPartitions());
         lane.setScan(null);
     }
 
-    private ValidationFailed failed(Arrival arrival, Verdict verdict, String reason) {
-        ValidationFailed failed = subjectOf(arrival).failed(verdict, reason);
-        failed.setReadAt(now);
-        return failed;
+    private ValidationFailed failed(Arrival arrival, Outcome.Why why, String reason) {
+        return OutcomeWriter.eventOf(
+                new Outcome.NoProof(subjectOf(arrival), now, Details.NONE, null, why, reason, false));
     }
 }

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
-import dev.loadproof.fingerprint.plan.Origin;
-import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.option.TableOption;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.Signals;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.run.Origin;
+import dev.loadproof.model.run.PlanRequest;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.PlanEvents;
+import dev.loadproof.platform.events.Refs;
+import dev.loadproof.platform.events.Signals;
 import dev.loadproof.schemas.events.internal.Arrival;
 import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.Deferral;
@@ -26,7 +30,7 @@ import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
 
-/** The stage with state: the lanes of pairs of tables, work that is set aside, and the schedules of full checks. */
+/** The stage with state: each pair's pending loads, work that is set aside, and the schedules of full checks. */
 public final class TwinCoordinator {
     private final Map<String, Deferral> schedules = new HashMap<>();
     private final Predicate<ComparisonRef> isPaused;
@@ -36,15 +40,14 @@ public final class TwinCoordinator {
         this.isPaused = isPaused;
         this.isCancelled = isCancelled;
         for (Pair pair : config.pairs()) {
-            Stream.concat(
-                            Stream.of(pair.shared()),
-                            pair.tablesWithOptions().stream().map(table -> pair.optionsFor(List.of(table))))
+            pair.allOptions()
                     .flatMap(options -> options.get(TableOption.FULL_CHECK_EVERY).stream())
                     .filter(every -> !every.isZero())
                     .forEach(every -> schedules.put(
                             Ids.derivedFrom("schedule", String.valueOf(pair.name()), every.toString()),
                             new Deferral(
-                                    Planner.first("", new Origin(null, pair.name(), null, null, "{}", every)),
+                                    PlanEvents.of(PlanRequest.first(
+                                            "", new Origin.Asked(pair.name(), null, null, Map.of(), every))),
                                     Instant.now().plus(every),
                                     every.toMillis())));
         }
@@ -92,7 +95,7 @@ public final class TwinCoordinator {
             SpecificRecordBase work = (SpecificRecordBase) deferral.getWork();
             boolean isWanted = deferral.getEveryMillis() != null
                     ? schedules.containsKey(state.getKey())
-                    : !ComparisonRef.isCarriedBy(work) || !isPaused.test(ComparisonRef.of(work));
+                    : !Refs.isIn(work) || !isPaused.test(Refs.of(work));
             return isWanted && !time.isBefore(deferral.getNotBefore()) ? tick : List.of();
         }
         if (!(state.getHeld() instanceof Lane lane)) {
@@ -103,7 +106,8 @@ public final class TwinCoordinator {
                 : Stream.concat(lane.getWaiting().stream(), lane.getQueued().stream())
                         .map(PairStateMachine::subjectOf)
                         .filter(isCancelled)
-                        .map(subject -> new Signal(state.getKey(), time, subject.brokenOff(true, "", false)))
+                        .map(subject ->
+                                new Signal(state.getKey(), time, OutcomeWriter.eventOf(Outcome.cancelled(subject))))
                         .toList();
     }
 }

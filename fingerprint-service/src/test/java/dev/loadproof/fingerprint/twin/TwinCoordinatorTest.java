@@ -1,14 +1,24 @@
 package dev.loadproof.fingerprint.twin;
 
+import dev.loadproof.model.outcome.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.ComparisonSpec;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.outcome.Details;
+import dev.loadproof.model.outcome.Differences;
+import dev.loadproof.model.outcome.Reading;
+import dev.loadproof.model.outcome.UsedKey;
+import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.model.reference.Reference;
-import dev.loadproof.schemas.ComparisonRef;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.Refs;
+import dev.loadproof.platform.events.RequestEvents;
+import dev.loadproof.platform.events.SpecText;
 import dev.loadproof.schemas.events.MismatchExplained;
-import dev.loadproof.schemas.events.RowCounts;
-import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.Arrival;
 import dev.loadproof.schemas.events.internal.ComparisonNoted;
@@ -21,7 +31,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.Test;
 
@@ -49,14 +58,15 @@ class TwinCoordinatorTest {
                         : (event instanceof ValidationFailed failed
                                         ? failed.getVerdict()
                                         : event.getSchema().getName()) + " "
-                                + ComparisonRef.of((GenericRecord) event).comparisonId())
+                                + Refs.of(event).comparisonId())
                 .toList();
     }
     /** A load such as a7: side a, batch 7. */
     private List<String> lands(int second, String load, String... partitions) {
-        ComparisonRequested request = subject(load).newEvent(ComparisonRequested::new);
-        request.setTask(ComparisonSpec.of(Reference.parse("wh:a.t"), Reference.parse("wh:b.t"), TableOptions.NONE)
-                .toJson());
+        ComparisonRequested request = RequestEvents.of(new ScanRequest(
+                subject(load),
+                ComparisonSpec.of(Reference.parse("wh:a.t"), Reference.parse("wh:b.t"), TableOptions.NONE),
+                0));
         return signal(
                 second,
                 Arrival.newBuilder()
@@ -71,13 +81,18 @@ class TwinCoordinatorTest {
     }
 
     private List<String> matches(int second, String load) {
-        TableMatched matched = subject(load).newOutcome(TableMatched::new, T0);
-        matched.setRows(new RowCounts(0L, 0L, 0L, 0L, 0L, 0L, 0L, true));
-        return signal(second, matched);
+        Reading none = new Reading(0, List.of());
+        return signal(
+                second,
+                OutcomeWriter.eventsOf(Verdicts.decide(
+                                subject(load), T0, none, none, Differences.none(List.of()), UsedKey.NONE, Details.NONE))
+                        .get(0));
     }
 
     private List<String> differs(int second, String load, boolean pinned) {
-        MismatchExplained mismatch = subject(load).newOutcome(MismatchExplained::new, T0);
+        MismatchExplained mismatch =
+                (MismatchExplained) OutcomeWriter.eventsOf(Verdicts.absent(subject(load), T0, Role.SOURCE))
+                        .get(0);
         mismatch.getScope().setPinned(pinned);
         return signal(second, mismatch);
     }
@@ -85,7 +100,7 @@ class TwinCoordinatorTest {
     private ComparisonSpec lastTask() {
         return sent.stream()
                 .filter(ComparisonRequested.class::isInstance)
-                .map(event -> ComparisonSpec.fromJson(((ComparisonRequested) event).getTask()))
+                .map(event -> SpecText.specIn(((ComparisonRequested) event).getTask()))
                 .reduce((earlier, later) -> later)
                 .orElseThrow();
     }
@@ -158,7 +173,7 @@ class TwinCoordinatorTest {
     void cancellingOneLoadLeavesTheOthersTheirScan() {
         lands(0, "a7");
         lands(1, "b7");
-        assertThat(signal(2, subject("b7").brokenOff(true, "", false)))
+        assertThat(signal(2, OutcomeWriter.eventOf(Outcome.cancelled(subject("b7")))))
                 .containsExactly("CANCELLED b7", "ComparisonRequested a7");
     }
 }

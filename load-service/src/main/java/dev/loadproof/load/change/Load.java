@@ -5,11 +5,11 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.files.load.LocalFiles;
 import dev.loadproof.load.table.Target;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.schemas.Ids;
-import dev.loadproof.schemas.events.internal.LoadRequested;
+import dev.loadproof.model.run.LoadRequest;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -38,7 +38,7 @@ public final class Load {
     /** A load that has been committed, now or by an earlier delivery of the same request. */
     public record Done(TableReference table, LedgerEntry entry) {}
 
-    private final LoadRequested request;
+    private final LoadRequest request;
     private final LoadOptions options;
     private final Config config;
     private final Warehouses warehouses;
@@ -46,22 +46,20 @@ public final class Load {
     private final Consumer<String> progress;
     private final TableReference named;
 
-    public Load(
-            LoadRequested request, Config config, Warehouses warehouses, FileRoots roots, Consumer<String> progress) {
+    public Load(LoadRequest request, Config config, Warehouses warehouses, FileRoots roots, Consumer<String> progress) {
         this.request = request;
         this.config = config;
         this.warehouses = warehouses;
         this.roots = roots;
         this.progress = progress;
-        options = LoadOptions.in(
-                Setting.ofRequest(request.getOptions()), request.getMode().equals("MERGE"));
-        named = TableReference.parseOne(request.getTable());
+        options = LoadOptions.in(Setting.ofRequest(request.options()), request.merges());
+        named = TableReference.parseOne(request.table());
     }
 
     private Session begin() {
         return warehouses
                 .get(named.connection())
-                .write(QueryContext.of(Ids.runOfLoad(request.getLoadId(), request.getTable())));
+                .write(QueryContext.of(Ids.runOfLoad(request.loadId(), request.table())));
     }
     /** The statements that the load would run. The files are read and checked, and nothing is changed. */
     public List<String> plan() {
@@ -88,7 +86,7 @@ public final class Load {
             }
             writer.transaction().resumeAfterDdl();
             ledger.lock(writer);
-            Optional<LedgerEntry> earlier = ledger.find(request.getLoadId());
+            Optional<LedgerEntry> earlier = ledger.find(request.loadId());
             if (earlier.isPresent()) {
                 return new Done(table, earlier.get());
             }
@@ -127,8 +125,8 @@ public final class Load {
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
         try (Source source = writer.staging()
-                .remoteFiles(writer, request.getFiles(), reading, ledger.stage(sequence), warehouses.scratch())
-                .orElseGet(() -> new LocalFiles(writer, request.getFiles(), reading, warehouses.scratch()))) {
+                .remoteFiles(writer, request.files(), reading, ledger.stage(sequence), warehouses.scratch())
+                .orElseGet(() -> new LocalFiles(writer, request.files(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
             Set<String> known =
@@ -141,7 +139,7 @@ public final class Load {
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
             ledger.leftovers(target.listing()).forEach(writer.tables()::drop);
-            Outcome outcome = fresh.isEmpty()
+            Written outcome = fresh.isEmpty()
                     ? nothing(writer, target, ledger.proofRows(sequence))
                     : write(
                             writer,
@@ -177,10 +175,10 @@ public final class Load {
                     && fresh.stream().noneMatch(FileRoots::isRemote)
                     && outcome.provable;
             return new LedgerEntry(
-                    request.getLoadId(),
+                    request.loadId(),
                     sequence,
                     options.mode(),
-                    request.getBatchId(),
+                    request.batchId(),
                     Instant.now().truncatedTo(ChronoUnit.MILLIS),
                     rowsBefore,
                     rowsInTable
@@ -206,7 +204,7 @@ public final class Load {
     /** What writing came to.
      *
      * @param files each file's counts, given its checksum */
-    private record Outcome(
+    private record Written(
             Map<String, Function<String, LedgerEntry.LoadedFile>> files,
             long deleted,
             long rowsToProve,
@@ -215,13 +213,13 @@ public final class Load {
             List<String> warnings,
             boolean provable) {}
 
-    private static Outcome nothing(Writer writer, Target target, TableReference kept) {
+    private static Written nothing(Writer writer, Target target, TableReference kept) {
         writer.tables().create(kept, target.columns(), List.of());
         writer.transaction().resumeAfterDdl();
-        return new Outcome(Map.of(), 0, 0, null, target.columns(), List.of(), true);
+        return new Written(Map.of(), 0, 0, null, target.columns(), List.of(), true);
     }
 
-    private Outcome write(
+    private Written write(
             Writer writer,
             Target target,
             Source source,
@@ -275,7 +273,7 @@ public final class Load {
                                         - change.inserted(i)
                                         - change.updated(i),
                                 staged.rejected().get(i))));
-        return new Outcome(
+        return new Written(
                 files,
                 change.deleted(),
                 change.rowsToProve(),
@@ -292,7 +290,7 @@ public final class Load {
                 : asked.find("rejects")
                         .map(file -> FileRoots.pathOf(file.text()))
                         .orElseGet(() -> Path.of("_loadproof-rejects-"
-                                        + Ids.runOfLoad(request.getLoadId(), request.getTable()) + ".csv")
+                                        + Ids.runOfLoad(request.loadId(), request.table()) + ".csv")
                                 .toAbsolutePath());
         return new ReadOptions(
                 roots,

@@ -7,8 +7,8 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.model.option.PerSide;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.PartitionSql;
 import dev.loadproof.warehouse.load.Writer;
@@ -30,8 +30,8 @@ final class TouchedPartitions {
             List<String> queries, Writer writer, Layout layout, TableReference table, Config config) {
         List<TableOptions> all = config.optionsOf(table);
         String by = config.partitionByOf(table).orElse(null);
-        TableOptions privacy = config.privacyOf(table);
-        if (by == null || privacy.get(TableOption.MAX_DIFFERENCES) == 0) {
+        Disclosure disclosure = config.disclosureOf(table);
+        if (by == null || !disclosure.showsPartitions()) {
             return null;
         }
         Names<Column> filled = new Names<>(layout.filled(), Column::name);
@@ -46,9 +46,7 @@ final class TouchedPartitions {
         boolean mayMove = all.stream()
                 .anyMatch(options -> !options.get(TableOption.TIMEZONE).equals(ZoneOffset.UTC)
                         || !options.get(TableOption.SELECT).equals(PerSide.NEITHER));
-        if (column == null
-                || mayMove
-                || privacy.get(TableOption.MASK).stream().anyMatch(mask -> new Wildcard(mask).matches(column.name()))) {
+        if (column == null || mayMove || !disclosure.shows(column.name())) {
             return null;
         }
         Dialect dialect = writer.session().dialect();

@@ -6,7 +6,6 @@ import dev.loadproof.config.Setting;
 
 /** SQL that a column's values go through before they are compared, with {} for the value. */
 public record Normalize(ColumnSelector columns, PerSide sql) {
-    public static final String VALUE = "{}";
 
     public static Normalize read(Setting rule) {
         ColumnSelector columns = ColumnSelector.required(rule, "source", "target", "sql");
@@ -15,7 +14,7 @@ public record Normalize(ColumnSelector columns, PerSide sql) {
 
     @Override
     public String toString() {
-        return "normalize " + columns + ": " + requireNonNullElse(sql.source(), VALUE) + " against "
-                + requireNonNullElse(sql.target(), VALUE);
+        return "normalize " + columns + ": " + requireNonNullElse(sql.source(), SqlText.PLACEHOLDER) + " against "
+                + requireNonNullElse(sql.target(), SqlText.PLACEHOLDER);
     }
 }

@@ -1,7 +1,6 @@
 package dev.loadproof.model.option;
 
 import dev.loadproof.config.Setting;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -38,7 +37,7 @@ public record PerSide(@Nullable String source, @Nullable String target) {
         return sides;
     }
 
-    public List<String> given() {
-        return Stream.of(source, target).filter(Objects::nonNull).distinct().toList();
+    public Stream<String> given() {
+        return Stream.of(source, target).filter(Objects::nonNull).distinct();
     }
 }

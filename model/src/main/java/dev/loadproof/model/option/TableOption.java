@@ -1,76 +1,146 @@
 package dev.loadproof.model.option;
 
+import static dev.loadproof.model.option.OptionDraft.accumulating;
+import static dev.loadproof.model.option.OptionDraft.mapping;
+import static dev.loadproof.model.option.OptionDraft.optional;
+import static dev.loadproof.model.option.OptionDraft.optionalList;
+import static dev.loadproof.model.option.OptionDraft.replacing;
+import static dev.loadproof.model.option.OptionDraft.toggle;
+import static dev.loadproof.model.option.OptionTrait.CAN_DISGUISE;
+import static dev.loadproof.model.option.OptionTrait.NARROWS_PROOF;
+import static dev.loadproof.model.option.OptionTrait.NOT_FROM_CALLERS;
+import static dev.loadproof.model.option.OptionTrait.OWN_SCAN;
+import static dev.loadproof.model.option.OptionTrait.RECORDED;
+
 import dev.loadproof.config.Setting;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** An option of a comparison: its key, its check, its default, and how a nearer level combines with a farther one. */
+/** An option of a comparison. All that is known of one stands in its declaration: key, check, default, flag, SQL and traits. */
 public final class TableOption<T> {
     private static final Map<String, TableOption<?>> ALL = new LinkedHashMap<>();
 
     /** Absent: use the primary key or infer one. Empty: compare without a key. */
-    public static final TableOption<Optional<List<String>>> KEY = optional("key", Setting::texts);
+    public static final TableOption<Optional<List<String>>> KEY = optionalList("key", Setting::texts)
+            .flag("COLUMN", "The columns that identify a row (default: the primary key, else one that is inferred).")
+            .is();
 
-    public static final TableOption<List<String>> EXCLUDE = accumulating("exclude", Setting::text);
-    public static final TableOption<List<String>> INCLUDE = accumulating("include", Setting::text);
-    public static final TableOption<Boolean> STRICT_KEY = replacing("strict-key", false, Setting::flag);
-    public static final TableOption<PerSide> WHERE = replacing("where", PerSide.NEITHER, PerSide::read);
-
-    /** These hold on one side, beside {@link #WHERE}. */
-    public static final TableOption<Optional<String>> SOURCE_WHERE = optional("source-where", Setting::text);
-
-    public static final TableOption<Optional<String>> TARGET_WHERE = optional("target-where", Setting::text);
-    public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read);
-    public static final TableOption<List<Accept>> ACCEPT = accumulating("accept", Accept::read);
-    public static final TableOption<List<Normalize>> NORMALIZE = accumulating("normalize", Normalize::read);
-    public static final TableOption<ZoneId> TIMEZONE = replacing("timezone", ZoneOffset.UTC, TableOption::zoneIn);
-    public static final TableOption<SchemaMode> SCHEMA =
-            replacing("schema", SchemaMode.STRICT, setting -> setting.choice(SchemaMode.class));
-
-    /** Absent: schema and rows, and metrics for a mismatch. */
-    public static final TableOption<Optional<List<Level>>> LEVELS = optional("levels", TableOption::levelsIn);
-
-    public static final TableOption<List<CustomMetric>> METRICS = accumulating("metrics", CustomMetric::read);
-    public static final TableOption<Optional<BigDecimal>> TOLERANCE = optional("tolerance", Accept::amountIn);
-    public static final TableOption<Optional<Sample>> SAMPLE_PARTITIONS = optional("sample-partitions", Sample::read);
-    public static final TableOption<Strategy> STRATEGY =
-            replacing("strategy", Strategy.AUTO, setting -> setting.choice(Strategy.class));
-    public static final TableOption<Optional<Integer>> STOP_AFTER =
-            optional("stop-after", setting -> setting.integer(1, Integer.MAX_VALUE));
-    public static final TableOption<TooMany> ON_TOO_MANY =
-            replacing("on-too-many", TooMany.TRUNCATE, setting -> setting.choice(TooMany.class));
-    public static final TableOption<Optional<Recheck>> RECHECK = optional("recheck", Recheck::read);
-    public static final TableOption<Duration> TIME_LIMIT =
-            replacing("time-limit", Duration.ofHours(6), Setting::duration);
-    public static final TableOption<Boolean> SHOW_SQL = replacing("show-sql", false, Setting::flag);
-    public static final TableOption<Optional<String>> ROLE = optional("role", Setting::text);
-    public static final TableOption<CsvOptions> CSV =
-            known(new TableOption<>("csv", CsvOptions.DETECT, CsvOptions::read, CsvOptions::overriddenBy));
-    public static final TableOption<Integer> MAX_DIFFERENCES =
-            replacing("max-differences", 1000, setting -> setting.integer(0, 100_000));
-
+    public static final TableOption<Boolean> STRICT_KEY = toggle("strict-key")
+            .flag("", "Make a NULL or repeated key an error.")
+            .is(RECORDED, OWN_SCAN);
+    public static final TableOption<List<String>> EXCLUDE = accumulating("exclude", Setting::text)
+            .flag("COLUMN", "Leave these columns out.")
+            .is(NARROWS_PROOF);
+    public static final TableOption<List<String>> INCLUDE = accumulating("include", Setting::text)
+            .flag("COLUMN", "Compare only these columns, and the key.")
+            .is(NARROWS_PROOF, RECORDED);
     /** Old names in the source, and what the target calls them. On a pair, it renames tables too. */
-    public static final TableOption<Map<String, String>> RENAME = mapping("rename", Setting::text);
+    public static final TableOption<Map<String, String>> RENAME = mapping("rename")
+            .flag("OLD=NEW", "The target's name for a column or a table of the source.")
+            .is(NARROWS_PROOF, RECORDED, CAN_DISGUISE);
 
-    public static final TableOption<Optional<String>> PARTITION_BY = optional("partition-by", Setting::text);
-    public static final TableOption<List<String>> MASK = accumulating("mask", Setting::text);
-    public static final TableOption<Optional<Duration>> WAIT_FOR_TWIN = optional("wait-for-twin", Setting::duration);
-    public static final TableOption<Duration> SETTLE = replacing("settle", Duration.ofSeconds(5), Setting::duration);
-    public static final TableOption<Optional<Duration>> EXPECT_EVERY = optional("expect-every", Setting::duration);
+    public static final TableOption<PerSide> WHERE = replacing("where", PerSide.NEITHER, PerSide::read)
+            .holdingExpressions(PerSide::given)
+            .flag("SQL", "Compare only the rows that meet this condition, on both sides.")
+            .is(NARROWS_PROOF);
+    public static final TableOption<Optional<String>> SOURCE_WHERE = optional("source-where", Setting::text)
+            .holdingExpressions(Optional::stream)
+            .flag("SQL", "A condition for the source alone.")
+            .is(NARROWS_PROOF);
+    public static final TableOption<Optional<String>> TARGET_WHERE = optional("target-where", Setting::text)
+            .holdingExpressions(Optional::stream)
+            .flag("SQL", "A condition for the target alone.")
+            .is(NARROWS_PROOF);
+    public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read)
+            .holdingSelects(PerSide::given)
+            .flag("SQL", "Compare this select list, or this query on {table}, in place of the columns.")
+            .is(NARROWS_PROOF, RECORDED, CAN_DISGUISE);
+    public static final TableOption<List<String>> MASK = accumulating("mask", Setting::text)
+            .flag("COLUMN", "Compare these columns, but never show their values.")
+            .is(RECORDED);
+    public static final TableOption<List<Accept>> ACCEPT =
+            accumulating("accept", Accept::read).is(NARROWS_PROOF, OWN_SCAN);
+    public static final TableOption<List<Normalize>> NORMALIZE = accumulating("normalize", Normalize::read)
+            .holdingExpressions(
+                    rules -> rules.stream().flatMap(rule -> rule.sql().given()))
+            .is(NARROWS_PROOF, CAN_DISGUISE);
+    public static final TableOption<ZoneId> TIMEZONE = replacing("timezone", ZoneOffset.UTC, TableOption::zoneIn)
+            .flag("ZONE", "The zone in which a zoneless time is read against a zoned one (default: UTC).")
+            .is(NARROWS_PROOF, RECORDED);
+    public static final TableOption<SchemaMode> SCHEMA = replacing(
+                    "schema", SchemaMode.STRICT, setting -> setting.choice(SchemaMode.class))
+            .flag("strict|lenient", "With lenient, findings about types are only warnings.")
+            .is(NARROWS_PROOF, RECORDED);
+    /** Absent: schema and rows, and metrics for a mismatch. */
+    public static final TableOption<Optional<List<Level>>> LEVELS = optionalList("levels", TableOption::levelsIn)
+            .flag("LEVEL", "Any of schema, metrics and rows (default: schema and rows, and metrics for a mismatch).")
+            .is(NARROWS_PROOF, RECORDED);
+
+    public static final TableOption<List<CustomMetric>> METRICS = accumulating("metrics", CustomMetric::read)
+            .holdingExpressions(
+                    all -> all.stream().flatMap(metric -> metric.sql().given()))
+            .is(CAN_DISGUISE);
+    public static final TableOption<Optional<String>> PARTITION_BY = optional("partition-by", Setting::text)
+            .holdingExpressions(Optional::stream)
+            .flag("COLUMN", "Give metrics for each value of this column or expression.")
+            .is(RECORDED, CAN_DISGUISE);
+    public static final TableOption<Optional<Sample>> SAMPLE_PARTITIONS = optional("sample-partitions", Sample::read)
+            .flag("N", "Compare rows in only so many partitions, and metrics in all.")
+            .is(NARROWS_PROOF, RECORDED, OWN_SCAN);
+    public static final TableOption<Optional<BigDecimal>> TOLERANCE = optional("tolerance", Accept::amountIn)
+            .flag("SHARE", "How far metrics may be apart (default: 0.001 for floats, 0 for exact numbers).")
+            .is(RECORDED);
+    public static final TableOption<Strategy> STRATEGY = replacing(
+                    "strategy", Strategy.AUTO, setting -> setting.choice(Strategy.class))
+            .flag("NAME", "auto (the default), native, portable or streamed.")
+            .is();
+    public static final TableOption<Integer> MAX_DIFFERENCES = replacing(
+                    "max-differences", 1000, setting -> setting.integer(0, 100_000))
+            .flag("N", "List at most so many differing rows per table (default: 1000). The counts stay exact.")
+            .is();
+    public static final TableOption<TooMany> ON_TOO_MANY = replacing(
+                    "on-too-many", TooMany.TRUNCATE, setting -> setting.choice(TooMany.class))
+            .flag("truncate|fail", "Cut a longer list (the default), or refuse it whole.")
+            .is();
+    public static final TableOption<Optional<Integer>> STOP_AFTER = optional(
+                    "stop-after", setting -> setting.integer(1, Integer.MAX_VALUE))
+            .flag("N", "End the work at so many differences. The counts are then a lower bound.")
+            .is(RECORDED);
+    public static final TableOption<Optional<Recheck>> RECHECK =
+            optional("recheck", Recheck::read).is(RECORDED);
+    public static final TableOption<Duration> TIME_LIMIT = replacing(
+                    "time-limit", Duration.ofHours(6), Setting::duration)
+            .flag("TIME", "Stop a comparison's queries after this long (default: 6h).")
+            .is();
+    public static final TableOption<Optional<String>> ROLE = optional("role", Setting::text)
+            .flag("NAME", "The role to read in, on Snowflake.")
+            .is(NOT_FROM_CALLERS);
+    public static final TableOption<Boolean> SHOW_SQL =
+            toggle("show-sql").flag("", "Print the statements that were run.").is(OWN_SCAN);
+    /** Each of its keys has a flag of its own, which loads share. */
+    public static final TableOption<CsvOptions> CSV = new OptionDraft<>(
+                    "csv", CsvOptions.DETECT, CsvOptions::read, CsvOptions::overriddenBy, Flag.Shape.MAPPING)
+            .is(RECORDED);
+
+    public static final TableOption<Optional<Duration>> WAIT_FOR_TWIN =
+            optional("wait-for-twin", Setting::duration).is();
+    public static final TableOption<Duration> SETTLE =
+            replacing("settle", Duration.ofSeconds(5), Setting::duration).is();
+    public static final TableOption<Optional<Duration>> EXPECT_EVERY =
+            optional("expect-every", Setting::duration).is();
     public static final TableOption<Optional<Duration>> FULL_CHECK_EVERY =
-            optional("full-check-every", Setting::duration);
-    public static final TableOption<Integer> SNAPSHOTS = replacing("snapshots", 0, setting -> setting.integer(0, 1000));
+            optional("full-check-every", Setting::duration).is();
+    public static final TableOption<Integer> SNAPSHOTS =
+            replacing("snapshots", 0, setting -> setting.integer(0, 1000)).is();
 
     /** How deep a comparison looks. */
     public enum Level {
@@ -99,51 +169,29 @@ public final class TableOption<T> {
         FAIL
     }
 
-    private final String key;
-    private final T fallback;
-    private final Function<Setting, T> parser;
-    private final BinaryOperator<T> merge;
+    final OptionDraft<T> declared;
+    private final Set<OptionTrait> traits;
 
-    private TableOption(String key, T fallback, Function<Setting, T> parser, BinaryOperator<T> merge) {
-        this.key = key;
-        this.fallback = fallback;
-        this.parser = parser;
-        this.merge = merge;
+    TableOption(OptionDraft<T> declared, Set<OptionTrait> traits) {
+        this.declared = declared;
+        this.traits = traits;
+        ALL.put(declared.key, this);
     }
 
-    private static <T> TableOption<T> known(TableOption<T> option) {
-        ALL.put(option.key, option);
-        return option;
+    public static Collection<TableOption<?>> all() {
+        return List.copyOf(ALL.values());
     }
 
-    private static <T> TableOption<T> replacing(String key, T fallback, Function<Setting, T> parser) {
-        return known(new TableOption<>(key, fallback, parser, (farther, nearer) -> nearer));
+    public String key() {
+        return declared.key;
     }
 
-    private static <T> TableOption<Optional<T>> optional(String key, Function<Setting, T> parser) {
-        return replacing(key, Optional.empty(), parser.andThen(Optional::of));
+    public Optional<Flag> flag() {
+        return Optional.ofNullable(declared.flag);
     }
 
-    private static <T> TableOption<List<T>> accumulating(String key, Function<Setting, T> itemParser) {
-        return known(new TableOption<List<T>>(
-                key,
-                List.of(),
-                setting -> setting.items().stream().map(itemParser).toList(),
-                (farther, nearer) ->
-                        Stream.concat(farther.stream(), nearer.stream()).toList()));
-    }
-
-    private static <T> TableOption<Map<String, T>> mapping(String key, Function<Setting, T> valueParser) {
-        Function<Setting, Map<String, T>> parser = setting -> {
-            Map<String, T> values = new LinkedHashMap<>();
-            setting.members().forEach((name, value) -> values.put(name, valueParser.apply(value)));
-            return values;
-        };
-        return known(new TableOption<Map<String, T>>(key, Map.of(), parser, (farther, nearer) -> {
-            Map<String, T> merged = new LinkedHashMap<>(farther);
-            merged.putAll(nearer);
-            return merged;
-        }));
+    public boolean has(OptionTrait trait) {
+        return traits.contains(trait);
     }
 
     private static List<Level> levelsIn(Setting levels) {
@@ -163,24 +211,5 @@ public final class TableOption<T> {
         } catch (DateTimeException e) {
             throw zone.mustBe("a time zone such as Europe/Oslo, or an offset such as +05:30");
         }
-    }
-
-    /** Checks a mapping that may hold any table option beside the given keys, and returns its table options. */
-    public static Map<String, @Nullable Object> readFrom(Setting mapping, String... otherKeys) {
-        mapping.allowOnly(
-                Stream.concat(Stream.of(otherKeys), ALL.keySet().stream()).toList());
-        ALL.values().forEach(option -> option.valueIn(List.of(mapping)));
-        return mapping.plainMembers(ALL.keySet());
-    }
-
-    public String key() {
-        return key;
-    }
-
-    T valueIn(List<Setting> levels) {
-        return levels.stream()
-                .flatMap(level -> level.find(key).stream())
-                .map(parser)
-                .reduce(fallback, merge);
     }
 }

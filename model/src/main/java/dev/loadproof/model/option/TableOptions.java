@@ -1,103 +1,121 @@
 package dev.loadproof.model.option;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.Json;
 import dev.loadproof.config.Setting;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options of one comparison, as the levels that set them: top level, pair, table, request. */
-public final class TableOptions {
+public record TableOptions(List<Level> levels) {
     public static final TableOptions NONE = new TableOptions(List.of());
+    /** The member of {@link #recorded} that lists the options by which a request narrowed the proof. */
+    public static final String REQUESTED = "requested";
 
-    /** A level that is {@code own} was written for this very table, so the columns that it names must exist. */
-    private record Level(Setting values, boolean own) {}
+    /**
+     * What one place has set, both checked and as it was written.
+     *
+     * @param own whether it was written for this very table, so that the columns which it names must exist
+     */
+    public record Level(
+            Map<TableOption<?>, Object> values,
+            Map<String, @Nullable Object> written,
+            boolean own,
+            boolean requested) {}
 
-    private final List<Level> levels;
-
-    private TableOptions(List<Level> levels) {
-        this.levels = levels;
+    /** Checks a mapping that may hold any table option beside the given keys. */
+    public static TableOptions read(Setting mapping, String... otherKeys) {
+        List<String> keys = TableOption.all().stream().map(TableOption::key).toList();
+        mapping.allowOnly(Stream.concat(Stream.of(otherKeys), keys.stream()).toList());
+        Map<TableOption<?>, Object> values = new HashMap<>();
+        for (TableOption<?> option : TableOption.all()) {
+            mapping.find(option.key()).ifPresent(value -> values.put(option, option.declared.parser.apply(value)));
+        }
+        return values.isEmpty()
+                ? NONE
+                : new TableOptions(List.of(new Level(values, mapping.plainMembers(keys), false, false)));
     }
 
-    public static TableOptions fromPlain(Setting plain) {
-        return new TableOptions(plain.items().stream()
-                .map(level ->
-                        new Level(level.section("values"), level.required("own").flag()))
+    public static TableOptions of(Map<String, ?> written) {
+        return read(Setting.of("The options", "options", written));
+    }
+
+    /** These options with nearer ones on top. */
+    public TableOptions then(TableOptions nearer) {
+        return new TableOptions(
+                Stream.concat(levels.stream(), nearer.levels.stream()).toList());
+    }
+
+    public TableOptions asOwn() {
+        return new TableOptions(levels.stream()
+                .map(level -> new Level(level.values, level.written, true, level.requested))
                 .toList());
     }
 
-    public List<?> toPlain() {
-        return levels.stream()
-                .map(level -> Map.of("own", level.own, "values", requireNonNullElse(level.values.plain(), Map.of())))
-                .toList();
+    public TableOptions asRequested() {
+        return new TableOptions(levels.stream()
+                .map(level -> new Level(level.values, level.written, level.own, true))
+                .toList());
     }
 
-    /** These options with a nearer level on top. */
-    public TableOptions with(Map<String, ?> values, boolean own) {
-        if (values.isEmpty()) {
-            return this;
-        }
-        Level nearer = new Level(Setting.of("The options", "options", values), own);
-        return new TableOptions(
-                Stream.concat(levels.stream(), Stream.of(nearer)).toList());
-    }
-
+    @SuppressWarnings("unchecked") // A level holds what the option's own parser gave.
     public <T> T get(TableOption<T> option) {
-        return option.valueIn(levels.stream().map(Level::values).toList());
+        T value = option.declared.fallback;
+        for (Level level : levels) {
+            T nearer = (T) level.values.get(option);
+            value = nearer == null ? value : option.declared.merge.apply(value, nearer);
+        }
+        return value;
     }
 
     /** The option as set for this table alone, leaving out what it shares with others. */
     public <T> T own(TableOption<T> option) {
-        return option.valueIn(
-                levels.stream().filter(Level::own).map(Level::values).toList());
+        return new TableOptions(levels.stream().filter(Level::own).toList()).get(option);
     }
 
-    /** All the SQL that these options would run. In an expression, {} stands for a column. */
+    /** The options of that trait which are not at their defaults. */
+    public List<TableOption<?>> setWith(OptionTrait trait) {
+        return TableOption.all().stream()
+                .filter(option -> option.has(trait) && !get(option).equals(option.declared.fallback))
+                .toList();
+    }
+
+    /** All the SQL that these options would run. */
     public List<UserSql> sql() {
-        List<UserSql> sql = new ArrayList<>();
-        BiConsumer<TableOption<?>, Stream<String>> add =
-                (option, texts) -> texts.forEach(text -> sql.add(new UserSql(option.key(), text, false)));
-        add.accept(TableOption.WHERE, get(TableOption.WHERE).given().stream());
-        Stream.of(TableOption.SOURCE_WHERE, TableOption.TARGET_WHERE, TableOption.PARTITION_BY)
-                .forEach(option -> add.accept(option, get(option).stream()));
-        add.accept(
-                TableOption.NORMALIZE,
-                get(TableOption.NORMALIZE).stream().flatMap(rule -> rule.sql().given().stream()));
-        add.accept(
-                TableOption.METRICS,
-                get(TableOption.METRICS).stream().flatMap(metric -> metric.sql().given().stream()));
-        get(TableOption.SELECT).given().forEach(select -> sql.add(UserSql.ofSelect(select)));
-        return sql;
+        return TableOption.all().stream()
+                .flatMap(option -> sqlOf(option).stream())
+                .toList();
     }
 
-    /** Those of the given options that are set, as they were written, for the record of what was checked. */
-    public Map<String, String> written(List<TableOption<?>> options) {
-        Map<String, String> written = new TreeMap<>();
-        List<String> keys = options.stream().map(TableOption::key).toList();
+    private <T> List<UserSql> sqlOf(TableOption<T> option) {
+        return option.declared.sql.apply(get(option));
+    }
+
+    /** For the record of what was checked. */
+    public Map<String, String> recorded() {
+        Map<String, String> recorded = new TreeMap<>();
         for (Level level : levels) {
-            level.values.plainMembers(keys).forEach((key, value) -> {
-                if (value != null) {
-                    written.merge(
-                            key,
+            level.values.forEach((option, checked) -> {
+                Object value = requireNonNull(level.written.get(option.key()));
+                if (option.has(OptionTrait.RECORDED)) {
+                    recorded.merge(
+                            option.key(),
                             value instanceof String text ? text : Json.write(value),
                             (farther, nearer) -> value instanceof String ? nearer : farther + " then " + nearer);
                 }
             });
         }
-        return written;
-    }
-    /** These options on top of a farther level. */
-    public TableOptions over(Map<String, ?> defaults) {
-        return new TableOptions(Stream.concat(NONE.with(defaults, false).levels.stream(), levels.stream())
-                .toList());
-    }
-
-    public boolean hidesValues() {
-        return !get(TableOption.MASK).isEmpty() || get(TableOption.MAX_DIFFERENCES) == 0;
+        TableOptions configured = new TableOptions(
+                levels.stream().filter(level -> !level.requested).toList());
+        TableOption.all().stream()
+                .filter(option ->
+                        option.has(OptionTrait.NARROWS_PROOF) && !get(option).equals(configured.get(option)))
+                .forEach(option -> recorded.merge(REQUESTED, option.key(), (known, next) -> known + ", " + next));
+        return recorded;
     }
 }

@@ -1,6 +1,5 @@
 package dev.loadproof.model.option;
 
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -10,7 +9,6 @@ import java.util.regex.Pattern;
  */
 public record UserSql(String option, String text, boolean isQuery) {
     private static final Pattern QUERY = Pattern.compile("(?is)[\\s(]*(select|with)\\b.*");
-    private static final Pattern TABLE = Pattern.compile("\\{(table)?}");
 
     /** The option select: a whole query, in which {table} or {} stands for the table, or else a select list. */
     public static UserSql ofSelect(String select) {
@@ -18,13 +16,11 @@ public record UserSql(String option, String text, boolean isQuery) {
     }
 
     public boolean readsTheTable() {
-        return !isQuery || TABLE.matcher(text).find();
+        return !isQuery || SqlText.hasPlaceholder(text);
     }
 
     /** A select as a whole query on the given rows. */
     public String on(String from) {
-        return isQuery
-                ? TABLE.matcher(text).replaceAll(Matcher.quoteReplacement(from))
-                : "SELECT " + text + "\nFROM " + from + " t";
+        return isQuery ? SqlText.filledIn(text, from) : "SELECT " + text + "\nFROM " + from + " t";
     }
 }

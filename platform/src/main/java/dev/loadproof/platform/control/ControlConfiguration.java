@@ -1,9 +1,9 @@
 package dev.loadproof.platform.control;
 
 import dev.loadproof.configuration.Config;
+import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.RunControlled;
 import java.time.Duration;

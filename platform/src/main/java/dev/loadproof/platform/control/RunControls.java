@@ -1,7 +1,7 @@
 package dev.loadproof.platform.control;
 
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.Ids;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.Ids;
 import dev.loadproof.schemas.events.internal.RunControlled;
 import java.time.Instant;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.loadproof.platform.kafka;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.schemas.Ids;
+import dev.loadproof.model.Ids;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.schemas.ComparisonRef;
-import dev.loadproof.schemas.EventSink;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.Refs;
 import dev.loadproof.schemas.Topic;
-import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.Deferral;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -104,10 +104,10 @@ public final class KafkaSink implements EventSink, AutoCloseable {
     private static ValidationFailed failureInPlaceOf(SpecificRecord event, int bytes) {
         String reason = "A " + event.getSchema().getName() + " of " + bytes / 1024
                 + " KB exceeds the 512 KB that an event may have. Name a folder or a glob instead of many files, or compare fewer columns.";
-        if (!ComparisonRef.isCarriedBy(event)) {
+        if (!Refs.isIn(event)) {
             throw LoadproofException.invalid(reason);
         }
-        ValidationFailed failed = ComparisonRef.of((GenericRecord) event).failed(Verdict.ERROR, reason);
+        ValidationFailed failed = OutcomeWriter.eventOf(Outcome.noProof(Refs.of(event), Outcome.Why.ERROR, reason));
         for (String field : List.of("pair", "source", "target", "loadId", "batchId")) {
             failed.put(field, failed.get(field) instanceof String text ? shortened(text) : null);
         }

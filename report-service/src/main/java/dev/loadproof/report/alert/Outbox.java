@@ -1,12 +1,12 @@
 package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
+import dev.loadproof.model.Ids;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.Ids;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,12 +1,14 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.EstimateSettings;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.run.Estimate;
+import dev.loadproof.model.run.EstimateAnswer;
+import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.RunRequests;
 import dev.loadproof.report.Runs;
@@ -16,7 +18,6 @@ import dev.loadproof.report.store.Confirmations.Confirmation;
 import dev.loadproof.report.store.Confirmations.Running;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.events.internal.RunRequested;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -52,16 +53,16 @@ final class ConfirmedRuns {
     }
 
     Prepared prepare(String request, Caller caller) throws InterruptedException {
-        RunRequested run = read(request, caller);
-        Estimates.Answer answer = estimates.askAbout(run);
+        RunRequest run = read(request, caller);
+        EstimateAnswer answer = estimates.askAbout(run);
         Estimate estimate = answer.orThrow();
         requireSmallEnough(estimate);
         Instant expiresAt = Instant.now().plus(limits.expiresAfter()).truncatedTo(ChronoUnit.MILLIS);
         confirmations.add(new Confirmation(
-                run.getRunId(), caller.name(), request, limits.toString(), answer.state(), expiresAt, false));
+                run.runId(), caller.name(), request, limits.toString(), answer.state(), expiresAt, false));
         return new Prepared(
                 estimate,
-                run.getRunId(),
+                run.runId(),
                 expiresAt,
                 new Prepared.Limits(
                         limits.maxBytes(),
@@ -87,8 +88,8 @@ final class ConfirmedRuns {
         if (!confirmation.limits().equals(limits.toString())) {
             throw refusal(HttpStatus.CONFLICT, "The limits have changed since the estimate." + PREPARE_AGAIN);
         }
-        RunRequested run = read(confirmation.request(), caller);
-        Estimates.Answer answer = estimates.askAbout(run);
+        RunRequest run = read(confirmation.request(), caller);
+        EstimateAnswer answer = estimates.askAbout(run);
         if (answer.category() != LoadproofException.Category.UNAVAILABLE
                 && !answer.state().equals(confirmation.state())) {
             throw refusal(HttpStatus.CONFLICT, "A table or file has changed since the estimate." + PREPARE_AGAIN);
@@ -96,9 +97,9 @@ final class ConfirmedRuns {
         requireSmallEnough(answer.orThrow());
         confirmations.running().stream().filter(this::hasEnded).forEach(ended -> confirmations.markEnded(ended.id()));
         confirmations.markRunning(id, others -> requireRoom(others, caller));
-        run.setRunId(id);
+
         try {
-            runs.start(run, caller);
+            runs.start(run.with(id, run.options()), caller);
         } catch (RuntimeException e) {
             confirmations.markEnded(id);
             throw e;
@@ -110,25 +111,24 @@ final class ConfirmedRuns {
         return confirmations.lastKey(caller.name(), table);
     }
 
-    private RunRequested read(String request, Caller caller) {
-        RunRequested run = RunRequests.read(request, config, RequestLimits.of(config));
+    private RunRequest read(String request, Caller caller) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.of(config));
         runs.check(run, caller);
-        run.setOptions(withTimeLimit(run.getOptions()));
-        return run;
+        return run.with(run.runId(), withTimeLimit(run.options()));
     }
 
     /** A request may ask for less time than the limit, but not for more. */
-    private String withTimeLimit(String options) {
+    private Map<String, @Nullable Object> withTimeLimit(Map<String, @Nullable Object> options) {
         Duration limit = Setting.ofRequest(options)
                 .find(TableOption.TIME_LIMIT.key())
                 .map(Setting::duration)
                 .filter(asked -> !asked.isZero() && asked.compareTo(limits.timeLimit()) < 0)
                 .orElse(limits.timeLimit());
-        Map<String, @Nullable Object> members = new LinkedHashMap<>(Json.readObject(options));
+        Map<String, @Nullable Object> members = new LinkedHashMap<>(options);
         members.put(
                 TableOption.TIME_LIMIT.key(),
                 limit.toMillisPart() == 0 ? limit.toSeconds() + "s" : limit.toMillis() + "ms");
-        return Json.write(members);
+        return members;
     }
 
     private void requireSmallEnough(Estimate estimate) {

@@ -1,12 +1,12 @@
 package dev.loadproof.report.estimate;
 
 import dev.loadproof.configuration.Config;
+import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.report.Runs;
 import dev.loadproof.report.store.Answers;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.EventSink;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import java.util.List;

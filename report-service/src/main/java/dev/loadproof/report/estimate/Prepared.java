@@ -1,6 +1,7 @@
 package dev.loadproof.report.estimate;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.loadproof.model.run.Estimate;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

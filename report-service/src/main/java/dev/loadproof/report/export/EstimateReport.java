@@ -1,6 +1,6 @@
 package dev.loadproof.report.export;
 
-import dev.loadproof.report.estimate.Estimate;
+import dev.loadproof.model.run.Estimate;
 import dev.loadproof.report.estimate.Prepared;
 import java.io.PrintWriter;
 import java.util.ArrayList;

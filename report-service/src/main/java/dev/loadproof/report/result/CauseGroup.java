@@ -2,13 +2,17 @@ package dev.loadproof.report.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.model.outcome.Cause;
+import dev.loadproof.model.outcome.MismatchKind;
 import dev.loadproof.schemas.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,27 +32,13 @@ public record CauseGroup(String cause, String title, long tables, long count, Li
             @Nullable String detail) {}
 
     private static final String UNEXPLAINED = "UNEXPLAINED";
-    private static final Map<String, String> TITLES = Map.ofEntries(
-            Map.entry("NULL_VS_EMPTY", "NULL and empty text exchanged"),
-            Map.entry("BECAME_NULL", "Values became NULL"),
-            Map.entry("WHITESPACE", "Whitespace differs"),
-            Map.entry("LETTER_CASE", "Letter case differs"),
-            Map.entry("TRUNCATED", "Text cut short"),
-            Map.entry("LEADING_ZEROS", "Leading zeros differ"),
-            Map.entry("ENCODING", "Wrong character encoding"),
-            Map.entry("ROUNDED", "Numbers rounded"),
-            Map.entry("SCALED", "Numbers scaled"),
-            Map.entry("TIME_SHIFT", "Times shifted"),
-            Map.entry("TIME_PRECISION", "Times lost precision"),
-            Map.entry("DAY_MONTH_SWAPPED", "Day and month swapped"),
-            Map.entry(UNEXPLAINED, "Changed, with no one pattern"),
-            Map.entry("DUPLICATES", "Rows duplicated"),
-            Map.entry("MISSING_ROWS", "Rows missing"),
-            Map.entry("EXTRA_ROWS", "Extra rows"),
-            Map.entry("SCHEMA", "Schemas differ"),
-            Map.entry("METRICS", "Metrics differ"),
-            Map.entry("MISSING_TABLE", "Tables missing"),
-            Map.entry("EXTRA_TABLE", "Extra tables"));
+    private static final Map<String, String> TITLES =
+            new HashMap<>(Map.of(UNEXPLAINED, "Changed, with no one pattern"));
+
+    static {
+        Stream.of(Cause.values()).forEach(cause -> TITLES.put(cause.name(), cause.title));
+        Stream.of(MismatchKind.values()).forEach(kind -> TITLES.put(kind.name(), kind.title));
+    }
 
     /** The cause that spoils the most tables comes first. */
     public static List<CauseGroup> of(List<Result> results) {

@@ -1,10 +1,10 @@
 package dev.loadproof.report.result;
 
+import dev.loadproof.platform.events.ValueChunks;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What may hold cell values, and so travels and is stored apart from its outcome, in chunks.
@@ -40,21 +40,7 @@ public record Evidence(
     public record Partition(@Nullable String value, String status, long sourceRows, long targetRows) {}
 
     public static Evidence in(DifferencesFound chunk) {
-        JsonNode notes = Documents.JSON.readTree(chunk.getNotes());
-        return new Evidence(
-                Difference.in(chunk),
-                listIn(notes, "metrics", Metric.class),
-                listIn(notes, "partitions", Partition.class),
-                listIn(notes, "patterns", String.class),
-                listIn(notes, "suggestedRules", String.class),
-                listIn(notes, "sql", String.class));
-    }
-
-    private static <T> List<T> listIn(JsonNode notes, String member, Class<T> type) {
-        return notes.path(member)
-                .valueStream()
-                .map(item -> Documents.JSON.treeToValue(item, type))
-                .toList();
+        return Results.evidenceOf(ValueChunks.in(chunk));
     }
 
     /** The chunks of one outcome, in their order, as one. */

@@ -1,5 +1,6 @@
 package dev.loadproof.report.result;
 
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
 import java.util.Comparator;
@@ -83,15 +84,24 @@ public record Result(
     }
 
     public Result with(Evidence evidence) {
-        return copy(evidence, differencesTruncated, statements);
+        return copy(evidence, differencesTruncated, scope, statements);
     }
 
     /** For a reader who may see counts but no cell values. */
     public Result withoutValues() {
-        return copy(Evidence.NONE, differencesTruncated || !differences.isEmpty(), List.of());
+        Disclosure reader = Disclosure.NO_VALUES;
+        Checked shown = new Checked(
+                scope.coverage,
+                scope.filter,
+                scope.excludedColumns,
+                scope.files,
+                reader.partitions(scope.partitions),
+                scope.pinned,
+                reader.options(scope.options));
+        return copy(Evidence.NONE, differencesTruncated || !differences.isEmpty(), shown, List.of());
     }
 
-    private Result copy(Evidence evidence, boolean isListCut, List<String> shownStatements) {
+    private Result copy(Evidence evidence, boolean isListCut, Checked shownScope, List<String> shownStatements) {
         return new Result(
                 comparisonId,
                 runId,
@@ -111,7 +121,7 @@ public record Result(
                 isListCut,
                 warnings,
                 error,
-                scope,
+                shownScope,
                 readAt,
                 strategy,
                 rules,

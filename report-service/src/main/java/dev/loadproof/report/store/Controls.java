@@ -1,7 +1,7 @@
 package dev.loadproof.report.store;
 
+import dev.loadproof.model.run.PlanRequest;
 import dev.loadproof.report.feed.Feed;
-import dev.loadproof.schemas.events.internal.Sides;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +14,7 @@ public final class Controls {
      * @param verdict null while its latest attempt has no final outcome */
     public record Planned(
             String comparisonId,
-            Sides sides,
+            PlanRequest.Repeat sides,
             int attempt,
             @Nullable String verdict) {}
 
@@ -32,7 +32,7 @@ public final class Controls {
                 .param(Store.indexable(runId))
                 .query((row, number) -> new Planned(
                         row.getString(1),
-                        new Sides(row.getString(2), row.getString(3), row.getString(4)),
+                        new PlanRequest.Repeat(row.getString(2), row.getString(3), row.getString(4)),
                         row.getInt(5),
                         row.getString(6)))
                 .list());

@@ -3,10 +3,10 @@ package dev.loadproof.report.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.Ids;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.OpenMismatch;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.Ids;
 import dev.loadproof.schemas.Verdict;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,12 +1,13 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.platform.events.OutcomeReader;
+import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
-import dev.loadproof.report.result.Outcomes;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.ComparisonRef;
+import dev.loadproof.report.result.Results;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
@@ -18,14 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Folds events into the store. Neither a repeat nor another order of arrival changes what it ends up holding. */
 public final class Recorder {
-    private record Outcome(Result result, int attempt, int chunks) {}
+    private record Ended(Result result, int attempt, int chunks) {}
 
     private final Store store;
 
@@ -34,7 +34,7 @@ public final class Recorder {
     }
 
     public void record(List<? extends SpecificRecord> events) {
-        List<Outcome> outcomes = new ArrayList<>();
+        List<Ended> outcomes = new ArrayList<>();
         List<DifferencesFound> chunks = new ArrayList<>();
         store.write(sql -> {
             Feed.takeTurn(sql);
@@ -43,9 +43,7 @@ public final class Recorder {
                     recordRun(
                             sql,
                             request.getRunId(),
-                            request.getPair() != null
-                                    ? request.getPair()
-                                    : request.getSource() + " against " + request.getTarget(),
+                            RequestEvents.in(request).origin().title(),
                             request.getRequestedAt());
                 } else if (event instanceof RunPlanned plan) {
                     recordPlan(sql, plan);
@@ -69,10 +67,9 @@ public final class Recorder {
         });
     }
 
-    private static Optional<Outcome> outcomeOf(SpecificRecord event) {
-        return Outcomes.resultOf(event)
-                .map(result -> new Outcome(
-                        result, ComparisonRef.of((GenericRecord) event).attempt(), Outcomes.chunksOf(event)));
+    private static Optional<Ended> outcomeOf(SpecificRecord event) {
+        return OutcomeReader.outcomeIn(event)
+                .map(outcome -> new Ended(Results.of(outcome), outcome.ref().attempt(), OutcomeReader.chunksOf(event)));
     }
 
     private static void recordRun(JdbcClient sql, String runId, String title, Instant startedAt) {
@@ -107,7 +104,7 @@ public final class Recorder {
                 .update();
     }
 
-    private static void recordNote(JdbcClient sql, ComparisonNoted note, List<Outcome> outcomes) {
+    private static void recordNote(JdbcClient sql, ComparisonNoted note, List<Ended> outcomes) {
         Optional.ofNullable(note.getWaiting()).flatMap(Recorder::outcomeOf).ifPresent(outcomes::add);
         if (note.getScanId() != null) {
             sql.sql("INSERT INTO served (comparison_id, read_at, scan_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
@@ -116,7 +113,7 @@ public final class Recorder {
         }
     }
     /** The first final outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. */
-    private void recordOutcomes(JdbcClient sql, List<Outcome> outcomes) {
+    private void recordOutcomes(JdbcClient sql, List<Ended> outcomes) {
         int[] stored = store.batch("""
  INSERT INTO outcome AS known (comparison_id, run_id, subject_id, pair, source, target, source_folded, target_folded,
    load_id, batch_id, verdict, attempt, read_at, difference_chunks, is_open, document)

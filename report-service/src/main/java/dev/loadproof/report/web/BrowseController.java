@@ -66,7 +66,14 @@ class BrowseController {
     History history(@RequestParam String table, Caller caller) {
         Reports.Page page =
                 reports.withoutRows().results(new ResultQuery(table, null, null, null, null, null, LONGEST_HISTORY));
-        return History.of(table, List.copyOf(access.visible(caller, page.results())), page.next() != null);
+        // Episodes are worked out first, since partitions heal by values that the caller may not see.
+        History history = History.of(
+                table,
+                page.results().stream()
+                        .filter(result -> caller.mayTouch(result.source(), result.target()))
+                        .toList(),
+                page.next() != null);
+        return new History(table, history.pairs(), access.visible(caller, history.results()), history.truncated());
     }
 
     @GetMapping("/trend")

@@ -47,12 +47,11 @@ final class DuckDbErrors {
             cause = error.group(2);
         }
         String full = engine + " reports " + category + ": " + cause;
+        String withheld = engine + " reports " + category
+                + ", whose text is withheld because it may quote a value. Run the same SQL in DuckDB to see it.";
         return WITHOUT_VALUES.contains(category)
-                ? LoadproofException.invalid(full, failure)
-                : LoadproofException.invalid(
-                                engine + " reports " + category
-                                        + ", whose text is withheld because it may quote a value. Run the same SQL in DuckDB to see it.")
-                        .withDetail(full);
+                ? LoadproofException.invalid(full, failure).orWithoutEngineText(withheld)
+                : LoadproofException.invalid(withheld).withDetail(full);
     }
 
     private static String csvProblem(String text, String line) {

@@ -81,13 +81,12 @@ final class SnowflakeErrors {
                     cause);
         }
         String reports = who + " reports error " + code + query;
+        String withheld =
+                reports + ", whose text is withheld because it may quote a value. Snowflake's query history has it.";
         return adviceFor(code, state)
-                .map(advice -> LoadproofException.invalid(reports + ": " + text + advice, cause))
-                .orElseGet(() -> LoadproofException.invalid(
-                                reports + ", whose text is withheld because it may quote a value."
-                                        + " Snowflake's query history has it.",
-                                cause)
-                        .withDetail(reports + ": " + text));
+                .map(advice -> LoadproofException.invalid(reports + ": " + text + advice, cause)
+                        .orWithoutEngineText(withheld + advice))
+                .orElseGet(() -> LoadproofException.invalid(withheld, cause).withDetail(reports + ": " + text));
     }
 
     /** Empty for an error whose text may quote data. */

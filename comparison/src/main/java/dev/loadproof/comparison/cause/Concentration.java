@@ -1,0 +1,87 @@
+package dev.loadproof.comparison.cause;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.comparison.ReadTransactions;
+import dev.loadproof.comparison.Side;
+import dev.loadproof.model.Role;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Says where a group of rows concentrates. A condition counts only if so many of them would hardly meet it by chance. */
+final class Concentration {
+
+    private record Counted(Surplus.Common common, long inTable) {}
+
+    private static final int MOST_TRAITS_COUNTED = 50;
+    private static final int MOST_SENTENCES = 2;
+    private static final double BY_CHANCE = 0.01;
+
+    private final ReadTransactions reads;
+    private final Surplus surplus;
+    private final Side side;
+
+    Concentration(PreparedComparison comparison, ReadTransactions reads, Surplus surplus) {
+        this.reads = reads;
+        this.surplus = surplus;
+        this.side = surplus.group().side == Role.SOURCE ? comparison.source() : comparison.target();
+    }
+
+    List<String> describe() {
+        List<Surplus.Common> conditions =
+                surplus.conditions().stream().limit(MOST_TRAITS_COUNTED).toList();
+        if (surplus.distinctRows() < 2 || conditions.isEmpty()) {
+            return List.of();
+        }
+        String counts = conditions.stream()
+                .map(common -> ", count(CASE WHEN " + common.condition().conditionOn(side) + " THEN 1 END)")
+                .collect(joining());
+        List<Counted> counted = new ArrayList<>();
+        long tableRows = reads.of(side).one("SELECT count(*)" + counts + " FROM " + side.rows(), row -> {
+            for (int i = 0; i < conditions.size(); i++) {
+                counted.add(new Counted(conditions.get(i), row.getLong(i + 2)));
+            }
+            return row.getLong(1);
+        });
+        return counted.stream()
+                .filter(condition -> isTelling(condition, tableRows, conditions.size()))
+                .sorted(Comparator.comparingLong(Counted::inTable))
+                .limit(MOST_SENTENCES)
+                .map(this::sentence)
+                .toList();
+    }
+
+    private boolean isTelling(Counted counted, long tableRows, int traitsTried) {
+        // No row at all meets the condition where a rule has rewritten the column's values.
+        if (counted.inTable == 0 || counted.inTable == tableRows) {
+            return false;
+        }
+        boolean isWholeSlice = counted.common.isUniversal() && counted.inTable == rowsOfAWholeSlice();
+        if (counted.common.condition() instanceof RowCondition.Between) {
+            // Any rows lie within their own range; it means something only if no other row does.
+            return isWholeSlice && surplus.distinctRows() > 2;
+        }
+        double usual = (double) counted.inTable / tableRows;
+        double seen = counted.common.share();
+        // Chernoff's bound on the chance of so large a share among rows picked at random.
+        double surprise =
+                seen * Math.log(seen / usual) + (seen < 1 ? (1 - seen) * Math.log((1 - seen) / (1 - usual)) : 0);
+        return isWholeSlice || (seen > usual && traitsTried * Math.exp(-surplus.distinctRows() * surprise) < BY_CHANCE);
+    }
+
+    /** Beside its surplus copies, a side holds each repeated row once more. */
+    private long rowsOfAWholeSlice() {
+        boolean areCopies =
+                surplus.group() == Surplus.Group.COPIES_IN_SOURCE || surplus.group() == Surplus.Group.COPIES_IN_TARGET;
+        return surplus.rows() + (areCopies ? surplus.distinctRows() : 0);
+    }
+
+    private String sentence(Counted counted) {
+        Surplus.Common common = counted.common;
+        String howMany = common.isUniversal() ? "all " : Math.min(99, (int) (100 * common.share())) + "% of the ";
+        return howMany + Words.counted(surplus.rows(), surplus.group().noun) + " have "
+                + common.condition().column().name() + " " + common.condition().words();
+    }
+}

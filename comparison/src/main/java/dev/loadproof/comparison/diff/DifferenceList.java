@@ -1,0 +1,116 @@
+package dev.loadproof.comparison.diff;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.loadproof.comparison.ColumnPair;
+import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.Disclosure;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The first so many differing rows, with values as a user would see them. */
+final class DifferenceList {
+    private static final int LONGEST_CELL = 1000;
+    /** Keeps a row of any width within one Kafka record. */
+    private static final int CHARACTERS_PER_ROW = 40_000;
+    /** Keeps a list of wide rows within a small heap. */
+    private static final long MOST_BYTES = 48 << 20;
+
+    private static final int BYTES_PER_CELL = 64;
+    private final List<ColumnPair> columns;
+    private final List<Integer> everyColumn;
+    private final List<Integer> keyColumns;
+    private final int capacity;
+    private final Disclosure disclosure;
+    private final @Nullable Consumer<CellValues.Row> everyDifference;
+    private final List<CellValues.Row> rows = new ArrayList<>();
+    private long bytes;
+
+    DifferenceList(PreparedComparison comparison, Key key, @Nullable Consumer<CellValues.Row> everyDifference) {
+        this.everyDifference = everyDifference;
+        columns = comparison.columns();
+        disclosure = comparison.disclosure();
+        everyColumn = IntStream.range(0, columns.size()).boxed().toList();
+        keyColumns = key.columns().stream().map(columns::indexOf).toList();
+        capacity = comparison.option(TableOption.MAX_DIFFERENCES);
+    }
+
+    private boolean hasRoom() {
+        return rows.size() < capacity && bytes < MOST_BYTES;
+    }
+
+    void addChanged(UnmatchedRow source, UnmatchedRow target, List<Integer> changedColumns) {
+        if (hasRoom() || everyDifference != null) {
+            add(disclosure.row(
+                    CellValues.Change.CHANGED,
+                    null,
+                    cells(source, Role.SOURCE, keyColumns),
+                    cells(source, Role.SOURCE, changedColumns),
+                    cells(target, Role.TARGET, changedColumns)));
+        }
+    }
+    /** Lists a row once for every copy that the given side has too many. */
+    void addSurplus(UnmatchedRow row, Role side, long copies) {
+        for (long copy = 0; copy < copies && (hasRoom() || everyDifference != null); copy++) {
+            Map<String, @Nullable String> values = cells(row, side, everyColumn);
+            boolean removed = side == Role.SOURCE;
+            add(disclosure.row(
+                    removed ? CellValues.Change.REMOVED : CellValues.Change.ADDED,
+                    row.duplicate(),
+                    cells(row, side, keyColumns),
+                    removed ? values : null,
+                    removed ? null : values));
+        }
+    }
+
+    private void add(CellValues.Row row) {
+        if (everyDifference != null) {
+            everyDifference.accept(row);
+        }
+        if (hasRoom()) {
+            rows.add(row.map(this::cut));
+        }
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    List<CellValues.Row> rows() {
+        return rows;
+    }
+
+    private Map<String, @Nullable String> cells(UnmatchedRow row, Role side, List<Integer> positions) {
+        Map<String, @Nullable String> cells = new LinkedHashMap<>();
+        positions.forEach(position -> cells.put(
+                columns.get(position).name(),
+                columns.get(position).display(row.values().get(position), side)));
+        return cells;
+    }
+
+    private Map<String, @Nullable String> cut(Map<String, @Nullable String> cells) {
+        int longest = Math.min(LONGEST_CELL, Math.max(16, CHARACTERS_PER_ROW / Math.max(1, cells.size())));
+        Map<String, @Nullable String> kept = new LinkedHashMap<>();
+        cells.forEach((column, value) -> {
+            String text = requireNonNullElse(value, "");
+            int length = text.codePointCount(0, text.length());
+            bytes += BYTES_PER_CELL + Math.min(length, longest);
+            kept.put(
+                    column,
+                    length <= longest
+                            ? value
+                            : text.substring(0, text.offsetByCodePoints(0, longest)) + "… [cut; " + length
+                                    + " characters]");
+        });
+        return kept;
+    }
+}

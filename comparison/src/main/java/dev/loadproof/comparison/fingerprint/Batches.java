@@ -1,0 +1,54 @@
+package dev.loadproof.comparison.fingerprint;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.FingerprintSettings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Deals jobs into batches of about equal size, so that no statement is left running long after the others. */
+final class Batches {
+    /** What a table costs beyond its rows, counted in rows. */
+    private static final long OVERHEAD = 1000;
+
+    private Batches() {}
+
+    static <T> List<List<T>> of(List<T> jobs, ToLongFunction<T> rows, FingerprintSettings settings) {
+        int needed = (jobs.size() + settings.pairsPerStatement() - 1) / settings.pairsPerStatement();
+        int count = Math.min(jobs.size(), Math.max(needed, settings.concurrentStatements()));
+        List<List<T>> batches =
+                Stream.<List<T>>generate(ArrayList::new).limit(count).toList();
+        long[] weights = new long[count];
+        for (T job :
+                jobs.stream().sorted(Comparator.comparingLong(rows).reversed()).toList()) {
+            int lightest = IntStream.range(0, count)
+                    .boxed()
+                    .filter(i -> batches.get(i).size() < settings.pairsPerStatement())
+                    .min(Comparator.comparingLong(i -> weights[i]))
+                    .orElseThrow();
+            batches.get(lightest).add(job);
+            weights[lightest] += rows.applyAsLong(job) + OVERHEAD;
+        }
+        return batches;
+    }
+
+    /** Does the work for all the items at once. If that fails, halves them until the failure has its one item. */
+    static <T> void isolating(List<T> items, Consumer<List<T>> work, BiConsumer<T, LoadproofException> onFailure) {
+        try {
+            work.accept(items);
+        } catch (RuntimeException e) {
+            LoadproofException failure = LoadproofException.from(e);
+            if (items.size() == 1 || failure.category() == LoadproofException.Category.UNAVAILABLE) {
+                items.forEach(item -> onFailure.accept(item, failure));
+            } else {
+                isolating(items.subList(0, items.size() / 2), work, onFailure);
+                isolating(items.subList(items.size() / 2, items.size()), work, onFailure);
+            }
+        }
+    }
+}
