@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.cli.client.DirectClient;
-import dev.loadproof.config.Json;
 import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
@@ -16,7 +15,6 @@ import dev.loadproof.load.Proofs;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.warehouse.Warehouses;
@@ -25,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +30,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -384,16 +380,20 @@ abstract class LoaderContract {
                 Setting.of("", "", Map.of("partition-by", "d")), List.of(new Database("wh", url, null, null)));
         copy(work.file("1.csv", "id,d\n1,2025-01-01 10:00:00\n2,2025-01-02 10:00:00\n"));
         Loader.Ended ended;
-try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
-ended = new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
+        try (Warehouses warehouses = Warehouses.forLoading(config.connections())) {
+            ended = new Loader(config, warehouses, FileRoots.ANYWHERE, new Proofs(warehouses, Duration.ZERO))
                     .load(
                             LoadRequests.read(
-                                    Map.of("mode", "merge", "key",
+                                    Map.of(
+                                            "mode",
+                                            "merge",
+                                            "key",
                                             "id",
                                             "table",
                                             "wh:raw.t",
                                             "files",
-                                            work.file("2.csv", "id,d\n1,2025-01-05 10:00:00\n3,\n")), config,
+                                            work.file("2.csv", "id,d\n1,2025-01-05 10:00:00\n3,\n")),
+                                    config,
                                     RequestLimits.NONE),
                             step -> {},
                             Optional::empty);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.model.reference.Database;
-import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Store;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,6 +1,5 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.platform.events.Refs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -13,13 +12,13 @@ import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.Refs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Store;
-import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
@@ -199,11 +198,10 @@ abstract class StoreContract {
             new Recorder(store).record(List.of(matched(subject("ok", "r", "t"), 0)));
             for (int scan = 1; scan <= 3; scan++) {
                 assertThat(state(store)).isEqualTo("MATCH");
-                ValidationFailed overtaken = OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(subject("s" + scan, "r", "t"), dev.loadproof.model.outcome.Outcome.Why.SUPERSEDED, "later"));
+                ValidationFailed overtaken = OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(
+                        subject("s" + scan, "r", "t"), dev.loadproof.model.outcome.Outcome.Why.SUPERSEDED, "later"));
                 overtaken.setReadAt(T0.plusSeconds(scan));
-                new Recorder(store)
-                        .record(List.of(
-                                overtaken, Refs.copy(overtaken, subject("twin" + scan, "r", "t"))));
+                new Recorder(store).record(List.of(overtaken, Refs.copy(overtaken, subject("twin" + scan, "r", "t"))));
             }
             assertThat(state(store)).isEqualTo("SUPERSEDED");
         }

@@ -1,6 +1,5 @@
 package dev.loadproof.fingerprint.twin;
 
-import dev.loadproof.model.outcome.Outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.model.ComparisonRef;
@@ -10,6 +9,7 @@ import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Differences;
+import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.Reading;
 import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.model.outcome.Verdicts;

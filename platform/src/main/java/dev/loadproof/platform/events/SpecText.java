@@ -1,6 +1,5 @@
 package dev.loadproof.platform.events;
 
-import dev.loadproof.load.change.Load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 

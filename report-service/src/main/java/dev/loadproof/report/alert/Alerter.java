@@ -2,8 +2,8 @@ package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Store;
 import java.time.Instant;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.model.Ids;
-import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;

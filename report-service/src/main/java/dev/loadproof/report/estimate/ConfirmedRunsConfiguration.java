@@ -4,7 +4,7 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.report.Runs;
+import dev.loadproof.report.run.Runs;
 import dev.loadproof.report.store.Answers;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Topic;

@@ -4,6 +4,7 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.HttpSettings.TokenRole;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.result.Prepared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

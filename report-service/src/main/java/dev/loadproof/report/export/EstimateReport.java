@@ -1,7 +1,7 @@
 package dev.loadproof.report.export;
 
 import dev.loadproof.model.run.Estimate;
-import dev.loadproof.report.estimate.Prepared;
+import dev.loadproof.report.result.Prepared;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.loadproof.report.operations;
 
 import dev.loadproof.platform.http.Caller;
-import dev.loadproof.report.RunAccess;
-import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.run.RunAccess;
+import dev.loadproof.report.store.Feed;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;

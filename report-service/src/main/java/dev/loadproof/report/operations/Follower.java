@@ -1,8 +1,8 @@
 package dev.loadproof.report.operations;
 
 import dev.loadproof.report.alert.Alerter;
-import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.schemas.Verdict;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

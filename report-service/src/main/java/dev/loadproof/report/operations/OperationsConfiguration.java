@@ -6,7 +6,7 @@ import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.alert.Alerter;
 import dev.loadproof.report.alert.WebhookSender;
-import dev.loadproof.report.feed.Feed;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.loadproof.report.operations;
 
 import dev.loadproof.configuration.RetentionSettings;
-import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;
 import java.time.Instant;

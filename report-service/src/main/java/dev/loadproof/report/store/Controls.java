@@ -1,7 +1,6 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.model.run.PlanRequest;
-import dev.loadproof.report.feed.Feed;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

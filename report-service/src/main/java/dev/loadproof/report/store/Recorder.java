@@ -3,7 +3,6 @@ package dev.loadproof.report.store;
 import dev.loadproof.config.Names;
 import dev.loadproof.platform.events.OutcomeReader;
 import dev.loadproof.platform.events.RequestEvents;
-import dev.loadproof.report.feed.Feed;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;

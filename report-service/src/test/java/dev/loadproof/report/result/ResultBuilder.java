@@ -37,6 +37,7 @@ final class ResultBuilder {
     }
 
     Result build() {
+        document.withArrayProperty("rules");
         return Documents.JSON.treeToValue(document, Result.class);
     }
 }

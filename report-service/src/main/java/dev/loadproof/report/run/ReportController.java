@@ -1,4 +1,4 @@
-package dev.loadproof.report;
+package dev.loadproof.report.run;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
@@ -36,7 +36,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1")
-class ReportController {
+public class ReportController {
     private static final int LARGEST_PAGE = 1000;
 
     private final Config config;

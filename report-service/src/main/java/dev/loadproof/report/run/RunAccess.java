@@ -1,4 +1,4 @@
-package dev.loadproof.report;
+package dev.loadproof.report.run;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.HttpSettings.TokenRole;

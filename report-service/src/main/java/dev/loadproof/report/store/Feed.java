@@ -1,8 +1,7 @@
-package dev.loadproof.report.feed;
+package dev.loadproof.report.store;
 
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.report.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

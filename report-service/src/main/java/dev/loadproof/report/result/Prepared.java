@@ -1,4 +1,4 @@
-package dev.loadproof.report.estimate;
+package dev.loadproof.report.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.loadproof.model.run.Estimate;
