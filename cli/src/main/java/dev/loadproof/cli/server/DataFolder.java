@@ -7,15 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** The folder of one server, locked so that no second one can start on it. */
-final class DataFolder implements AutoCloseable {
-    private final FileChannel lockFile;
+/** The folder of one server. */
+final class DataFolder {
+    private DataFolder() {}
 
-    private DataFolder(FileChannel lockFile) {
-        this.lockFile = lockFile;
-    }
-
-    static DataFolder lock(Path path) {
+    /** No second server can start on the folder until the lock is closed. */
+    static AutoCloseable lock(Path path) {
         try {
             FileChannel lockFile = FileChannel.open(
                     Files.createDirectories(path).resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -25,15 +22,10 @@ final class DataFolder implements AutoCloseable {
                         "Another Loadproof is running on the data folder " + path + ". Stop it, or pass --data-dir.",
                         null);
             }
-            return new DataFolder(lockFile);
+            return lockFile;
         } catch (IOException e) {
             throw LoadproofException.invalid(
                     "The data folder " + path + " cannot be used: " + e + ". Pass --data-dir.", e);
         }
-    }
-
-    @Override
-    public void close() throws IOException {
-        lockFile.close();
     }
 }

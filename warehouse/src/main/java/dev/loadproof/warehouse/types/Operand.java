@@ -36,11 +36,6 @@ public record Operand(String sql, ColumnType type, ColumnType otherType, Domain 
                         || (domain == Domain.UTC_TIME && type.kind() != Kind.ZONED_TIME));
     }
 
-    /** Whether one of the two sides {@link #needsZone}. */
-    public boolean involvesZone() {
-        return needsZone() || new Operand(sql, otherType, type, domain, zone).needsZone();
-    }
-
     /** Seconds east of UTC where no date decides them: for a fixed offset, and for a time of day, which takes the standard one. */
     public OptionalInt fixedOffset() {
         return zone.getRules().isFixedOffset() || domain == Domain.UTC_TIME
