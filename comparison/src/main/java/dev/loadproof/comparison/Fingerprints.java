@@ -2,8 +2,8 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.HashSql.Staged;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,9 +60,9 @@ public final class Fingerprints {
     }
 
     private static String select(Stack stack, List<Member> members) {
-        ValueSql sql = stack.warehouse.dialect().values();
+        HashSql sql = members.get(0).side.hashes().orElseThrow();
         return "SELECT slot, count(*), "
-                + sql.castToText(sql.hashes().orElseThrow().sumOfHashes(stack.hash)) + " FROM "
+                + sql.castToText(sql.sumOfHashes(stack.hash)) + " FROM "
                 + members.stream().map(Member::select).collect(joining("\nUNION ALL ", "(", ")"))
                 + IntStream.range(0, stack.width)
                         .mapToObj(Staged::nameOf)

@@ -124,7 +124,7 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
         String total = strategy == Strategy.NATIVE
                 ? sql.nativeTotal(side.operands(columns))
                 : sql.sumOfHashes(hash(side, columns));
-        return side.dialect().values().castToText("coalesce(" + total + ", 0)");
+        return sql.castToText("coalesce(" + total + ", 0)");
     }
 
     public String bucket(Side side, List<ColumnPair> columns, int buckets) {

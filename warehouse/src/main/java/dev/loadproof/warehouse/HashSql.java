@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** How an engine hashes rows by itself. */
-public interface HashSql {
+public interface HashSql extends ValueSql {
     /**
      * A row's hash split into per-table expressions and a function of them, which many tables can share in one query.
      *
@@ -16,6 +16,11 @@ public interface HashSql {
         public static String nameOf(int part) {
             return "p" + part;
         }
+    }
+
+    @Override
+    default Optional<HashSql> hashes() {
+        return Optional.of(this);
     }
 
     /** Native hashes can be compared between two databases that give the same answer here. */
@@ -45,7 +50,7 @@ public interface HashSql {
     }
 
     /**
-     * Text that every engine gives alike for equal values; empty if this one cannot. It is the {@link ValueSql#toTextSql
+     * Text that every engine gives alike for equal values; empty if this one cannot. It is the {@link #toTextSql
      * spelling}, except for floats: those are NaN, or the 16 lower-case hex digits of the double, with -0 as 0. An exact
      * number that faces a float is that float if it equals one, and otherwise x and its spelling.
      */

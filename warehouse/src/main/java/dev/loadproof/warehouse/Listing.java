@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas and tables of one database, against which a user's names are resolved. */
@@ -83,10 +84,18 @@ public final class Listing {
 
     /** How many tables the user has here. */
     public long size() {
-        return bySchema.entrySet().stream()
-                .filter(schema -> !schema.getKey().equalsIgnoreCase(OWN_SCHEMA))
-                .mapToLong(schema -> schema.getValue().size())
-                .sum();
+        return usersTables().count();
+    }
+
+    /** One of the user's tables. */
+    public Optional<TableReference> any() {
+        return usersTables().map(Entry::table).findFirst();
+    }
+
+    private Stream<Entry> usersTables() {
+        return bySchema.keySet().stream()
+                .filter(schema -> !schema.equalsIgnoreCase(OWN_SCHEMA))
+                .flatMap(schema -> tablesIn(schema).stream());
     }
 
     private String schemaOf(TableReference reference) {
@@ -111,13 +120,5 @@ public final class Listing {
 
     public boolean hasSchemaOf(TableReference reference) {
         return schemas.find(schemaOf(reference)).isPresent();
-    }
-
-    /** One of the user's tables. */
-    public Optional<TableReference> any() {
-        return bySchema.entrySet().stream()
-                .filter(schema -> !schema.getKey().equalsIgnoreCase(OWN_SCHEMA))
-                .map(schema -> schema.getValue().get(0).table)
-                .findFirst();
     }
 }

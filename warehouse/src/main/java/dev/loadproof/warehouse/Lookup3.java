@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * PostgreSQL's 64-bit hash functions on a little-endian server, which are a variant of Bob Jenkins's lookup3. They
- * never change, since hash partitions on disk depend on them. For one thread.
+ * never change, since hash partitions on disk depend on them. Not thread-safe.
  */
 public final class Lookup3 {
     private static final int START = 0x9e3779b9 + 3923095;

@@ -6,6 +6,7 @@ import dev.loadproof.warehouse.types.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -24,6 +25,12 @@ public final class Session implements AutoCloseable {
     @FunctionalInterface
     public interface RowHandler {
         void accept(ResultSet row) throws SQLException;
+    }
+
+    /** Describes one column of a result, counting from 1. */
+    @FunctionalInterface
+    public interface ColumnMapper<T> {
+        T map(ResultSet result, ResultSetMetaData meta, int column) throws SQLException;
     }
 
     /** Takes a statement that has run. */
@@ -105,9 +112,17 @@ public final class Session implements AutoCloseable {
         return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
     }
 
-    /** Gives the mapper the result before its first row, for what it says about its columns. */
-    public <T> T inspect(String sql, RowMapper<T> mapper) {
-        return run(sql, new Object[0], 0, statement -> mapper.map(statement.getResultSet()));
+    /** What the driver says about each column of a query's result. */
+    public <T> List<T> columnsOf(String sql, ColumnMapper<T> mapper) {
+        return run(sql, new Object[0], 0, statement -> {
+            ResultSet result = statement.getResultSet();
+            ResultSetMetaData meta = result.getMetaData();
+            List<T> columns = new ArrayList<>();
+            for (int i = 1; i <= meta.getColumnCount(); i++) {
+                columns.add(mapper.map(result, meta, i));
+            }
+            return columns;
+        });
     }
 
     /** For a result of any size: memory does not grow with the number of rows. */

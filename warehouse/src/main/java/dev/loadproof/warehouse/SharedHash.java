@@ -100,7 +100,7 @@ public final class SharedHash {
             return Optional.of(sql.ofInt(salt, sql.asBigint(operand)));
         }
         if (operand.domain() == Domain.DOUBLE) {
-            return Optional.of(sql.ofDouble("CAST(" + value + " AS DOUBLE PRECISION)", seed));
+            return Optional.of(sql.ofDouble(engine.asDouble(value), seed));
         }
         if (!own.kind().hasDate()
                 || own.kind() != other.kind()
@@ -119,7 +119,7 @@ public final class SharedHash {
                 + " END";
     }
 
-    /** Decimals of one scale need not lose their trailing zeros. */
+    /** Decimals of one scale print alike on both engines, so their trailing zeros need no trimming. */
     private static boolean printAlike(Operand operand) {
         return operand.type().scale() == operand.otherType().scale()
                 && Stream.of(operand.type(), operand.otherType())

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Stops a statement in its warehouse once its work is overdue or cancelled. */
 final class Watchdog {
@@ -32,7 +33,7 @@ final class Watchdog {
     /** Again and again, since a request to cancel is lost if it overtakes its statement. */
     private static void patrol() {
         while (true) {
-            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MILLIS));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MILLIS));
             OPEN.forEach(Session::cancelIfUnwanted);
         }
     }

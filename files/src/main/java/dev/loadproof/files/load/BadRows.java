@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 final class BadRows {
     private static final int LONGEST_QUOTED = 80;
 
-    private record Cause(ColumnConversion fit, ColumnConversion.Fault fault) {}
+    private record Cause(ColumnConversion conversion, ColumnConversion.Fault fault) {}
 
     private final FileRows rows;
     private final List<String> paths;
     private final ReadOptions options;
     private final List<Cause> causes;
 
-    BadRows(FileRows rows, List<ColumnConversion> fits, List<String> paths, ReadOptions options) {
+    BadRows(FileRows rows, List<ColumnConversion> conversions, List<String> paths, ReadOptions options) {
         this.rows = rows;
         this.paths = paths;
         this.options = options;
-        causes = fits.stream()
-                .flatMap(fit -> fit.faults().stream().map(fault -> new Cause(fit, fault)))
+        causes = conversions.stream()
+                .flatMap(conversion -> conversion.faults().stream().map(fault -> new Cause(conversion, fault)))
                 .toList();
     }
     /** SQL for a row's first fault: its place among the causes, -1 for a row without fields, or NULL. */
@@ -94,9 +94,9 @@ final class BadRows {
             return LoadproofException.invalid(place + " " + row.getString(4) + wayOut);
         }
         Cause cause = causes.get(row.getInt(6));
-        String raw = row.getString(7 + rows.fields().indexOf(cause.fit.field()));
-        UnaryOperator<String> about = value ->
-                place + ", column \"" + cause.fit.destination().name() + "\": " + value + " " + wordsOf(cause) + wayOut;
+        String raw = row.getString(7 + rows.fields().indexOf(cause.conversion.field()));
+        UnaryOperator<String> about = value -> place + ", column \""
+                + cause.conversion.destination().name() + "\": " + value + " " + wordsOf(cause) + wayOut;
         LoadproofException failure = LoadproofException.invalid(about.apply("a value"));
         return raw != null
                 ? failure.withDetail(about.apply(
@@ -105,8 +105,11 @@ final class BadRows {
     }
 
     private String wordsOf(Cause cause) {
-        return options.expressions().containsKey(cause.fit.field().column().name())
-                        && cause.fault.condition().equals(cause.fit.field().misfit())
+        return options.expressions()
+                                .containsKey(cause.conversion.field().column().name())
+                        && cause.fault
+                                .condition()
+                                .equals(cause.conversion.field().misfit())
                 ? "makes the column's expression fail"
                 : cause.fault.words();
     }
@@ -126,7 +129,7 @@ final class BadRows {
         }
         line.putAll(Map.of(
                 "column",
-                cause.fit.destination().name(),
+                cause.conversion.destination().name(),
                 "reason",
                 "the value " + wordsOf(cause),
                 "record",

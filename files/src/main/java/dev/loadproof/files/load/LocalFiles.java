@@ -135,39 +135,31 @@ public final class LocalFiles implements Source {
         Names<FileRows.Field> fields =
                 new Names<>(rows.fields(), field -> field.column().name());
         try (Session reader = duckDb.read(writer.session().context())) {
-            List<ColumnConversion> fits = destinations.entrySet().stream()
-                    .map(to -> fitOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
+            List<ColumnConversion> conversions = destinations.entrySet().stream()
+                    .map(to -> conversionOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
                     .toList();
-            BadRows bad = new BadRows(rows, fits, chosen, options);
+            BadRows bad = new BadRows(rows, conversions, chosen, options);
             List<Long> rejected = bad.handle(reader, scratch, writer.sql().isDryRun());
-            List<Column> columns = fits.stream()
-                    .map(fit -> new Column(
-                            fit.destination().name(),
-                            fit.type().kind() == Kind.JSON
-                                    ? fit.destination().type()
-                                    : writer.tables().typeFor(fit.type()),
+            List<Column> columns = conversions.stream()
+                    .map(conversion -> new Column(
+                            conversion.destination().name(),
+                            conversion.type().kind() == Kind.JSON
+                                    ? conversion.destination().type()
+                                    : writer.tables().typeFor(conversion.type()),
                             true))
                     .toList();
-            List<Column> all = Stream.concat(
-                            columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
-                    .toList();
+            List<Column> all = Source.withPosition(writer, columns, numbered);
             List<String> values = Stream.concat(
-                            fits.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
+                            conversions.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
                     .toList();
             writer.tables().create(stage, all, List.of());
+            String select = IntStream.range(0, all.size())
+                    .mapToObj(i -> values.get(i) + " AS "
+                            + reader.dialect().quote(all.get(i).name()))
+                    .collect(joining(", ", "SELECT ", " FROM " + rows.from()));
+            boolean anyRejected = rejected.stream().anyMatch(count -> count > 0);
             writer.staging()
-                    .fill(
-                            stage,
-                            reader,
-                            IntStream.range(0, all.size())
-                                            .mapToObj(i -> values.get(i) + " AS "
-                                                    + reader.dialect()
-                                                            .quote(all.get(i).name()))
-                                            .collect(joining(", ", "SELECT ", " FROM " + rows.from()))
-                                    + (rejected.stream().anyMatch(count -> count > 0)
-                                            ? " WHERE " + bad.fault() + " IS NULL"
-                                            : ""),
-                            all);
+                    .fill(stage, reader, anyRejected ? select + " WHERE " + bad.fault() + " IS NULL" : select, all);
             return new Staged(
                     columns,
                     chosen.stream().map(path -> table().rowsIn(fileAt(path))).toList(),
@@ -175,15 +167,17 @@ public final class LocalFiles implements Source {
         }
     }
 
-    private ColumnConversion fitOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
-        ColumnConversion fit = new ColumnConversion(field, destination, reader.dialect());
-        writer.staging().refusal(fit.value(), fit.type(), destination.type()).ifPresent(fit::refuse);
-        if (fit.type().kind() == Kind.TEXT && !writer.sql().isDryRun()) {
+    private ColumnConversion conversionOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
+        ColumnConversion conversion = new ColumnConversion(field, destination, reader.dialect());
+        writer.staging()
+                .refusal(conversion.value(), conversion.type(), destination.type())
+                .ifPresent(conversion::refuse);
+        if (conversion.type().kind() == Kind.TEXT && !writer.sql().isDryRun()) {
             writer.staging()
                     .parserOf(destination.type())
-                    .ifPresent(parser -> Probe.refuseMisfits(fit, parser, reader, rows.from()));
+                    .ifPresent(parser -> Probe.refuseMisfits(conversion, parser, reader, rows.from()));
         }
-        return fit;
+        return conversion;
     }
 
     @Override

@@ -19,14 +19,13 @@ final class Probe {
 
     private Probe() {}
 
-    /** {@code reader} is a session of its own, since the writer's is used while it streams. */
-    static void refuseMisfits(ColumnConversion fit, Staging.TextParser parser, Session reader, String from) {
-        ColumnType column = fit.destination().type();
+    /** {@code reader} must not be the parser's session, which runs statements while the reader streams. */
+    static void refuseMisfits(ColumnConversion conversion, Staging.TextParser parser, Session reader, String from) {
+        ColumnType column = conversion.destination().type();
         List<String> batch = new ArrayList<>();
         List<String> refused = new ArrayList<>();
         if (column.kind() == Kind.UUID) {
-            fit.refuse(
-                    "NOT regexp_full_match(" + fit.value() + ", '[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}')");
+            conversion.refuse("NOT regexp_full_match(" + conversion.value() + ", '" + Domain.UUID_SHAPE + "')");
             return;
         }
         Runnable judge = () -> {
@@ -37,12 +36,13 @@ final class Probe {
             batch.clear();
             if (refused.size() > MOST_REFUSED) {
                 throw LoadproofException.invalid("More than " + MOST_REFUSED + " values of the column \""
-                        + fit.destination().name() + "\" do not fit " + column
+                        + conversion.destination().name() + "\" do not fit " + column
                         + ". Convert them with --column, or change the column's type.");
             }
         };
         reader.stream(
-                "SELECT DISTINCT " + fit.value() + " AS v FROM " + from + " WHERE NOT contains(v, chr(0))", row -> {
+                "SELECT DISTINCT " + conversion.value() + " AS v FROM " + from + " WHERE NOT contains(v, chr(0))",
+                row -> {
                     batch.add(row.getString(1));
                     if (batch.size() == TEXTS_PER_STATEMENT) {
                         judge.run();
@@ -52,7 +52,7 @@ final class Probe {
             judge.run();
         }
         if (!refused.isEmpty()) {
-            fit.refuse(fit.value() + " IN (" + String.join(", ", refused) + ")");
+            conversion.refuse(conversion.value() + " IN (" + String.join(", ", refused) + ")");
         }
     }
     /** A cast from JSON rounds numbers and drops members without a word. Members that are null may come and go. */

@@ -43,7 +43,7 @@ final class KeptSnapshots {
         }
         return kept.get(kept.size() - 1);
     }
-    /** States stay when the option is gone, since a command may simply have been run without the configuration. */
+    /** Snapshots stay when the option is gone, since a command may simply have been run without the configuration. */
     void after(long sequence) {
         if (most > 0) {
             keep(2 * sequence);
@@ -60,13 +60,10 @@ final class KeptSnapshots {
     private String fingerprintOf(TableReference table) {
         Session session = writer.session();
         List<Column> columns = session.describe(table).columns();
-        String total = session.dialect()
-                .values()
-                .hashes()
-                .orElseThrow()
-                .nativeTotal(columns.stream()
-                        .map(column -> Operand.of(writer.quote(column.name()), column.type()))
-                        .toList());
+        List<Operand> operands = columns.stream()
+                .map(column -> Operand.of(writer.quote(column.name()), column.type()))
+                .toList();
+        String total = session.dialect().values().hashes().orElseThrow().nativeTotal(operands);
         return columns.stream()
                         .map(column -> column.name() + " " + column.type())
                         .toList()

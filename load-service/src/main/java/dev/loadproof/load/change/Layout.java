@@ -66,18 +66,17 @@ final class Layout {
             }
             destinations.put(name, column);
         }));
-        paths.stream()
-                .filter(path -> source.namesIn(path).stream().noneMatch(destinations::containsKey))
-                .findFirst()
-                .ifPresent(path -> {
-                    if (source.namesIn(path).isEmpty()) {
-                        throw LoadproofException.invalid(new File(path).getName()
-                                + " is empty, so it has no columns to load. Check the export.");
-                    }
-                    throw LoadproofException.invalid(
-                            "None of the columns of " + new File(path).getName() + " is a column of " + target.table()
-                                    + ". Check the header and the separator, or pass --clean-names.");
-                });
+        for (String path : paths) {
+            List<String> own = source.namesIn(path);
+            String file = new File(path).getName();
+            if (own.isEmpty()) {
+                throw LoadproofException.invalid(file + " is empty, so it has no columns to load. Check the export.");
+            }
+            if (own.stream().noneMatch(destinations::containsKey)) {
+                throw LoadproofException.invalid("None of the columns of " + file + " is a column of " + target.table()
+                        + ". Check the header and the separator, or pass --clean-names.");
+            }
+        }
         options.metadata().forEach(this::addMetadata);
     }
 
@@ -164,11 +163,11 @@ final class Layout {
     List<String> primaryKey() {
         return options.structure().primaryKeyAmong(columns);
     }
-    /** All of the table's, once it is prepared. */
+    /** Every column that the table has once it is prepared. */
     List<Column> columns() {
         return columns;
     }
-    /** By the files' name for each. */
+    /** The table's column for each of the files' columns that is loaded. */
     Map<String, Column> destinations() {
         return destinations;
     }

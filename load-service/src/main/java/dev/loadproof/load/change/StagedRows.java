@@ -10,7 +10,6 @@ import dev.loadproof.warehouse.types.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,26 +23,27 @@ record StagedRows(
         List<Column> columns,
         List<String> paths,
         Instant loadedAt) {
+    /** The column that says what a merge does with a row, as one of the codes in {@link NewestRows}. */
     static final String FATE = "_loadproof_fate";
     /** A query of the filled columns, and of these others of the stage. */
     String converted(String... others) {
         List<String> values = new ArrayList<>();
         List<Column> loaded = layout.loaded();
-        IntStream.range(0, columns.size())
-                .forEach(i -> values.add(writer.staging()
-                                .convert(
-                                        writer.quote(columns.get(i).name()),
-                                        columns.get(i).type(),
-                                        loaded.get(i).type())
-                        + " AS " + writer.quote(loaded.get(i).name())));
+        for (int i = 0; i < columns.size(); i++) {
+            values.add(named(writer.quote(columns.get(i).name()), columns.get(i).type(), loaded.get(i)));
+        }
         layout.metadata()
-                .forEach((kind, column) -> values.add(
-                        writer.staging().convert(kind.value(writer, paths, loadedAt), kind.type(writer), column.type())
-                                + " AS " + writer.quote(column.name())));
+                .forEach((kind, column) ->
+                        values.add(named(kind.value(writer, paths, loadedAt), kind.type(writer), column)));
         Stream.of(others).map(writer::quote).forEach(values::add);
         return "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table);
     }
-    /** Whether the proof could compare these types with the table's by value. Text that the engine parses has no such meaning. */
+
+    private String named(String value, ColumnType type, Column destination) {
+        return writer.staging().convert(value, type, destination.type()) + " AS " + writer.quote(destination.name());
+    }
+
+    /** Whether the proof can compare a staged type with the table's by value. It cannot for text that the engine parses. */
     static boolean canProve(ColumnType staged, ColumnType loaded) {
         return staged.equals(loaded) || Domain.of(staged, loaded) != Domain.TEXT_FORM;
     }
@@ -58,21 +58,19 @@ record StagedRows(
      * @param fates a query of file, row and fate for the rows to keep; null for all of them */
     StagedRows moveTo(TableReference kept, boolean numbered, @Nullable String fates) {
         List<Column> loaded = layout.loaded();
-        List<Column> provable = IntStream.range(0, columns.size())
-                .mapToObj(i -> canProve(columns.get(i).type(), loaded.get(i).type())
-                        ? columns.get(i)
-                        : new Column(columns.get(i).name(), loaded.get(i).type(), true))
-                .toList();
-        List<Column> all = new ArrayList<>(provable);
+        List<Column> provable = new ArrayList<>();
         List<String> values = new ArrayList<>();
-        IntStream.range(0, columns.size())
-                .forEach(i -> values.add(writer.staging()
-                        .convert(
-                                "s." + writer.quote(columns.get(i).name()),
-                                columns.get(i).type(),
-                                provable.get(i).type())));
+        for (int i = 0; i < columns.size(); i++) {
+            Column staged = columns.get(i);
+            ColumnType type = canProve(staged.type(), loaded.get(i).type())
+                    ? staged.type()
+                    : loaded.get(i).type();
+            provable.add(new Column(staged.name(), type, true));
+            values.add(writer.staging().convert("s." + writer.quote(staged.name()), staged.type(), type));
+        }
+        List<Column> all = new ArrayList<>(Source.withPosition(writer, provable, numbered));
         if (numbered) {
-            all.addAll(Source.position(writer));
+
             values.addAll(List.of("s." + writer.quote(Source.FILE), "s." + writer.quote(Source.ROW)));
         }
         if (fates != null) {
@@ -81,15 +79,10 @@ record StagedRows(
         }
         writer.tables().create(kept, all, List.of());
         writer.transaction().resumeAfterDdl();
-        writer.rows()
-                .insert(
-                        kept,
-                        all,
-                        "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table) + " s"
-                                + (fates == null
-                                        ? ""
-                                        : " JOIN (" + fates + ") f ON f.file_number = s." + writer.quote(Source.FILE)
-                                                + " AND f.row_in_file = s." + writer.quote(Source.ROW)));
+        String join = " JOIN (%s) f ON f.file_number = s.%s AND f.row_in_file = s.%s"
+                .formatted(fates, writer.quote(Source.FILE), writer.quote(Source.ROW));
+        String select = "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table) + " s";
+        writer.rows().insert(kept, all, fates == null ? select : select + join);
         writer.staging().expectJoins(kept);
         return new StagedRows(writer, layout, kept, provable, paths, loadedAt);
     }

@@ -26,16 +26,9 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
         structure.section("columns").members().forEach((name, column) -> {
             boolean isLong = column.plain() instanceof Map;
             Setting type = isLong ? column.allowOnly("type", "nullable", "tags").required("type") : column;
-            columns.put(
-                    Names.fold(name),
-                    new Column(
-                            name,
-                            type.parsedBy(PortableTypes::parse),
-                            !key.contains(name)
-                                    && (!isLong
-                                            || column.find("nullable")
-                                                    .map(Setting::flag)
-                                                    .orElse(true))));
+            boolean nullable = !key.contains(name)
+                    && (!isLong || column.find("nullable").map(Setting::flag).orElse(true));
+            columns.put(Names.fold(name), new Column(name, type.parsedBy(PortableTypes::parse), nullable));
             if (isLong && column.find("tags").isPresent()) {
                 columnTags.put(name, textsIn(column.section("tags")));
             }

@@ -109,8 +109,7 @@ public enum TableOperation {
                 copyColumn(
                         writer,
                         target,
-                        Target.columnAmong(
-                                target.columns(), request.required("from").text(), "from"),
+                        request.required("from").text(),
                         request.required("to").text());
             case DROP -> writer.tables().drop(table);
             default -> {
@@ -127,7 +126,8 @@ public enum TableOperation {
         }
     }
     /** The column is added if it is absent. */
-    private static void copyColumn(Writer writer, Target target, Column from, String name) {
+    private static void copyColumn(Writer writer, Target target, String original, String name) {
+        Column from = Target.columnAmong(target.columns(), original, "from");
         Optional<Column> present = new Names<>(target.columns(), Column::name).find(name);
         Column to = present.orElseGet(() -> new Column(writer.tables().newName(name), from.type(), true));
         String table = writer.nameOf(target.table());

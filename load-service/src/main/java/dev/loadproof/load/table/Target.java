@@ -7,6 +7,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
@@ -26,19 +27,15 @@ public record Target(TableReference table, Listing listing, List<Column> columns
             throw LoadproofException.invalid(
                     "The schema " + Listing.OWN_SCHEMA + " holds the load ledger. Choose another.");
         }
-        return existing.map(table ->
-                        new Target(table, listing, session.describe(table).columns()))
-                .orElseGet(() -> new Target(
-                        new TableReference(
-                                located.connection(),
-                                located.database(),
-                                listing.hasSchemaOf(named)
-                                        ? schema
-                                        : writer.tables().newName(schema),
-                                writer.tables().newName(named.table()),
-                                false),
-                        listing,
-                        List.of()));
+        if (existing.isPresent()) {
+            return new Target(
+                    existing.get(), listing, session.describe(existing.get()).columns());
+        }
+        TableDdl ddl = writer.tables();
+        String newSchema = listing.hasSchemaOf(named) ? schema : ddl.newName(schema);
+        TableReference table = new TableReference(
+                located.connection(), located.database(), newSchema, ddl.newName(named.table()), false);
+        return new Target(table, listing, List.of());
     }
 
     public boolean exists() {

@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 
 /** SQL that spells a DuckDB value as its {@link Domain} prescribes. Sessions run in UTC. */
 final class DuckDbSpelling {
-    private static final String UUID_SHAPE = "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
     private static final Pattern JSON_MEMBER = Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(JSON)\\b(?! )");
 
     private DuckDbSpelling() {}
@@ -34,7 +33,7 @@ final class DuckDbSpelling {
                 type.kind() == Kind.UUID
                         ? text(value)
                         : "CASE WHEN regexp_full_match(%1$s, '%2$s') THEN lower(%1$s) ELSE %1$s END"
-                                .formatted(text(value), UUID_SHAPE);
+                                .formatted(text(value), Domain.UUID_SHAPE);
             case DATE -> zoneless(value);
             case TIMESTAMP, INSTANT ->
                 type.kind() == Kind.TIMESTAMP && !operand.needsZone()
@@ -96,7 +95,7 @@ final class DuckDbSpelling {
         return "trim(regexp_replace(" + number + ", 'e.*|[^0-9]', '', 'g'), '0')";
     }
 
-    /** The fraction goes round the conversion, which would drop nanoseconds. */
+    /** The fraction is cut off and put back, since the conversion would drop nanoseconds. */
     private static String inUtc(Operand operand) {
         String own = text(operand.sql());
         String whole = "CAST(regexp_replace(%s, '[.][0-9]+', '') AS %s)"
@@ -142,7 +141,7 @@ final class DuckDbSpelling {
         return "replace(" + text + ", '+00', '')";
     }
 
-    /** The year tells the era, so that the value is printed only once. */
+    /** Testing the year is cheaper than printing the value to look for (BC). */
     private static String zoneless(String value) {
         return "CASE WHEN year(%s) < 1 THEN replace(%2$s, ' (BC)', '') || ' BC' ELSE %2$s END"
                 .formatted(value, text(value));

@@ -2,6 +2,7 @@ package dev.loadproof.warehouse.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.Engine;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SpillTable;
 import java.sql.SQLException;
@@ -13,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 final class DuckDbSpillTable implements SpillTable {
 
-    private final Session session;
+    private final Engine engine;
     private final DuckDBAppender appender;
 
     /** Both sides' readers add rows, each on its own thread. */
     private final Lock turn;
 
     DuckDbSpillTable(Session session, int columns) {
-        this.session = session;
+        engine = session.engine();
         session.update(IntStream.range(0, columns)
                 .mapToObj(i -> ", c" + i + " VARCHAR")
                 .collect(joining("", "CREATE TEMPORARY TABLE " + NAME + " (side INTEGER", ")")));
@@ -28,7 +29,7 @@ final class DuckDbSpillTable implements SpillTable {
             appender = session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", NAME);
             turn = appender.unsafeBreakThreadConfinement();
         } catch (SQLException e) {
-            throw session.engine().explain(e);
+            throw engine.explain(e);
         }
     }
 
@@ -42,7 +43,7 @@ final class DuckDbSpillTable implements SpillTable {
             }
             appender.endRow();
         } catch (SQLException e) {
-            throw session.engine().explain(e);
+            throw engine.explain(e);
         } finally {
             turn.unlock();
         }
@@ -55,7 +56,7 @@ final class DuckDbSpillTable implements SpillTable {
             appender.flush();
             appender.close();
         } catch (SQLException e) {
-            throw session.engine().explain(e);
+            throw engine.explain(e);
         } finally {
             turn.unlock();
         }

@@ -19,7 +19,7 @@ record DuckDbStaging(Statements sql) implements Staging {
         sql.run("INSERT INTO " + sql.nameOf(stage) + " " + rows);
     }
 
-    /** Enums, and the ranges of the timestamp types. */
+    /** An enum takes only its members, and a timestamp in nanoseconds only the years near 1970. */
     @Override
     public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
         boolean mayFail =

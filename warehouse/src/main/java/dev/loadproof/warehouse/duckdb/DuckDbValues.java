@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.SharedHash;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -18,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** DuckDB's hash, kept away from its blind spots. */
-final class DuckDbValues implements ValueSql, HashSql {
+final class DuckDbValues implements HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
     private static final int DIGITS_WITH_ROOM = 28;
 
@@ -36,11 +35,6 @@ final class DuckDbValues implements ValueSql, HashSql {
     @Override
     public String toTextSql(Operand operand) {
         return "(" + DuckDbSpelling.of(operand) + ") COLLATE \"binary\"";
-    }
-
-    @Override
-    public Optional<HashSql> hashes() {
-        return Optional.of(this);
     }
 
     /** Every DuckDB in this process is the one that the driver brings. */
@@ -79,14 +73,14 @@ final class DuckDbValues implements ValueSql, HashSql {
                         .toList())));
     }
 
-    /** One hash of all the words, then the texts. */
+    /** First one hash of all the values that fit in 64 bits, then each of the others as text. */
     private static List<String> partsOf(List<Operand> operands) {
-        StringJoiner words = new StringJoiner(", ", "hash(", ")").add("1");
+        StringJoiner narrow = new StringJoiner(", ", "hash(", ")").add("1");
         List<String> parts = new ArrayList<>();
         for (Operand operand : operands) {
-            asWord(operand).ifPresentOrElse(words::add, () -> parts.add(DuckDbSpelling.portable(operand)));
+            in64Bits(operand).ifPresentOrElse(narrow::add, () -> parts.add(DuckDbSpelling.portable(operand)));
         }
-        parts.add(0, words.toString());
+        parts.add(0, narrow.toString());
         return parts;
     }
 
@@ -110,13 +104,13 @@ final class DuckDbValues implements ValueSql, HashSql {
      * The value in a type of at most 64 bits that both sides reach without loss. Wider and nested types are hashed as
      * text, because DuckDB folds their parts together: 0 and -1 as HUGEINT hash alike, as do [] and [NULL].
      */
-    private static Optional<String> asWord(Operand operand) {
+    private static Optional<String> in64Bits(Operand operand) {
         ColumnType own = operand.type();
         ColumnType other = operand.otherType();
         boolean sameType = own.equals(other);
         return switch (operand.domain()) {
             case NUMBER ->
-                sameType && (own.kind() == Kind.BOOLEAN || fitsAWord(own))
+                sameType && (own.kind() == Kind.BOOLEAN || fits64Bits(own))
                         ? Optional.of(operand.sql())
                         : commonNumberType(own, other).map(type -> "CAST(" + operand.sql() + " AS " + type + ")");
             case DOUBLE -> Optional.of(DuckDbSpelling.asDouble(operand));
@@ -125,12 +119,12 @@ final class DuckDbValues implements ValueSql, HashSql {
         };
     }
 
-    private static boolean fitsAWord(ColumnType type) {
+    private static boolean fits64Bits(ColumnType type) {
         return type.isBounded() && type.size() <= (type.kind() == Kind.INTEGER ? Long.SIZE : DIGITS_IN_64_BITS);
     }
 
     private static Optional<String> commonNumberType(ColumnType one, ColumnType other) {
-        if (!fitsAWord(one) || !fitsAWord(other)) {
+        if (!fits64Bits(one) || !fits64Bits(other)) {
             return Optional.empty();
         }
         int scale = Math.max(one.scale(), other.scale());
@@ -147,9 +141,10 @@ final class DuckDbValues implements ValueSql, HashSql {
     @Override
     public Optional<String> exactSum(Operand operand) {
         ColumnType type = operand.type();
-        return type.isBounded() && type.size() <= (type.kind() == Kind.INTEGER ? Long.SIZE : DIGITS_WITH_ROOM)
-                ? Optional.of("sum(" + operand.sql() + ")")
-                : Optional.of("sum(" + operand.sql() + ")")
-                        .filter(sum -> type.kind() == Kind.DECIMAL && type.scale() > 0);
+        boolean hasRoom =
+                type.isBounded() && type.size() <= (type.kind() == Kind.INTEGER ? Long.SIZE : DIGITS_WITH_ROOM);
+        return HashSql.super
+                .exactSum(operand)
+                .filter(sum -> hasRoom || (type.kind() == Kind.DECIMAL && type.scale() > 0));
     }
 }

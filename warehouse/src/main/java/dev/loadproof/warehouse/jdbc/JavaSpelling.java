@@ -21,14 +21,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The Java twin of the dialects' SQL: spells a value as its {@link Domain} prescribes. */
+/** Spells a value as its {@link Domain} prescribes, which the other engines do in SQL. */
 final class JavaSpelling {
-    private static final Pattern UUID_SHAPE = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern UUID_SHAPE = Pattern.compile(Domain.UUID_SHAPE);
     private static final Pattern ISO_TIME = Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d)?[T ]?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)? ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?");
 
     private JavaSpelling() {}
-    /** A value that is not of its column's type, which SQLite allows, is spelled so that it equals only its like. */
+    /** A value that is not of its column's type, which SQLite allows, is spelled so that it equals only the same stray value. */
     static String of(Object value, Operand operand) {
         Domain domain = operand.domain();
         if (value instanceof byte[] bytes) {
@@ -106,31 +106,24 @@ final class JavaSpelling {
             return Optional.of(
                     moment(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), operand));
         }
-        return Optional.ofNullable(
-                        value instanceof LocalDate day
-                                ? day.atStartOfDay()
-                                : value instanceof LocalDateTime local ? local : null)
-                .map(local -> moment(
-                        operand.needsZone()
-                                ? local.atZone(operand.zone())
-                                        .withLaterOffsetAtOverlap()
-                                        .withZoneSameInstant(ZoneOffset.UTC)
-                                        .toLocalDateTime()
-                                : local,
-                        operand));
+        Object local = value instanceof LocalDate day ? day.atStartOfDay() : value;
+        if (!(local instanceof LocalDateTime zoneless)) {
+            return Optional.empty();
+        }
+        return operand.needsZone()
+                ? time(
+                        zoneless.atZone(operand.zone())
+                                .withLaterOffsetAtOverlap()
+                                .toOffsetDateTime(),
+                        operand)
+                : Optional.of(moment(zoneless, operand));
     }
 
     private static String moment(LocalDateTime moment, Operand operand) {
         int year = moment.getYear();
-        String day = (year > 0
-                        ? moment.toLocalDate().toString()
-                        : String.format(
-                                Locale.ROOT,
-                                "%04d-%02d-%02d",
-                                1 - year,
-                                moment.getMonthValue(),
-                                moment.getDayOfMonth()))
-                .replace("+", "");
+        String day = year > 0
+                ? moment.toLocalDate().toString().replace("+", "")
+                : String.format(Locale.ROOT, "%04d-%tm-%<td", 1 - year, moment);
         boolean isDay = operand.domain() == Domain.DATE && moment.toLocalTime().equals(LocalTime.MIDNIGHT);
         return day + (isDay ? "" : " " + clock(moment.toLocalTime())) + (year > 0 ? "" : " BC");
     }

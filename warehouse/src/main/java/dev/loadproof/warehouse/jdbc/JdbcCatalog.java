@@ -9,6 +9,7 @@ import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -28,13 +29,7 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
         String name = session.warehouse().name();
         Connection connection = session.connection();
         List<Listing.Entry> tables = new ArrayList<>();
-        try (ResultSet rows = connection
-                .getMetaData()
-                .getTables(
-                        vendor.isMySql() ? null : database == null ? connection.getCatalog() : database,
-                        null,
-                        "%",
-                        null)) {
+        try (ResultSet rows = connection.getMetaData().getTables(catalogOf(connection, database), null, "%", null)) {
             while (rows.next()) {
                 // What MySQL calls a database is a schema to everyone else.
                 String schema =
@@ -56,6 +51,10 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
         } catch (SQLException e) {
             throw session.engine().explain(e);
         }
+    }
+
+    private @Nullable String catalogOf(Connection connection, @Nullable String database) throws SQLException {
+        return vendor.isMySql() ? null : database == null ? connection.getCatalog() : database;
     }
 
     @Override
@@ -84,21 +83,10 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
         String sql = vendor == Vendor.SQLITE && from.startsWith("(")
                 ? "SELECT * FROM " + from + " t LIMIT 1"
                 : "SELECT * FROM " + from + " t WHERE 1 = 0";
-        return session.inspect(sql, result -> {
-            ResultSetMetaData meta = result.getMetaData();
-            List<Column> columns = new ArrayList<>();
-            for (int i = 1; i <= meta.getColumnCount(); i++) {
-                columns.add(new Column(
-                        meta.getColumnLabel(i),
-                        JdbcTypes.of(
-                                vendor,
-                                meta.getColumnType(i),
-                                meta.getColumnTypeName(i),
-                                meta.getPrecision(i),
-                                meta.getScale(i)),
-                        meta.isNullable(i) != ResultSetMetaData.columnNoNulls));
-            }
-            return columns;
+        return session.columnsOf(sql, (result, meta, i) -> {
+            ColumnType type = JdbcTypes.of(
+                    vendor, meta.getColumnType(i), meta.getColumnTypeName(i), meta.getPrecision(i), meta.getScale(i));
+            return new Column(meta.getColumnLabel(i), type, meta.isNullable(i) != ResultSetMetaData.columnNoNulls);
         });
     }
 

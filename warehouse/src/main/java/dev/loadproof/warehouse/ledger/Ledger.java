@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.Json;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Writer;
@@ -38,7 +39,7 @@ public final class Ledger {
         return listing.find(new TableReference(table.connection(), table.database(), Listing.OWN_SCHEMA, LOADS, false))
                 .isPresent();
     }
-    /** The last of its tables is the one that {@link #isIn} looks for. */
+    /** {@code loads} is created last, so that {@link #isIn} is true only of a whole ledger. */
     public void create(Writer writer) {
         writer.tables().createSchemaOf(own(LOADS));
         writer.sql()
@@ -59,7 +60,7 @@ public final class Ledger {
     public void lock(Writer writer) {
         writer.transaction().lock(name("tables"), tableKey);
     }
-    /** The rows of a load that its proof looks for. */
+    /** The table that holds a load's rows until its proof has found them in the target. */
     public TableReference proofRows(long sequence) {
         return derived("rows_", sequence);
     }
@@ -71,7 +72,7 @@ public final class Ledger {
     public TableReference state(long number) {
         return derived("state_", number);
     }
-    /** The numbers of this table's kept states, oldest first. */
+    /** The numbers of this table's kept snapshots, oldest first. */
     public List<Long> states(Listing listing) {
         return numbersOf("state_", listing);
     }
@@ -102,24 +103,19 @@ public final class Ledger {
     }
 
     public Optional<LedgerEntry> latest() {
-        return entries(
-                        "load_number = (SELECT max(load_number) FROM " + name(LOADS) + " WHERE table_name = ?)",
-                        tableKey)
-                .stream()
-                .findFirst();
+        return lastBy(Long.MAX_VALUE);
     }
+
     /** The last load that was committed by then. */
     public Optional<LedgerEntry> at(Instant time) {
-        return after(session.one(
-                                "SELECT coalesce(max(load_number), 0) FROM " + name(LOADS)
-                                        + " WHERE table_name = ? AND committed_at_millis <= ?",
-                                row -> row.getLong(1),
-                                tableKey,
-                                time.toEpochMilli())
-                        - 1)
-                .stream()
-                .findFirst()
-                .filter(entry -> !entry.committedAt().isAfter(time));
+        return lastBy(time.toEpochMilli());
+    }
+
+    private Optional<LedgerEntry> lastBy(long millis) {
+        String last =
+                "SELECT max(load_number) FROM " + name(LOADS) + " WHERE table_name = ? AND committed_at_millis <= ?";
+        return entries("load_number = (" + last + ")", tableKey, millis).stream()
+                .findFirst();
     }
     /** The loads after the one with that number, oldest first. */
     public List<LedgerEntry> after(long sequence) {
@@ -169,24 +165,17 @@ public final class Ledger {
     }
 
     public void noteCommit(long sequence, String queryId) {
-        session.update(
-                "UPDATE " + name(LOADS) + " SET query_id = ? WHERE table_name = ? AND load_number = ?",
-                queryId,
-                tableKey,
-                sequence);
+        String sql = "UPDATE " + name(LOADS) + " SET query_id = ? WHERE table_name = ? AND load_number = ?";
+        session.update(sql, queryId, tableKey, sequence);
     }
 
     public void noteProof(long sequence, LedgerEntry.Proof proof) {
+        String sql = "UPDATE %s SET verdict = ?, proved_at_millis = ? WHERE table_name = ? AND load_number = ?";
         session.update(
-                "UPDATE " + name(LOADS)
-                        + " SET verdict = ?, proved_at_millis = ? WHERE table_name = ? AND load_number = ?",
-                proof.verdict(),
-                proof.readAt().toEpochMilli(),
-                tableKey,
-                sequence);
+                sql.formatted(name(LOADS)), proof.verdict(), proof.readAt().toEpochMilli(), tableKey, sequence);
     }
 
-    private List<LedgerEntry> entries(String condition, Object value) {
+    private List<LedgerEntry> entries(String condition, Object... values) {
         Map<Long, List<LedgerEntry.LoadedFile>> files = new HashMap<>();
         String loads = name(LOADS) + " WHERE table_name = ? AND " + condition;
         List<LedgerEntry> entries = session.list(
@@ -206,8 +195,7 @@ public final class Ledger {
                         row.getString(10) == null
                                 ? null
                                 : new LedgerEntry.Proof(row.getString(10), Instant.ofEpochMilli(row.getLong(11)))),
-                tableKey,
-                value);
+                Stream.concat(Stream.of(tableKey), Stream.of(values)).toArray());
         if (!entries.isEmpty()) {
             session.forEach(
                     "SELECT load_number, path, checksum, skipped, rows_parsed, rows_inserted, rows_updated, rows_skipped, rows_rejected FROM "
@@ -231,12 +219,9 @@ public final class Ledger {
     }
 
     private TableReference own(String name) {
+        Dialect sql = session.dialect();
         return new TableReference(
-                table.connection(),
-                table.database(),
-                session.dialect().folded(Listing.OWN_SCHEMA),
-                session.dialect().folded(name),
-                false);
+                table.connection(), table.database(), sql.folded(Listing.OWN_SCHEMA), sql.folded(name), false);
     }
 
     private String name(String ledgerTable) {

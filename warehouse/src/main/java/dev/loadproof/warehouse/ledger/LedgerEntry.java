@@ -71,7 +71,7 @@ public record LedgerEntry(
     public boolean isProved() {
         return proof != null && proof.verdict.equals("MATCH");
     }
-    /** States are numbered so that there is room for one before each load. */
+    /** The number of the snapshot after this load. It is even; the odd one before is for the table as the load found it. */
     public long stateAfter() {
         return 2 * sequence;
     }

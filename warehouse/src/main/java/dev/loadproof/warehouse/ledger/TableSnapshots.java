@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** A table's past: by time travel where the engine has it, and elsewhere from the states that the load service keeps. */
+/** A table's past: by time travel where the engine has it, and elsewhere from the copies that the load service keeps. */
 public final class TableSnapshots {
     /** A point that can be compared.
      *
@@ -53,17 +53,14 @@ public final class TableSnapshots {
         long latest = Ledger.isIn(listing, table)
                 ? ledger.latest().map(LedgerEntry::sequence).orElse(0L)
                 : 0;
-        for (LedgerEntry load : latest == 0
-                ? List.<LedgerEntry>of()
-                : ledger.after(
-                        travels ? latest - MOST_LOADS_LISTED : kept.isEmpty() ? latest : (kept.get(0) - 1) / 2)) {
-            if (kept.contains(load.stateAfter() - 1)) {
+        if (latest == 0 || (!travels && kept.isEmpty())) {
+            return states;
+        }
+        for (LedgerEntry load : ledger.after(travels ? latest - MOST_LOADS_LISTED : (kept.get(0) - 1) / 2)) {
+            long before = load.stateAfter() - 1;
+            if (kept.contains(before)) {
                 states.add(
-                        0,
-                        stateOf(
-                                load,
-                                true,
-                                session.count(session.dialect().nameOf(ledger.state(load.stateAfter() - 1)))));
+                        0, stateOf(load, true, session.count(session.dialect().nameOf(ledger.state(before)))));
             }
             if (travels || kept.contains(load.stateAfter())) {
                 states.add(0, stateOf(load, false, load.rowsAfter()));

@@ -5,8 +5,6 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,9 +17,11 @@ public final class PortableTypes {
 
     public static ColumnType parse(String text) {
         Matcher parts = TYPE.matcher(text.strip().toUpperCase(Locale.ROOT));
-        String name = parts.matches() ? parts.group(1) : "";
-        int size = name.isEmpty() || parts.group(2) == null ? ColumnType.UNBOUNDED : Integer.parseInt(parts.group(2));
-        return switch (name) {
+        if (!parts.matches()) {
+            throw unknown(text);
+        }
+        int size = parts.group(2) == null ? ColumnType.UNBOUNDED : Integer.parseInt(parts.group(2));
+        return switch (parts.group(1)) {
             case "TEXT", "STRING", "VARCHAR", "CHARACTER VARYING" -> ColumnType.sized(Kind.TEXT, "VARCHAR", size, 0);
             case "CHAR", "CHARACTER" -> ColumnType.sized(Kind.PADDED_TEXT, "VARCHAR", Math.max(size, 1), 0);
             case "DECIMAL", "NUMERIC", "NUMBER" -> {
@@ -35,40 +35,15 @@ public final class PortableTypes {
                 NeutralTypes.parse(size > 6 ? "TIMESTAMP_NS" : "TIMESTAMP");
             case "TIMESTAMPTZ", "TIMESTAMP_TZ", "TIMESTAMP_LTZ", "TIMESTAMP WITH TIME ZONE" ->
                 NeutralTypes.parse(size > 6 ? "TIMESTAMPTZ_NS" : "TIMESTAMP WITH TIME ZONE");
-            case "TINYINT",
-                    "SMALLINT",
-                    "INTEGER",
-                    "BIGINT",
-                    "DOUBLE",
-                    "BOOLEAN",
-                    "DATE",
-                    "TIME",
-                    "UUID",
-                    "JSON",
-                    "BLOB",
-                    "INTERVAL" -> NeutralTypes.parse(name);
-            default ->
-                NeutralTypes.parse(Optional.ofNullable(Map.of(
-                                        "INT",
-                                        "INTEGER",
-                                        "FLOAT",
-                                        "DOUBLE",
-                                        "DOUBLE PRECISION",
-                                        "DOUBLE",
-                                        "REAL",
-                                        "FLOAT",
-                                        "BOOL",
-                                        "BOOLEAN",
-                                        "JSONB",
-                                        "JSON",
-                                        "VARIANT",
-                                        "JSON",
-                                        "BINARY",
-                                        "BLOB",
-                                        "BYTEA",
-                                        "BLOB")
-                                .get(name))
-                        .orElseThrow(() -> unknown(text)));
+            case "TINYINT", "SMALLINT", "BIGINT", "DATE", "TIME", "UUID", "INTERVAL" ->
+                NeutralTypes.parse(parts.group(1));
+            case "INTEGER", "INT" -> NeutralTypes.parse("INTEGER");
+            case "DOUBLE", "FLOAT", "DOUBLE PRECISION" -> NeutralTypes.parse("DOUBLE");
+            case "REAL" -> NeutralTypes.parse("FLOAT");
+            case "BOOLEAN", "BOOL" -> NeutralTypes.parse("BOOLEAN");
+            case "JSON", "JSONB", "VARIANT" -> NeutralTypes.parse("JSON");
+            case "BLOB", "BINARY", "BYTEA" -> NeutralTypes.parse("BLOB");
+            default -> throw unknown(text);
         };
     }
 

@@ -6,6 +6,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The files of one load, wherever they are. */
 public interface Source extends AutoCloseable {
@@ -36,8 +37,10 @@ public interface Source extends AutoCloseable {
     @Override
     void close();
 
-    static List<Column> position(Writer writer) {
+    /** The columns, followed by {@link #FILE} and {@link #ROW} if the rows are numbered. */
+    static List<Column> withPosition(Writer writer, List<Column> columns, boolean numbered) {
         ColumnType number = writer.tables().typeFor(NeutralTypes.parse("BIGINT"));
-        return List.of(new Column(FILE, number, true), new Column(ROW, number, true));
+        Stream<Column> position = Stream.of(FILE, ROW).map(name -> new Column(name, number, true));
+        return numbered ? Stream.concat(columns.stream(), position).toList() : columns;
     }
 }

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.jdbc.PgResultSet;
 
 /** Reads pg_catalog, which unlike information_schema also shows the columns that the user may not read. */
 final class PostgresCatalog implements Catalog {
@@ -104,28 +105,24 @@ final class PostgresCatalog implements Catalog {
     /** The driver's own names for types leave out their sizes and cost a query each, so the server is asked. */
     @Override
     public List<Column> describeQuery(Session session, String select) {
-        List<String> names = new ArrayList<>();
-        List<Long> types = new ArrayList<>();
-        List<Long> modifiers = session.inspect("SELECT * FROM (" + select + "\n) t LIMIT 0", result -> {
-            List<Long> found = new ArrayList<>();
-            ResultSetMetaData columns = result.getMetaData();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                names.add(columns.getColumnLabel(i));
-                types.add(Integer.toUnsignedLong(
-                        result.unwrap(org.postgresql.jdbc.PgResultSet.class).getColumnOID(i)));
-                found.add(modifierOf(columns, i));
-            }
-            return found;
-        });
+        record Field(String name, long type, long modifier) {}
+        List<Field> fields = session.columnsOf(
+                "SELECT * FROM (" + select + "\n) t LIMIT 0",
+                (result, meta, i) -> new Field(
+                        meta.getColumnLabel(i),
+                        Integer.toUnsignedLong(result.unwrap(PgResultSet.class).getColumnOID(i)),
+                        modifierOf(meta, i)));
         return session.list(
                 """
                 SELECT position, format_type(type::oid, modifier::int), typtype
                 FROM unnest(?::bigint[], ?::bigint[]) WITH ORDINALITY AS given (type, modifier, position)
                 JOIN pg_type ON pg_type.oid = type::oid ORDER BY position""",
                 row -> new Column(
-                        names.get(row.getInt(1) - 1), PostgresTypes.parse(row.getString(2), row.getString(3)), true),
-                types.toArray(Long[]::new),
-                modifiers.toArray(Long[]::new));
+                        fields.get(row.getInt(1) - 1).name,
+                        PostgresTypes.parse(row.getString(2), row.getString(3)),
+                        true),
+                fields.stream().map(Field::type).toArray(Long[]::new),
+                fields.stream().map(Field::modifier).toArray(Long[]::new));
     }
 
     private static long modifierOf(ResultSetMetaData columns, int column) throws SQLException {

@@ -9,7 +9,7 @@ import java.util.List;
 final class PostgresHashFunctions implements SharedHash.Functions {
     private static final String SAMPLE = "longer than a block";
 
-    /** Gives one row, which is true if this server hashes as we do. One with another byte order does not. */
+    /** Gives one row, which is true if this server hashes as {@link Lookup3} does. One with another byte order does not. */
     static final String PROBE =
             "SELECT hashtextextended('" + SAMPLE + "' COLLATE \"C\", 1) = " + new Lookup3().ofText(SAMPLE, 1);
 

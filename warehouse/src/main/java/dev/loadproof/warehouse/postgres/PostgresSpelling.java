@@ -7,7 +7,6 @@ import dev.loadproof.warehouse.types.Operand;
 
 /** SQL that spells a PostgreSQL value as its {@link Domain} prescribes. Sessions run in UTC, with ISO dates. */
 final class PostgresSpelling {
-    private static final String UUID_SHAPE = "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$";
 
     private PostgresSpelling() {}
 
@@ -25,8 +24,8 @@ final class PostgresSpelling {
             case UUID ->
                 type.kind() == Kind.UUID
                         ? text(value)
-                        : "CASE WHEN %1$s ~ '%2$s' THEN lower(%1$s) ELSE %1$s END"
-                                .formatted(text(value) + " COLLATE \"C\"", UUID_SHAPE);
+                        : "CASE WHEN %1$s ~ '^%2$s$' THEN lower(%1$s) ELSE %1$s END"
+                                .formatted(text(value) + " COLLATE \"C\"", Domain.UUID_SHAPE);
             case TIMESTAMP, INSTANT -> timestamp(operand);
             case UTC_TIME ->
                 text(

@@ -3,7 +3,6 @@ package dev.loadproof.warehouse.postgres;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
@@ -21,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL's hash functions, kept away from their blind spots. Each column has its own seed, the columns' hashes are
  * XORed, and the result is mixed once more, so that values cannot swap between rows.
  */
-final class PostgresValues implements ValueSql, HashSql {
+final class PostgresValues implements HashSql {
     private static final PostgresHashFunctions SQL = new PostgresHashFunctions();
 
     private volatile int version;
     private volatile String encoding = "";
-    private volatile boolean hashesAsWeDo;
+    private volatile boolean hashesAsLookup3;
 
     void learn(int serverVersion, @Nullable String serverEncoding, boolean passesProbe) {
-        hashesAsWeDo = passesProbe;
+        hashesAsLookup3 = passesProbe;
         encoding = String.valueOf(serverEncoding);
         version = serverVersion;
     }
@@ -37,11 +36,6 @@ final class PostgresValues implements ValueSql, HashSql {
     @Override
     public String toTextSql(Operand operand) {
         return "(" + PostgresSpelling.of(operand) + ") COLLATE \"C\"";
-    }
-
-    @Override
-    public Optional<HashSql> hashes() {
-        return Optional.of(this);
     }
 
     /** The encoding counts: UTF-8 that was misread as Latin-1 has the same bytes in a Latin-1 database. */
@@ -103,7 +97,7 @@ final class PostgresValues implements ValueSql, HashSql {
 
     @Override
     public Optional<SharedHash> shared() {
-        return hashesAsWeDo && encoding.equals("UTF8") ? Optional.of(new SharedHash(this, SQL)) : Optional.empty();
+        return hashesAsLookup3 && encoding.equals("UTF8") ? Optional.of(new SharedHash(this, SQL)) : Optional.empty();
     }
 
     @Override

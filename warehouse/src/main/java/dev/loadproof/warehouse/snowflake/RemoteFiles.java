@@ -15,12 +15,12 @@ import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.StringJoiner;
 
 /** Files that only Snowflake can reach. It reads them into a private table in their own types, where they are checked. With expressions, those are the only columns. */
 final class RemoteFiles implements Source {
@@ -120,7 +120,7 @@ final class RemoteFiles implements Source {
     public List<String> names() {
         return List.copyOf(types.keySet());
     }
-    /** Were nothing to match, COPY would load rows of NULLs. A list of files that is cut short says nothing. */
+    /** INFER_SCHEMA cuts long lists of files short, so a file that is in none of them is taken to have every column. */
     @Override
     public List<String> namesIn(String path) {
         String name = new File(path).getName();
@@ -137,25 +137,14 @@ final class RemoteFiles implements Source {
 
     @Override
     public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
-        List<Column> read = destinations.entrySet().stream()
-                .map(to -> new Column(
-                        to.getKey(),
-                        readAs(
-                                requireNonNull(types.get(to.getKey())),
-                                to.getValue().type()),
-                        true))
-                .toList();
+        List<Column> read = new ArrayList<>();
+        destinations.forEach((name, to) ->
+                read.add(new Column(name, readAs(requireNonNull(types.get(name)), to.type()), true)));
         List<Column> loaded = List.copyOf(destinations.values());
-        writer.tables()
-                .create(
-                        raw,
-                        Stream.concat(
-                                        read.stream(),
-                                        Stream.of(
-                                                new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true),
-                                                new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true)))
-                                .toList(),
-                        List.of());
+        List<Column> rawColumns = new ArrayList<>(read);
+        rawColumns.add(new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true));
+        rawColumns.add(new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true));
+        writer.tables().create(raw, rawColumns, List.of());
         List<CopyResult> copied = fileLists().stream()
                 .flatMap(list -> CopyResult.of(writer.sql(), copy(read, list)).stream())
                 .toList();
@@ -165,11 +154,10 @@ final class RemoteFiles implements Source {
         }
         RemoteRejects rejects = new RemoteRejects(writer, chosen, options.rejects(), read, loaded);
         rejects.collect(copied, raw, PATH, NUMBER, scratch);
-        List<Column> columns = IntStream.range(0, read.size())
-                .mapToObj(i -> new Column(loaded.get(i).name(), loaded.get(i).type(), true))
+        List<Column> columns = loaded.stream()
+                .map(column -> new Column(column.name(), column.type(), true))
                 .toList();
-        List<Column> all = Stream.concat(columns.stream(), numbered ? Source.position(writer).stream() : Stream.empty())
-                .toList();
+        List<Column> all = Source.withPosition(writer, columns, numbered);
         String file = writer
                 .sql()
                 .query(
@@ -179,23 +167,19 @@ final class RemoteFiles implements Source {
                 .stream()
                 .collect(joining("", "CASE " + PATH + " WHEN '' THEN 0", " END"));
         writer.tables().create(stage, all, List.of());
-        writer.rows()
-                .insert(
-                        stage,
-                        all,
-                        Stream.concat(
-                                        IntStream.range(0, read.size())
-                                                .mapToObj(i -> writer.staging()
-                                                        .convert(
-                                                                SnowflakeSql.name(read.get(i)
-                                                                        .name()),
-                                                                read.get(i).type(),
-                                                                loaded.get(i).type())),
-                                        numbered ? Stream.of(file, NUMBER) : Stream.empty())
-                                .collect(joining(
-                                        ", ",
-                                        "SELECT ",
-                                        " FROM " + writer.nameOf(raw) + " WHERE " + rejects.fault() + " IS NULL")));
+        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + writer.nameOf(raw));
+        for (int i = 0; i < read.size(); i++) {
+            Column from = read.get(i);
+            select.add(writer.staging()
+                    .convert(
+                            SnowflakeSql.name(from.name()),
+                            from.type(),
+                            loaded.get(i).type()));
+        }
+        if (numbered) {
+            select.add(file).add(NUMBER);
+        }
+        writer.rows().insert(stage, all, select + " WHERE " + rejects.fault() + " IS NULL");
         return new Staged(columns, rejects.parsed(), rejects.rejected());
     }
     /** Every timestamp is inferred as one without a zone, and 007 as a number. */
@@ -210,20 +194,16 @@ final class RemoteFiles implements Source {
     private String copy(List<Column> read, String list) {
         String rest = " FILES = " + list + " FILE_FORMAT = (FORMAT_NAME = " + SnowflakeSql.literal(format)
                 + ") ON_ERROR = CONTINUE FORCE = TRUE";
-        return "COPY INTO " + writer.nameOf(raw)
-                + (options.expressions().isEmpty()
-                        ? " FROM " + location.sql("") + rest
-                                + " MATCH_BY_COLUMN_NAME = CASE_SENSITIVE INCLUDE_METADATA = (" + PATH
-                                + " = METADATA$FILENAME, " + NUMBER + " = METADATA$FILE_ROW_NUMBER)"
-                        : read.stream()
-                                        .map(column -> requireNonNull(
-                                                options.expressions().get(column.name())))
-                                        .collect(joining(
-                                                ", ",
-                                                " FROM (SELECT ",
-                                                ", METADATA$FILENAME, METADATA$FILE_ROW_NUMBER FROM " + location.sql("")
-                                                        + ")"))
-                                + rest);
+        String into = "COPY INTO " + writer.nameOf(raw) + " FROM ";
+        if (options.expressions().isEmpty()) {
+            return into + location.sql("") + rest + " MATCH_BY_COLUMN_NAME = CASE_SENSITIVE INCLUDE_METADATA = (" + PATH
+                    + " = METADATA$FILENAME, " + NUMBER + " = METADATA$FILE_ROW_NUMBER)";
+        }
+        String values = read.stream()
+                .map(column -> requireNonNull(options.expressions().get(column.name())))
+                .collect(joining(", "));
+        return into + "(SELECT " + values + ", METADATA$FILENAME, METADATA$FILE_ROW_NUMBER FROM " + location.sql("")
+                + ")" + rest;
     }
 
     @Override

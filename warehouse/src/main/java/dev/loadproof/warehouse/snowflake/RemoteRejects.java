@@ -51,25 +51,30 @@ final class RemoteRejects {
 
     private String misfit(Column read, Column column) {
         String value = SnowflakeSql.name(read.name());
-        ColumnType from = read.type();
-        ColumnType to = column.type();
+
+        String changes = changes(value, read.type(), column.type());
+        return column.nullable() ? changes : value + " IS NULL OR " + changes;
+    }
+
+    private String changes(String value, ColumnType from, ColumnType to) {
         Domain domain = Domain.of(from, to);
+        if (to.kind().isText()) {
+            return to.isBounded() ? "LENGTH(" + value + ") > " + to.size() : "FALSE";
+        }
+        if (from.equals(to) || domain == Domain.STRUCTURE) {
+            return "FALSE";
+        }
+        if (from.kind() == Kind.DECIMAL && to.kind() == Kind.FLOAT) {
+            return SnowflakeSpelling.exceedsFloatDigits("TO_VARCHAR(" + value + ")");
+        }
         String converted = from.kind() == Kind.DECIMAL && to.kind() == Kind.DECIMAL
                 ? "TRY_CAST(TO_VARCHAR(" + value + ") AS " + to + ")"
                 : writer.staging().convert(value, from, to);
-        String changes = to.kind().isText()
-                ? to.isBounded() ? "LENGTH(" + value + ") > " + to.size() : "FALSE"
-                : from.equals(to) || domain == Domain.STRUCTURE
-                        ? "FALSE"
-                        // Up to 15 digits survive a float, and text is judged by whether it survives the way back.
-                        : from.kind() == Kind.DECIMAL && to.kind() == Kind.FLOAT
-                                ? "LENGTH(TRIM(REGEXP_REPLACE(TO_VARCHAR(" + value + "), '[^0-9]', ''), '0')) > 15"
-                                : domain == Domain.TEXT_FORM || !domain.hasOneSpelling()
-                                        ? writer.staging().convert(converted, to, from) + " IS DISTINCT FROM " + value
-                                        : SnowflakeSpelling.of(new Operand(value, from, to, domain))
-                                                + " IS DISTINCT FROM "
-                                                + SnowflakeSpelling.of(new Operand(converted, to, from, domain));
-        return column.nullable() ? changes : value + " IS NULL OR " + changes;
+        // Text is judged by whether it survives the way back.
+        return domain == Domain.TEXT_FORM || !domain.hasOneSpelling()
+                ? writer.staging().convert(converted, to, from) + " IS DISTINCT FROM " + value
+                : SnowflakeSpelling.of(new Operand(value, from, to, domain)) + " IS DISTINCT FROM "
+                        + SnowflakeSpelling.of(new Operand(converted, to, from, domain));
     }
     /** SQL for the place of the first column that a row does not fit, or NULL. */
     String fault() {
@@ -94,16 +99,11 @@ final class RemoteRejects {
                 .formatted(path, number, fault, writer.nameOf(raw));
         if (destination == null || writer.sql().isDryRun()) {
             copied.forEach(CopyResult::requireWhole);
-            writer.sql()
-                    .query(
-                            select + " LIMIT 1",
-                            row -> LoadproofException.invalid(
-                                    row.getString(1) + " row " + row.getLong(2) + ", column \""
-                                            + loaded.get(row.getInt(3)).name() + "\": " + reasonOf(row.getInt(3))
-                                            + ". Correct the file, or pass --on-error continue to set such rows aside."))
-                    .forEach(failure -> {
-                        throw failure;
-                    });
+            writer.sql().query(select + " LIMIT 1", row -> {
+                throw LoadproofException.invalid(row.getString(1) + " row " + row.getLong(2) + ", column \""
+                        + loaded.get(row.getInt(3)).name() + "\": " + reasonOf(row.getInt(3))
+                        + ". Correct the file, or pass --on-error continue to set such rows aside.");
+            });
             return;
         }
         try (RowsFile file = new RowsFile(destination, List.of("file", "line", "column", "reason"))) {

@@ -9,8 +9,6 @@ import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
-import java.sql.ResultSetMetaData;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -93,21 +91,11 @@ final class SnowflakeCatalog implements Catalog {
 
     @Override
     public List<Column> describeQuery(Session session, String select) {
-        return session.inspect("SELECT * FROM (" + select + "\n) t LIMIT 0", result -> {
-            ResultSetMetaData meta = result.getMetaData();
-            List<Column> columns = new ArrayList<>();
-            for (int i = 1; i <= meta.getColumnCount(); i++) {
-                String type = meta.getColumnTypeName(i).replaceFirst("^TIMESTAMP(?=[NLT])", "TIMESTAMP_");
-                columns.add(new Column(
-                        meta.getColumnLabel(i),
-                        SnowflakeTypes.of(
-                                type,
-                                meta.getPrecision(i) > 0 ? meta.getPrecision(i) : -1,
-                                meta.getScale(i),
-                                meta.getScale(i)),
-                        true));
-            }
-            return columns;
+        return session.columnsOf("SELECT * FROM (" + select + "\n) t LIMIT 0", (result, meta, i) -> {
+            String type = meta.getColumnTypeName(i).replaceFirst("^TIMESTAMP(?=[NLT])", "TIMESTAMP_");
+            int size = meta.getPrecision(i) > 0 ? meta.getPrecision(i) : -1;
+            return new Column(
+                    meta.getColumnLabel(i), SnowflakeTypes.of(type, size, meta.getScale(i), meta.getScale(i)), true);
         });
     }
 }

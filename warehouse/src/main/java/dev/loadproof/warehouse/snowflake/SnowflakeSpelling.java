@@ -1,12 +1,12 @@
 package dev.loadproof.warehouse.snowflake;
 
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
 
 /** SQL that spells a Snowflake value as its {@link Domain} prescribes, by explicit formats only. */
 final class SnowflakeSpelling {
-    private static final String UUID_SHAPE = "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
     private static final String DAY = "YYYY-MM-DD";
     private static final String CLOCK = "HH24:MI:SS.FF9";
 
@@ -21,7 +21,7 @@ final class SnowflakeSpelling {
                 kind == Kind.FLOAT ? floating(value) : exactNumber(value, type);
             case TEXT -> text(value);
             case PADDED_TEXT -> "RTRIM(" + text(value) + ", ' ')";
-            case UUID -> "IFF(REGEXP_LIKE(%1$s, '%2$s'), LOWER(%1$s), %1$s)".formatted(text(value), UUID_SHAPE);
+            case UUID -> "IFF(REGEXP_LIKE(%1$s, '%2$s'), LOWER(%1$s), %1$s)".formatted(text(value), Domain.UUID_SHAPE);
             case DATE -> "TO_CHAR(" + value + ", '" + DAY + "')";
             case TIMESTAMP, INSTANT -> trimmed(inUtc(operand), DAY + " " + CLOCK);
             case TIME, UTC_TIME -> trimmed(operand.needsZone() ? shifted(value, operand) : value, CLOCK);
@@ -83,5 +83,10 @@ final class SnowflakeSpelling {
   CASE WHEN %1$s = CAST('NaN' AS FLOAT) THEN 'NaN' WHEN %1$s = 0 THEN '0' WHEN %1$s = CAST('inf' AS FLOAT) THEN 'Infinity' \
   WHEN %1$s = CAST('-inf' AS FLOAT) THEN '-Infinity' ELSE TO_VARCHAR(CAST(%2$s AS NUMBER(18,0)) * 268435456 \
   + CAST(%3$s - %2$s * 268435456 AS NUMBER(18,0))) || 'p' || TO_VARCHAR(CAST(%4$s AS INTEGER) * 2) END""".formatted(value, high, whole, half);
+    }
+
+    /** A condition on a decimal's text. Up to 15 significant digits survive a float. */
+    static String exceedsFloatDigits(String digits) {
+        return "LENGTH(TRIM(REGEXP_REPLACE(" + digits + ", '[^0-9]', ''), '0')) > 15";
     }
 }

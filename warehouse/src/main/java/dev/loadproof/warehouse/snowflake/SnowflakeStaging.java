@@ -32,7 +32,7 @@ record SnowflakeStaging(Statements sql) implements Staging {
                 ? Optional.of(new RemoteFiles(writer, locations, options, beside, scratch))
                 : Optional.empty();
     }
-    /** A last field keeps a row of one NULL from being an empty line. */
+    /** A field 0 is appended to each row, so that a row of one NULL is not an empty line. */
     @Override
     public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
         String place = sql.nameOf(stage.sibling(stage.table() + "_FILES"));

@@ -3,7 +3,6 @@ package dev.loadproof.warehouse.snowflake;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
@@ -11,16 +10,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** HASH and HASH_AGG, over values in types for which Snowflake promises that equal values hash alike. */
-final class SnowflakeValues implements ValueSql, HashSql {
+final class SnowflakeValues implements HashSql {
     @Override
     public String toTextSql(Operand operand) {
         return SnowflakeSpelling.of(operand);
     }
 
-    @Override
-    public Optional<HashSql> hashes() {
-        return Optional.of(this);
-    }
     /** Two accounts can be on different releases. Should their hashes differ, that is a false alarm, which the diff clears. */
     @Override
     public String family(Warehouse warehouse) {
@@ -47,9 +42,9 @@ final class SnowflakeValues implements ValueSql, HashSql {
         String value = operand.sql();
         return switch (operand.domain()) {
             case NUMBER ->
-                operand.type().equals(operand.otherType())
-                        ? value
-                        : operand.type().kind() == Kind.BOOLEAN ? "CAST(" + value + " AS INTEGER)" : value;
+                operand.type().kind() == Kind.BOOLEAN && !operand.type().equals(operand.otherType())
+                        ? "CAST(" + value + " AS INTEGER)"
+                        : value;
             case DOUBLE -> "IFF(%1$s = 0, CAST(0 AS FLOAT), %1$s)".formatted(value);
             case TEXT, DATE, BINARY -> value;
             case TIME -> "CAST(" + value + " AS TIME(9))";
@@ -65,7 +60,7 @@ final class SnowflakeValues implements ValueSql, HashSql {
         if (operand.type().kind() == Kind.FLOAT) {
             return "IFF(%1$s = 0, CAST(0 AS FLOAT), %1$s), ''".formatted(operand.sql());
         }
-        String isLong = "LENGTH(TRIM(REGEXP_REPLACE(" + toTextSql(operand) + ", '[^0-9]', ''), '0')) > 15";
+        String isLong = SnowflakeSpelling.exceedsFloatDigits(toTextSql(operand));
         return "CAST(%1$s AS FLOAT), IFF(%2$s, %1$s, '')".formatted(toTextSql(operand), isLong);
     }
 
@@ -73,7 +68,7 @@ final class SnowflakeValues implements ValueSql, HashSql {
     public String bucketOf(String hash, int buckets) {
         return "ABS(MOD(" + hash + ", " + buckets + "))";
     }
-    /** There is no way to a float's bits. */
+    /** Snowflake has no function that gives a float's bits. */
     @Override
     public Optional<String> portableText(Operand operand) {
         return Optional.of(toTextSql(operand))

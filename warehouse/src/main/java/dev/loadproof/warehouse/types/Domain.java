@@ -42,6 +42,9 @@ public enum Domain {
     /** Whatever the engine prints. */
     TEXT_FORM;
 
+    /** A regular expression for a UUID as text, which every engine reads alike. */
+    public static final String UUID_SHAPE = "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
+
     public static Domain of(ColumnType source, ColumnType target) {
         Kind one = source.kind();
         Kind other = target.kind();

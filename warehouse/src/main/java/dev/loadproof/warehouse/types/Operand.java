@@ -6,7 +6,7 @@ import java.time.ZoneOffset;
 import java.util.OptionalInt;
 
 /**
- * One side of a pair of columns, as a dialect needs it.
+ * One side of a pair of columns, as an engine needs it to write SQL.
  *
  * @param sql an expression for the value
  * @param otherType of the column that it is compared with
