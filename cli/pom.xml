@@ -87,6 +87,10 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

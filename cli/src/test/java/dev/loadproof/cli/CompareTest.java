@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Verdict;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -146,6 +149,26 @@ class CompareTest {
                         "compare", csv, work.file("new/orders.csv", "ID;Zip;Total\n1;1234;1.5\n2;\"\";3.0\n"))
                 .only();
         assertThat(changed.columns()).containsExactly(new Result.ChangedColumn("zip", 2, null, null));
+    }
+
+    @Test
+    void aResultRecordsAnEncodingThatWasAssumed() throws IOException {
+        String text = "id,name\n1,Zoë\n";
+        String utf8 = work.file("utf8.csv", text);
+        String older = Files.writeString(Path.of(work.file("older.csv", "")), text, Charset.forName("windows-1252"))
+                .toString();
+
+        Result assumed = work.json("compare", utf8, older).only();
+
+        assertThat(assumed.verdict()).isEqualTo("MATCH");
+        assertThat(assumed.scope().options()).containsEntry("encoding", "windows-1252 (assumed)");
+        assertThat(assumed.warnings()).containsExactly("older.csv: the encoding is windows-1252 (--encoding).");
+        assertThat(work.json("compare", older, older, "--encoding", "windows-1252")
+                        .only()
+                        .scope()
+                        .options())
+                .doesNotContainKey("encoding");
+        assertThat(work.json("compare", utf8, utf8).only().scope().options()).doesNotContainKey("encoding");
     }
 
     @Test

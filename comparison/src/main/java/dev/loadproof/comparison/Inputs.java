@@ -22,6 +22,7 @@ import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.types.Column;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,6 +61,10 @@ public final class Inputs implements AutoCloseable {
             warnings.add("Time travel could not reach the point of the load, so the tables were read as they are now.");
         }
         return List.of(side(Role.SOURCE, relations.get(0)), side(Role.TARGET, relations.get(1)));
+    }
+
+    Optional<Charset> assumedEncoding() {
+        return files.stream().flatMap(file -> file.assumedEncoding().stream()).findFirst();
     }
 
     private List<Relation> relations() {

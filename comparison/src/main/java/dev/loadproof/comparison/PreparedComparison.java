@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -192,6 +193,9 @@ public record PreparedComparison(
     }
 
     private Scope scope(Coverage coverage) {
+        Map<String, String> options =
+                new TreeMap<>(disclosure.options(spec.options().recorded()));
+        inputs.assumedEncoding().ifPresent(encoding -> options.put("encoding", encoding + " (assumed)"));
         Scope.Part part = coverage instanceof Coverage.WholeTable ? Scope.Part.WHOLE_TABLE : Scope.Part.LOADED_ROWS;
         return new Scope(
                 depth().sample().isPresent() ? Scope.Part.SAMPLE : partitions != null ? Scope.Part.PARTITIONS : part,
@@ -200,7 +204,7 @@ public record PreparedComparison(
                 spec.files().stream().limit(LISTED_FILES).toList(),
                 partitions == null ? List.of() : disclosure.partitions(partitions),
                 inputs.arePinned(),
-                disclosure.options(spec.options().recorded()));
+                options);
     }
 
     /** The statements so far, with the option show-sql. */

@@ -8,7 +8,6 @@ import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.PlanRequest;
-import dev.loadproof.platform.RecentEntries;
 import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.events.OutcomeWriter;
@@ -29,11 +28,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.commons.collections4.map.LRUMap;
 
 /** Feeds the planner from its topics, giving each load an id and letting a repeated one pass unplanned. */
 final class PlanIntake {
     /** After a restart a repeat is planned again. Its pair's state knows it, and the store keeps the first verdict. */
-    private final Set<String> plannedRuns = Collections.newSetFromMap(new RecentEntries<>(100_000));
+    private final Set<String> plannedRuns = Collections.newSetFromMap(new LRUMap<>(100_000));
 
     private final Config config;
     private final Planner planner;

@@ -1,14 +1,14 @@
 package dev.loadproof.load;
 
-import dev.loadproof.platform.RecentEntries;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.collections4.map.LRUMap;
 
 /** The latest state of recent loads, which every instance learns from the status topic. */
 final class LoadStatuses {
-    private final Map<String, LoadSummary> byLoadId = new RecentEntries<>(200_000);
+    private final Map<String, LoadSummary> byLoadId = new LRUMap<>(200_000);
 
     /** A completed load stays completed, whatever a repeated request says. */
     synchronized void note(LoadStatusChanged status) {

@@ -1,5 +1,9 @@
 package dev.loadproof.cli.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
@@ -17,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,8 +34,6 @@ public final class RemoteClient implements Client {
     /** An announced load, and the run that checks it. */
     public record Announced(String loadId, String runId) {}
 
-    private static final long FIRST_PAUSE_MILLIS = 20;
-    private static final long LONGEST_PAUSE_MILLIS = 250;
     /** Long enough for a service to restart. */
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
 
@@ -154,29 +156,34 @@ public final class RemoteClient implements Client {
 
     /** What is not found yet is still on its way through Kafka. */
     private <T> T poll(String what, Supplier<Optional<T>> attempt) {
-        Instant lastAnswer = Instant.now();
-        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(pause + pause / 4, LONGEST_PAUSE_MILLIS)) {
-            try {
-                Optional<T> answer = attempt.get();
-                if (answer.isPresent()) {
-                    return answer.get();
-                }
-                lastAnswer = Instant.now();
-            } catch (LoadproofException e) {
-                if (e.category() == LoadproofException.Category.NOT_FOUND) {
-                    lastAnswer = Instant.now();
-                } else if (e.category() != LoadproofException.Category.UNAVAILABLE
-                        || hasPassed(lastAnswer, LONGEST_OUTAGE)) {
-                    throw e;
-                }
-            }
-            if (timeout != null && hasPassed(startedAt, timeout)) {
-                throw LoadproofException.unavailable(
+        RetryPolicy<Optional<T>> untilAnswered = RetryPolicy.<Optional<T>>builder()
+                .handleIf((answer, failure) -> failure == null && answer.isEmpty())
+                .abortIf((answer, failure) -> timeout != null && hasPassed(startedAt, timeout))
+                .withMaxRetries(-1)
+                .withBackoff(Duration.ofMillis(20), Duration.ofMillis(250), 1.25)
+                .build();
+        AtomicReference<Instant> lastReached = new AtomicReference<>(Instant.now());
+        return Failsafe.with(untilAnswered)
+                .get(() -> ask(attempt, lastReached))
+                .orElseThrow(() -> LoadproofException.unavailable(
                         "Gave up waiting for " + what
                                 + ". The services go on with it; loadproof runs list shows how far they are.",
-                        null);
+                        null));
+    }
+
+    private static <T> Optional<T> ask(Supplier<Optional<T>> attempt, AtomicReference<Instant> lastReached) {
+        try {
+            Optional<T> answer = attempt.get();
+            lastReached.set(Instant.now());
+            return answer;
+        } catch (LoadproofException e) {
+            if (e.category() == LoadproofException.Category.NOT_FOUND) {
+                lastReached.set(Instant.now());
+            } else if (e.category() != LoadproofException.Category.UNAVAILABLE
+                    || hasPassed(requireNonNull(lastReached.get()), LONGEST_OUTAGE)) {
+                throw e;
             }
-            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+            return Optional.empty();
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.loadproof.platform.control;
 
-import dev.loadproof.platform.RecentEntries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.collections4.map.LRUMap;
 
 /** Decides when work that met an outage is tried again, and when it is given up. A restart begins the count anew. */
 public final class Outages {
@@ -14,7 +14,7 @@ public final class Outages {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
     private final Duration limit;
-    private final Map<String, Instant> failingSince = new RecentEntries<>(200_000);
+    private final Map<String, Instant> failingSince = new LRUMap<>(200_000);
 
     public Outages(Duration limit) {
         this.limit = limit;
