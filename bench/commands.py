@@ -1,6 +1,7 @@
 """Whole commands: a load, the smallest comparison, and how time and memory grow."""
 
 import json
+import secrets
 import subprocess
 from pathlib import Path
 
@@ -92,3 +93,10 @@ def long_fault_suite() -> None:
     command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "verify"]
     time = seconds(lambda: subprocess.run(command, cwd=ROOT, check=True))
     print(f"The fault suite passed with 1,000 loads, in {time:.0f} s with its build", flush=True)
+
+
+def oracle_on_fresh_seeds() -> None:
+    seeds = ",".join(str(secrets.randbits(48)) for _ in range(20))
+    only = ["-pl", "comparison", "-Dtest=OraclePropertiesTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *only, f"-Dloadproof.oracle.seeds={seeds}", "test"], cwd=ROOT, check=True)
+    print(f"Every arrangement agreed with the oracle on the seeds {seeds}", flush=True)

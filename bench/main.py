@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "scaling": commands.scaling,
     "remote": remote.slow_warehouse,
     "faults": commands.long_fault_suite,
+    "oracle": commands.oracle_on_fresh_seeds,
 }
 
 if __name__ == "__main__":

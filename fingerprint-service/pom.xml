@@ -27,5 +27,10 @@
       <artifactId>loadproof-comparison</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.loadproof</groupId>
+      <artifactId>loadproof-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

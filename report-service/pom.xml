@@ -53,5 +53,10 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loadproof</groupId>
+      <artifactId>loadproof-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -38,7 +38,7 @@ class CompareTest {
                 "CREATE TABLE b.orders (ID INT, total DECIMAL(9,2), note TEXT)",
                 "INSERT INTO a.orders VALUES (1, 1, 'x'), (7, 1.98, NULL), (9, 3, 'lost'), (10, 4, 'y')",
                 "INSERT INTO b.orders VALUES (1, 1, 'x'), (7, 2, NULL), (10, 4, 'y'), (10, 4, 'y')");
-        Outcome outcome = work.json("compare", "WH:A.ORDERS", "wh:b.orders");
+        CommandResult outcome = work.json("compare", "WH:A.ORDERS", "wh:b.orders");
         Result result = outcome.only();
 
         assertThat(outcome.status()).isEqualTo(1);
@@ -81,7 +81,7 @@ class CompareTest {
                 "CREATE TABLE words AS SELECT 'a secret' AS w",
                 "CREATE TABLE a.failing (n INT)",
                 "CREATE VIEW b.failing AS SELECT CAST(w AS INT) AS n FROM words");
-        Outcome outcome = work.json("compare", "wh:a.*", "wh:b.*", "--exclude-tables", "tmp_*");
+        CommandResult outcome = work.json("compare", "wh:a.*", "wh:b.*", "--exclude-tables", "tmp_*");
 
         assertThat(outcome.status()).isEqualTo(2);
         assertThat(outcome.run().summary()).isEqualTo(Map.of("match", 60L, "mismatch", 2L, "error", 2L));
@@ -209,7 +209,8 @@ class CompareTest {
             serve diff                                | needs kafka.bootstrap-servers""")
     void answersAMistakeWithOneLine(String command, String complaint) {
         work.sql("CREATE TABLE a.t (id INT, v TEXT)", "CREATE TABLE b.t (id INT, v TEXT)");
-        (command.equals("load") ? Outcome.of(List.of(command)) : work.run(command.split(" "))).assertRefused(complaint);
+        (command.equals("load") ? CommandResult.of(List.of(command)) : work.run(command.split(" ")))
+                .assertRefused(complaint);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.Receiver;
 import dev.loadproof.testkit.TestBroker;
@@ -105,12 +106,13 @@ class ContinuousIT {
     }
 
     private void sql(String... statements) {
-        Workspace.execute(warehouse, statements);
+        Databases.execute(warehouse, statements);
     }
 
-    private Outcome remote(String... arguments) {
-        return Outcome.of(Stream.concat(Stream.of(arguments), Stream.of("--server", http.url(), "--format", "json"))
-                .toList());
+    private CommandResult remote(String... arguments) {
+        return CommandResult.of(
+                Stream.concat(Stream.of(arguments), Stream.of("--server", http.url(), "--format", "json"))
+                        .toList());
     }
 
     private String announce(String table, Map<String, ?> more) {
@@ -220,7 +222,7 @@ class ContinuousIT {
         String run = http.post("/api/v1/runs", Map.of("source", "wh:slow_a.*", "target", "wh:slow_b.*"))
                 .path("runId")
                 .asString();
-        IntConsumer queries = count -> eventually(() -> assertThat(Workspace.query(
+        IntConsumer queries = count -> eventually(() -> assertThat(Databases.query(
                         warehouse,
                         "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND application_name LIKE '%"
                                 + run + "'"))
@@ -241,7 +243,7 @@ class ContinuousIT {
                 .containsEntry("match", 1L);
         queries.accept(0);
         sql("UPDATE brake SET seconds = 0");
-        Outcome retried = remote("runs", "retry", run, "--wait");
+        CommandResult retried = remote("runs", "retry", run, "--wait");
         assertThat(retried.status()).isZero();
         assertThat(retried.run().results().get(0).readAt()).isEqualTo(fineAt);
     }
@@ -259,8 +261,9 @@ class ContinuousIT {
         sql("UPDATE b.private SET v = 'secret9' WHERE id = 1");
         for (List<String> flags :
                 List.of(List.<String>of(), List.of("--select", "id, v AS w"), List.of("--partition-by", "upper(v)"))) {
-            Outcome outcome = remote(Stream.concat(Stream.of("compare", "wh:a.private", "wh:b.private"), flags.stream())
-                    .toArray(String[]::new));
+            CommandResult outcome =
+                    remote(Stream.concat(Stream.of("compare", "wh:a.private", "wh:b.private"), flags.stream())
+                            .toArray(String[]::new));
             assertThat(outcome.status()).as(outcome.err()).isEqualTo(1);
             assertThat(outcome.out()).doesNotContainIgnoringCase("secret");
         }
@@ -322,7 +325,7 @@ class ContinuousIT {
         remote("load", "copy", "wh:raw.m", file, "--column", "v=(SELECT content FROM read_text('m.csv'))")
                 .assertRefused("may only read");
         eventually(() -> assertThat(
-                        Workspace.query(warehouse, "SELECT tablename FROM pg_tables WHERE schemaname = '_loadproof'"))
+                        Databases.query(warehouse, "SELECT tablename FROM pg_tables WHERE schemaname = '_loadproof'"))
                 .hasSize(3));
     }
 

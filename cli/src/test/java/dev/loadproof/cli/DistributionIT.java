@@ -30,7 +30,7 @@ class DistributionIT {
                         .awaitExit()
                         .status())
                 .isZero();
-        Outcome demo = new Launched(
+        CommandResult demo = new Launched(
                         folder, List.of(place.resolve("loadproof/loadproof").toString(), "demo", "--format", "json"))
                 .awaitExit();
 

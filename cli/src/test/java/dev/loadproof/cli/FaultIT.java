@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.cli.server.Ports;
 import dev.loadproof.schemas.Topic;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.LocalPostgres;
 import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
@@ -91,7 +92,7 @@ class FaultIT {
   registry: {url: "http://127.0.0.1:%d/registry"}
   pairs: {twins: {source: "wh:a.*", target: "wh:b.*", key: id, wait-for-twin: 1h, settle: 1s}}
   """.formatted(warehouse, port("kafka"), port("broker")));
-        Workspace.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
+        Databases.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
         work.file("right.csv", "id,v\n1,a\n2,b\n");
         work.file("wrong.csv", "id,v\n1,a\n2,B\n");
         List<String> all = Stream.of(List.of("broker"), SERVICES, List.of("fingerprint2"))
@@ -192,7 +193,7 @@ class FaultIT {
                     assertThat(found).hasSize(expected.size()).doesNotContainValue("WAITING");
                 });
         assertThat(found).isEqualTo(expected);
-        assertThat(Workspace.query(
+        assertThat(Databases.query(
                         warehouse,
                         IntStream.range(0, TABLES)
                                 .mapToObj(table -> "SELECT count(*) FROM a.t%d UNION ALL SELECT count(*) FROM b.t%1$d"

@@ -52,12 +52,12 @@ final class Launched implements AutoCloseable {
         return Documents.JSON.readTree(out);
     }
 
-    Outcome awaitExit() throws IOException, InterruptedException {
+    CommandResult awaitExit() throws IOException, InterruptedException {
         try {
             assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                     .as(Files.readString(err))
                     .isTrue();
-            return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
+            return new CommandResult(process.exitValue(), Files.readString(out), Files.readString(err));
         } finally {
             close();
         }

@@ -8,6 +8,7 @@ import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
@@ -80,14 +81,14 @@ class PipelineIT {
         broker.close();
     }
 
-    private Outcome remote(String... arguments) {
-        return Outcome.of(Stream.concat(
+    private CommandResult remote(String... arguments) {
+        return CommandResult.of(Stream.concat(
                         Stream.of(arguments), Stream.of("--server", http.url(), "--format", "json", "--timeout", "3m"))
                 .toList());
     }
 
     private void load(String table, Path file, String mode) {
-        Outcome outcome = remote("load", "copy", table, file.toString(), mode);
+        CommandResult outcome = remote("load", "copy", table, file.toString(), mode);
         assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
     }
 
@@ -96,7 +97,7 @@ class PipelineIT {
         Path parquet = work.folder().resolve(name + ".parquet");
         String missing =
                 List.of("planes.csv", "weather.csv").contains(csv.getFileName().toString()) ? "NA" : "";
-        Workspace.execute(
+        Databases.execute(
                 "jdbc:duckdb:",
                 "CREATE TABLE t AS FROM read_csv('%s', sample_size = -1, nullstr = '%s')".formatted(csv, missing),
                 "COPY (%s) TO '%s'".formatted(query, parquet));
@@ -187,7 +188,7 @@ class PipelineIT {
 
     @Test
     void speaksWithConfluentsOwnClient() throws Exception {
-        Outcome python = new Launched(
+        CommandResult python = new Launched(
                         work.folder(),
                         List.of(
                                 Needs.pythonWithConfluentKafka(),
@@ -236,8 +237,8 @@ class PipelineIT {
     void givesTheSameAnswerAsTheDirectCommand() {
         for (List<String> sides : List.of(
                 List.of("wh:a.*", "wh:b.*"), List.of("wh:wide_a", "wh:wide_b"), List.of("wh:a.t", "wh:b.absent"))) {
-            Outcome through = remote("compare", sides.get(0), sides.get(1));
-            Outcome direct = Outcome.of(List.of(
+            CommandResult through = remote("compare", sides.get(0), sides.get(1));
+            CommandResult direct = CommandResult.of(List.of(
                     "compare",
                     sides.get(0),
                     sides.get(1),

@@ -66,7 +66,7 @@ class ReleaseClientsIT {
     /** Returns what the release's command printed. */
     private String command(int status, String words) throws Exception {
         String[] arguments = (words + " --timeout 1m --server " + server.http().url()).split(" ", -1);
-        Outcome outcome = release.launch(folder, arguments).awaitExit();
+        CommandResult outcome = release.launch(folder, arguments).awaitExit();
         assertThat(outcome.status()).as("%s: %s", words, outcome).isEqualTo(status);
         return outcome.out() + outcome.err();
     }
@@ -160,7 +160,7 @@ class ReleaseClientsIT {
                                 source))
                 .isZero();
 
-        Outcome outcome = new Launched(
+        CommandResult outcome = new Launched(
                         folder,
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java")

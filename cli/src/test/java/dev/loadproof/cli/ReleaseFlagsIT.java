@@ -40,8 +40,8 @@ class ReleaseFlagsIT {
             });
             assertThat(offered).contains("compare --key=", "load copy --full-refresh", "runs retry --wait", "up -h");
 
-            offered.removeAll(
-                    flagsUnder(List.of(), arguments -> Outcome.of(arguments).out()));
+            offered.removeAll(flagsUnder(
+                    List.of(), arguments -> CommandResult.of(arguments).out()));
             assertThat(offered).as("flags that are gone").isEmpty();
         }
     }

@@ -7,6 +7,7 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.run.Origin;
@@ -19,10 +20,10 @@ import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.Yaml;
 
-/** Runs the stages over some databases, and keeps their events. */
+/** Runs a configured pair through the planner and the other stages. */
 final class Rig {
     final List<Object> events = Collections.synchronizedList(new ArrayList<>());
-    Runnable beforeTheDiff = () -> {};
+
     private final List<Database> databases;
 
     Rig(Map<String, String> urls) {
@@ -47,10 +48,10 @@ final class Rig {
                     .plan("run", new Origin.Asked("pair", null, null, Map.of(), null));
             events.addAll(plan.ended());
             new Fingerprinter(warehouses, config.fingerprint()).fingerprint(plan.scans(), ref -> false, events::addAll);
-            beforeTheDiff.run();
+
             new Explainer(warehouses, 2, null).explain(all(SuspectedMismatch.class), ref -> false, events::addAll);
         }
-        return all(dev.loadproof.model.outcome.Outcome.class).stream()
+        return all(Outcome.class).stream()
                 .map(Results::of)
                 .sorted(Result.BY_NAME)
                 .toList();
@@ -61,10 +62,5 @@ final class Rig {
                 .filter(type::isInstance)
                 .map(type::cast)
                 .toList();
-    }
-
-    boolean neededTheDiff(Result result) {
-        return all(SuspectedMismatch.class).stream()
-                .anyMatch(mismatch -> mismatch.ref().comparisonId().equals(result.comparisonId()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadproof.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What the documentation says Snowflake may answer, replayed to the real driver. */
 class SnowflakeProtocolIT {
@@ -60,10 +62,24 @@ class SnowflakeProtocolIT {
         server.reset();
     }
 
-    private Outcome run(String... arguments) {
-        return Outcome.of(
+    private CommandResult run(String... arguments) {
+        return CommandResult.of(
                 Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url, "--format", "json"))
                         .toList());
+    }
+
+    /** Parsed, inserted, updated, skipped, rejected and deleted, of a load that was proved. */
+    private static String counts(CommandResult result) {
+        assertThat(result.status()).as(result.err() + result.out()).isZero();
+        JsonNode load = result.json().path("load");
+        load.path("files")
+                .forEach(file -> assertThat(Stream.of("Inserted", "Updated", "Skipped", "Rejected")
+                                .mapToLong(count -> file.path("rows" + count).asLong())
+                                .sum())
+                        .isEqualTo(file.path("rowsParsed").asLong()));
+        return Stream.of("Parsed", "Inserted", "Updated", "Skipped", "Rejected", "Deleted")
+                .map(count -> load.path("rows" + count).asString())
+                .collect(joining(" "));
     }
 
     @Test
@@ -91,7 +107,9 @@ class SnowflakeProtocolIT {
             }
             return null;
         });
-        assertThat(DialectContract.counts(rig.compare("wh:a", "wh:b", ""))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+        assertThat(rig.compare("wh:a", "wh:b", ""))
+                .extracting(Result::verdict, Result::rows)
+                .containsExactly("MISMATCH", new Result.Rows(1, 1, 0, 0, 1, 0, 0, true));
         assertThat(engine.query(url, "SELECT v FROM b")).containsExactly("x");
     }
 
@@ -233,7 +251,7 @@ class SnowflakeProtocolIT {
         server.account().bucket("s3://bucket/", folder.resolve("bucket"));
     }
 
-    private Outcome fromBucket(String path, String... flags) {
+    private CommandResult fromBucket(String path, String... flags) {
         return run(Stream.concat(
                         Stream.of("load", "copy", "wh:b", "s3://bucket/" + path, "--storage-integration", "lake"),
                         Stream.of(flags))
@@ -243,11 +261,11 @@ class SnowflakeProtocolIT {
     @Test
     void loadsFromABucketAndFromAStage() {
         bucket();
-        assertThat(LoaderContract.counts(fromBucket("in/a.csv", "--metadata"))).isEqualTo("2 2 0 0 0 0");
-        assertThat(LoaderContract.counts(fromBucket("in/a.csv"))).isEqualTo("0 0 0 0 0 0");
+        assertThat(counts(fromBucket("in/a.csv", "--metadata"))).isEqualTo("2 2 0 0 0 0");
+        assertThat(counts(fromBucket("in/a.csv"))).isEqualTo("0 0 0 0 0 0");
         assertThat(server.queries("MATCH_BY_COLUMN_NAME")).hasSize(1);
         engine.execute(url, "CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
-        assertThat(LoaderContract.counts(run(
+        assertThat(counts(run(
                         "load",
                         "merge",
                         "wh:b",
@@ -262,7 +280,7 @@ class SnowflakeProtocolIT {
                         "v=$1:body.v::varchar")))
                 .isEqualTo("1 1 0 0 0 0");
         fromBucket("odd/").assertRefused("c.csv row 1, column \"ID\"");
-        assertThat(LoaderContract.counts(fromBucket(
+        assertThat(counts(fromBucket(
                         "odd/*.csv",
                         "--on-error",
                         "continue",
@@ -286,7 +304,7 @@ class SnowflakeProtocolIT {
                         "Numeric value 'secret' is not recognized",
                         3,
                         "ID"))));
-        Outcome partial = fromBucket("in/a.csv");
+        CommandResult partial = fromBucket("in/a.csv");
         partial.assertRefused("line 3", "1 of its 2 rows");
         assertThat(partial.only().error()).doesNotContain("secret");
         server.script("COPY INTO", 1, sql -> Reply.copied(List.of()));

@@ -3,6 +3,7 @@ package dev.loadproof.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ final class UnreadEvents {
                   unread: {source: "wh:c.*", target: "wh:d.*", key: id, exclude: [note], settle: 100ms}
                 """.formatted(warehouse));
         // The load is to fail for now, so that it is still to be done afterwards.
-        Workspace.execute(warehouse, "CREATE SCHEMA c; CREATE SCHEMA d; CREATE TABLE raw.queued (id date)");
+        Databases.execute(warehouse, "CREATE SCHEMA c; CREATE SCHEMA d; CREATE TABLE raw.queued (id date)");
         STAGES.keySet().forEach(table -> createTwins(warehouse, table));
 
         Map<String, JsonNode> results = new TreeMap<>();
@@ -98,12 +99,12 @@ final class UnreadEvents {
             aside.awaitLoad(QUEUED_LOAD, "FAILED");
             copy(aside, "load-requested", QUEUED_LOAD);
         }
-        Workspace.execute(warehouse, "DROP TABLE raw.queued");
+        Databases.execute(warehouse, "DROP TABLE raw.queued");
         return results;
     }
 
     private static void createTwins(String warehouse, String table) {
-        Workspace.execute(
+        Databases.execute(
                 warehouse,
                 "CREATE TABLE c." + table
                         + " AS FROM (VALUES (1, 'a', 'x'), (2, 'b', 'x'), (3, 'c', 'x')) t(id, v, note)",

@@ -4,6 +4,7 @@ import static dev.loadproof.cli.UpServer.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.Receiver;
 import dev.loadproof.testkit.TestBroker;
 import java.nio.file.Files;
@@ -70,7 +71,7 @@ abstract class UpgradeContract {
                   twins: {source: "wh:a.*", target: "wh:b.*", key: id, wait-for-twin: 1h, settle: 100ms}
                   unread: {source: "wh:c.*", target: "wh:d.*", key: id, exclude: [note], settle: 100ms}
                 """.formatted(warehouse, newStore(), receiver.url()));
-        Workspace.execute(
+        Databases.execute(
                 warehouse,
                 "CREATE SCHEMA a; CREATE SCHEMA b; CREATE SCHEMA x; CREATE SCHEMA y",
                 "CREATE VIEW x.slow AS " + slowQuery(),
@@ -81,7 +82,7 @@ abstract class UpgradeContract {
         try (UpServer old = UpServer.of(release, folder, "loadproof.yml")) {
             documents = documentsOf(old, work(old));
         }
-        Workspace.execute(warehouse, "CREATE OR REPLACE VIEW x.slow AS SELECT 1 AS id", "UPDATE y.fixed SET id = 1");
+        Databases.execute(warehouse, "CREATE OR REPLACE VIEW x.slow AS SELECT 1 AS id", "UPDATE y.fixed SET id = 1");
         betweenVersions(folder, warehouse);
 
         server = UpServer.current(folder);

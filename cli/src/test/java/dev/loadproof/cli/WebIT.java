@@ -8,6 +8,7 @@ import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.Databases;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -241,7 +242,7 @@ class WebIT {
         String store = "jdbc:sqlite:" + folder.resolve("data/report.db") + "?busy_timeout=30000";
         Map.of("expires_at = 0", 410, "limits = 'earlier ones'", 409).forEach((change, status) -> {
             JsonNode prepared = expect(200, prepare(as("cy"), "wh:a.same", "wh:b.same"));
-            Workspace.execute(
+            Databases.execute(
                     store,
                     "UPDATE confirmation SET %s WHERE run_id = '%s'"
                             .formatted(change, prepared.path("confirmation").asString()));

@@ -16,20 +16,12 @@ record Workspace(Path folder) {
     }
 
     void sql(String... statements) {
-        execute(url(), statements);
-    }
-
-    static void execute(String url, String... statements) {
-        Databases.execute(url, statements);
+        Databases.execute(url(), statements);
     }
 
     /** The first column of the query's rows, as text. */
     List<String> query(String sql) {
-        return query(url(), sql);
-    }
-
-    static List<String> query(String url, String sql) {
-        return Databases.query(url, sql);
+        return Databases.query(url(), sql);
     }
 
     /** Writes a file and returns its path. */
@@ -42,12 +34,12 @@ record Workspace(Path folder) {
         }
     }
 
-    Outcome run(String... arguments) {
-        return Outcome.of(Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url()))
+    CommandResult run(String... arguments) {
+        return CommandResult.of(Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url()))
                 .toList());
     }
 
-    Outcome json(String... arguments) {
+    CommandResult json(String... arguments) {
         return run(Stream.concat(Stream.of(arguments), Stream.of("--format", "json"))
                 .toArray(String[]::new));
     }

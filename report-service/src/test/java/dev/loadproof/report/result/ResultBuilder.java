@@ -22,8 +22,8 @@ final class ResultBuilder {
         return ending("MISMATCH");
     }
 
-    ResultBuilder with(String member, String value) {
-        document.put(member, value);
+    ResultBuilder with(String member, Object value) {
+        document.set(member, Documents.JSON.valueToTree(value));
         return this;
     }
 

@@ -1,14 +1,15 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
+import static dev.loadproof.comparison.Compared.counts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.loadproof.config.Names;
-import dev.loadproof.model.outcome.SuspectedMismatch;
-import dev.loadproof.report.result.Evidence;
-import dev.loadproof.report.result.Result;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.MismatchKind;
+import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,18 +63,8 @@ abstract class DialectContract {
                 "INSERT INTO b VALUES " + target);
     }
 
-    Result compare(String options) {
+    Compared compare(String options) {
         return rig.compare("wh:a", "wh:b", options);
-    }
-
-    static String counts(Result result) {
-        assertThat(result.error()).isNull();
-        Result.Rows rows = result.rows();
-        assertThat(rows.unchanged() + rows.accepted() + rows.changed())
-                .isEqualTo(rows.source() - rows.removed())
-                .isEqualTo(rows.target() - rows.added());
-        return result.verdict() + " ok" + rows.accepted() + " ~" + rows.changed() + " +" + rows.added() + " -"
-                + rows.removed() + (rows.exact() ? "" : " at least");
     }
 
     void manyRows(int count, String targetValue) {
@@ -116,9 +107,9 @@ abstract class DialectContract {
     @ValueSource(strings = {"native", "portable", "streamed"})
     void findsAFewChangesAmongManyRows(String strategy) {
         manyRows(30_000, "CASE WHEN mod(id, 5000) = 7 THEN -1 ELSE v END");
-        Result result = compare("{strategy: " + strategy + "}");
+        Compared result = compare("{strategy: " + strategy + "}");
         assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~6 +0 -0");
-        assertThat(result.keyOrigin()).isEqualTo("INFERRED");
+        assertThat(result.keyOrigin()).isEqualTo(UsedKey.Origin.INFERRED);
         assertThat(result.differences().get(1).key().values()).containsExactly("5007");
     }
 
@@ -126,17 +117,17 @@ abstract class DialectContract {
     @ValueSource(strings = {"native", "streamed"})
     void countsExactlyWhenEveryRowDiffers(String strategy) {
         manyRows(50_000, "v + 1");
-        Result result = compare("{strategy: " + strategy + ", max-differences: 5}");
+        Compared result = compare("{strategy: " + strategy + ", max-differences: 5}");
         assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~50000 +0 -0");
         assertThat(result.differences()).hasSize(5);
-        assertThat(result.differencesTruncated()).isTrue();
+        assertThat(result.mismatch().listIsCut()).isTrue();
     }
 
     @Test
     void stopsEarlyOrRefusesALongList() {
         manyRows(9000, "v + 1");
         assertThat(counts(compare("{stop-after: 10}"))).isEqualTo("MISMATCH ok0 ~10 +0 -0 at least");
-        Result refused = compare("{on-too-many: fail}");
+        Compared refused = compare("{on-too-many: fail}");
         assertThat(refused.error()).contains("9000 rows differ", "max-differences");
         assertThat(refused.differences()).isEmpty();
     }
@@ -145,11 +136,11 @@ abstract class DialectContract {
     void normalizedRowsAreAcceptedAndTheRuleIsCredited() {
         tables("id int, sku text", "(1,'ab'),(2,'CD'),(3,'ef')", "(1,'AB'),(2,'CD'),(3,'XX')");
         for (String key : List.of("[id]", "[sku]", "[]")) {
-            Result result =
+            Compared result =
                     compare("{key: " + key + ", normalize: [{column: sku, source: 'upper({})', target: '{}'}]}");
             assertThat(counts(result))
                     .isEqualTo(key.equals("[id]") ? "MISMATCH ok1 ~1 +0 -0" : "MISMATCH ok1 ~0 +1 -1");
-            assertThat(result.rules()).extracting(Result.Rule::excused).containsExactly(1L);
+            assertThat(result.details().rules().values()).containsExactly(1L);
         }
     }
 
@@ -169,10 +160,10 @@ abstract class DialectContract {
         String rules =
                 "{column: x, within: 0.001}, {type: timestamp, within: 2s}, {column-pattern: _note$, source: null, target: ''}";
         assertThat(counts(compare("{key: id, accept: [" + rules + "]}"))).isEqualTo("MISMATCH ok1 ~1 +0 -0");
-        Result cleared = compare("{key: id, accept: [" + rules + ", {type: number, within-relative: 0.01}]}");
+        Compared cleared = compare("{key: id, accept: [" + rules + ", {type: number, within-relative: 0.01}]}");
         assertThat(counts(cleared)).isEqualTo("MATCH ok2 ~0 +0 -0");
-        assertThat(rig.all(SuspectedMismatch.class).get(0).provisional()).isTrue();
-        assertThat(cleared.rules()).extracting(Result.Rule::excused).containsExactly(1L, 1L, 1L, 1L);
+        assertThat(cleared.suspicion().provisional()).isTrue();
+        assertThat(cleared.details().rules().values()).containsExactly(1L, 1L, 1L, 1L);
     }
 
     @ParameterizedTest
@@ -222,27 +213,27 @@ abstract class DialectContract {
                 "id int, at_time timestamp, amount decimal(9,2), ratio double precision, memo text",
                 "(1,'2025-03-01 10:00:00',1.5,0.1,'a'),(2,'2025-03-02 10:00:00',2.5,0.2,'b'),(3,null,1,0.3,'c'),(4,'2025-03-04 00:00:00',1,0,'d')",
                 "(1,'2025-03-01 10:00:00',1.5,0.1000001,'a'),(2,'2025-03-02 10:00:00',2.51,0.2,'b'),(3,null,1,0.3,'c')");
-        Result result = compare("{levels: [schema, metrics], partition-by: at_time}");
-        assertThat(result.kinds()).containsExactly("METRICS");
+        Compared result = compare("{levels: [schema, metrics], partition-by: at_time}");
+        assertThat(result.kinds()).containsExactly(MismatchKind.METRICS);
         assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~0 +0 -1 at least");
-        assertThat(result.partitions())
+        assertThat(result.values().partitions())
                 .containsExactly(
-                        new Evidence.Partition("2025-03-02", "DIFFERENT", 1, 1),
-                        new Evidence.Partition("2025-03-04", "SOURCE_ONLY", 1, 0));
-        assertThat(result.metrics())
+                        new CellValues.Partition("2025-03-02", CellValues.Status.DIFFERENT, 1, 1),
+                        new CellValues.Partition("2025-03-04", CellValues.Status.SOURCE_ONLY, 1, 0));
+        assertThat(result.values().metrics())
                 .filteredOn(metric -> !metric.ofPartition() && "amount".equalsIgnoreCase(metric.column()))
-                .extracting(Evidence.Metric::name)
+                .extracting(CellValues.Metric::name)
                 .containsExactly("nulls", "distinct", "min", "max", "sum", "mean", "variance", "stddev");
-        assertThat(result.metrics())
+        assertThat(result.values().metrics())
                 .filteredOn(metric -> !metric.ofPartition()
                         && metric.name().equals("sum")
                         && "amount".equalsIgnoreCase(metric.column()))
-                .extracting(Evidence.Metric::source, Evidence.Metric::target)
+                .extracting(CellValues.Metric::source, CellValues.Metric::target)
                 .containsExactly(tuple("6.00", "5.01"));
         assertThat(compare("{levels: metrics, where: id < 4, tolerance: 0.05}").verdict())
                 .isEqualTo("UNPROVEN");
-        assertThat(compare("{key: id, partition-by: at_time}").partitions())
-                .extracting(Evidence.Partition::value)
+        assertThat(compare("{key: id, partition-by: at_time}").values().partitions())
+                .extracting(CellValues.Partition::value)
                 .containsExactly("2025-03-01", "2025-03-02", "2025-03-04");
     }
 
@@ -258,16 +249,17 @@ abstract class DialectContract {
         assertThat(compare(
                                 "{levels: metrics, metrics: [{name: weighted, sql: \"sum(CASE WHEN v = 'a' THEN id END)\"}]}")
                         .kinds())
-                .containsExactly("METRICS");
+                .containsExactly(MismatchKind.METRICS);
     }
 
     @Test
-    void aMaskKeepsValuesOutOfEveryEvent() {
+    void aMaskKeepsValuesOutOfWhatEitherStageGives() {
         tables("id int, email text", "(1,'secret1'),(2,'secret2'),(3,'secret2')", "(1,'SECRET1')");
         for (String options :
                 List.of("{key: id, mask: email, partition-by: email}", "{max-differences: 0, partition-by: email}")) {
-            assertThat(compare(options).verdict()).isEqualTo("MISMATCH");
-            assertThat(rig.events.toString()).doesNotContainIgnoringCase("secret");
+            Compared result = compare(options);
+            assertThat(result.verdict()).isEqualTo("MISMATCH");
+            assertThat(result.toString()).doesNotContainIgnoringCase("secret");
         }
     }
 
@@ -285,19 +277,19 @@ abstract class DialectContract {
     @Test
     void aLenientSchemaOnlyWarns() {
         sql("CREATE TABLE a (id int, v decimal(12,2))", "CREATE TABLE b (id int, v decimal(6,2))");
-        assertThat(compare("").kinds()).containsExactly("SCHEMA");
+        assertThat(compare("").kinds()).containsExactly(MismatchKind.SCHEMA);
         assertThat(compare("{schema: lenient}").verdict()).isEqualTo("MATCH");
     }
 
     @Test
     void theShownStatementsRunAgain() {
         tables("id int, v text", "(1,'a')", "(1,'b')");
-        Result result = compare("{key: id, show-sql: true}");
-        assertThat(result.statements()).hasSizeGreaterThan(2);
-        assertThat(result.sql()).hasSize(1);
+        Compared result = compare("{key: id, show-sql: true}");
+        assertThat(result.details().statements()).hasSizeGreaterThan(2);
+        assertThat(result.values().sql()).hasSize(1);
         assertThatCode(() -> engine().execute(
                                 url,
-                                Stream.concat(result.statements().stream(), result.sql().stream())
+                                Stream.concat(result.details().statements().stream(), result.values().sql().stream())
                                         .toArray(String[]::new)))
                 .doesNotThrowAnyException();
     }

@@ -1,8 +1,10 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
+import static dev.loadproof.comparison.Compared.counts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.report.result.Result;
+import dev.loadproof.model.outcome.ChangedColumn;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.util.List;
@@ -32,18 +34,18 @@ class SnowflakeDialectIT extends DialectContract {
         sql(
                 "CREATE TABLE a (id int, ntz timestamp_ntz, ltz timestamp_ltz, tz timestamp_tz, n number(38,0), f float, v variant, g geography, raw_bytes binary)",
                 "INSERT INTO a SELECT 1, '2026-03-01 06:00:00.000000001', '2026-03-01 06:00:00.000000001+00:00', '2026-03-01 11:30:00+05:30', 99999999999999999999999999999999999999, '0.30000000000000004', parse_json('{\"b\": 1, \"a\": [null]}'), to_geography('POINT(1 2)'), to_binary('00ff', 'HEX')");
-        Workspace.execute(
+        Databases.execute(
                 duck,
                 "CREATE TABLE b AS SELECT 1 AS id, TIMESTAMP_NS '2026-03-01 06:00:00.000000001' AS ntz, ntz AS ltz, TIMESTAMPTZ '2026-03-01 06:00:00+00' AS tz, CAST(repeat('9', 38) AS DECIMAL(38,0)) AS n, CAST('0.30000000000000004' AS DOUBLE) AS f, JSON '{\"a\":[null],\"b\":1.0}' AS v, 'POINT(1 2)' AS g, unhex('00ff') AS raw_bytes");
         for (String options : List.of(
                 "{key: id, schema: lenient}", "{key: id, schema: lenient, exclude: [f, v], strategy: portable}")) {
-            Result result = both.compare("wh:a", "duck:b", options);
+            Compared result = both.compare("wh:a", "duck:b", options);
             assertThat(counts(result)).as("%s", result).startsWith("MATCH");
-            assertThat(both.neededTheDiff(result)).isFalse();
+            assertThat(result.neededTheDiff()).isFalse();
         }
-        Workspace.execute(duck, "UPDATE b SET ntz = '2026-03-01 06:00:00.000000002', f = 0.3");
+        Databases.execute(duck, "UPDATE b SET ntz = '2026-03-01 06:00:00.000000002', f = 0.3");
         assertThat(both.compare("wh:a", "duck:b", "{key: id}").columns())
-                .extracting(Result.ChangedColumn::name)
+                .extracting(ChangedColumn::name)
                 .containsExactly("NTZ", "F");
     }
 
@@ -51,13 +53,5 @@ class SnowflakeDialectIT extends DialectContract {
     void aCollationHidesNothing() {
         tables("id int, v varchar collate 'en-ci'", "(1,'Oslo')", "(1,'OSLO')");
         assertThat(counts(compare("{key: id}"))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
-    }
-
-    @Test
-    void ourAssumptionsHold() {
-        tables("id int", "(1)", "(1)");
-        Outcome outcome = Outcome.of(List.of("check", "--connection", "wh=" + url));
-        assertThat(outcome.status()).as(outcome.out()).isZero();
-        assertThat(outcome.out()).contains("hashes tell values apart", "at a point in time");
     }
 }

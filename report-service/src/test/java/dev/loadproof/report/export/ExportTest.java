@@ -1,65 +1,40 @@
-package dev.loadproof.cli;
+package dev.loadproof.report.export;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Documents;
-import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.schemas.Verdict;
+import dev.loadproof.testkit.Databases;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.xml.sax.InputSource;
 
 /** One sweep with awkward names and every kind of count, in every format. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ExportTest {
 
     private static final String COLUMN = "=1+1|<script>";
     private static final List<Long> COUNTS = List.of(2000L, 2004L, 1981L, 2L, 10L, 11L, 7L);
 
-    private Workspace work;
-    private String config;
-
-    @BeforeAll
-    void create(@TempDir Path folder) {
-        work = new Workspace(folder);
-        work.sql(
-                "CREATE SCHEMA a; CREATE SCHEMA b",
-                "CREATE TABLE a.\"<script>\" AS SELECT n AS id, 'UK' AS country, '<script>' || n AS \"%s\" FROM range(2000) r(n)"
-                        .formatted(COLUMN),
-                """
-                CREATE TABLE b."<script>" AS
-                SELECT id, if(id < 2, 'GB', country) AS country, if(id BETWEEN 10 AND 19, upper(v), v) AS "%s"
-                FROM a."<script>" t(id, country, v) WHERE id < 1993
-                UNION ALL SELECT 5000 + n, 'NZ', chr(1) FROM range(11) r(n)""".formatted(COLUMN),
-                "CREATE TABLE a.same AS FROM range(3); CREATE TABLE b.same AS FROM a.same",
-                "CREATE VIEW a.broken AS SELECT CAST('x' || range AS INT) AS n FROM range(3); CREATE TABLE b.broken (n INT)");
-        config = work.file("loadproof.yml", """
-                pairs:
-                  p:
-                    source: "wh:a.*"
-                    target: "wh:b.*"
-                    tables:
-                      "<script>": {key: [id], where: "id >= 0", accept: [{column: country, source: UK, target: GB}]}
-                """);
-    }
-
-    private String as(String format) {
-        Outcome outcome = work.run("compare", "--pair", "p", "--config", config, "--format", format);
-        assertThat(outcome.status()).as(outcome.err()).isEqualTo(2);
-        return outcome.out();
+    private static String printed(BiConsumer<Run, PrintWriter> format) {
+        StringWriter text = new StringWriter();
+        format.accept(
+                Documents.JSON.readValue(ExportTest.class.getResourceAsStream("/awkward-run.json"), Run.class),
+                new PrintWriter(text));
+        return text.toString();
     }
 
     private static String grouped(String separator) {
@@ -67,27 +42,8 @@ class ExportTest {
     }
 
     @Test
-    void jsonHasTheCountsThatTheOthersAreHeldTo() {
-        Result.Rows rows = Documents.JSON.readValue(as("json"), Run.class).listedResults().stream()
-                .filter(result -> result.is(Verdict.MISMATCH))
-                .findFirst()
-                .orElseThrow()
-                .rows();
-
-        assertThat(List.of(
-                        rows.source(),
-                        rows.target(),
-                        rows.unchanged(),
-                        rows.accepted(),
-                        rows.changed(),
-                        rows.added(),
-                        rows.removed()))
-                .isEqualTo(COUNTS);
-    }
-
-    @Test
     void theTerminalShowsCausesPatternsAndRules() {
-        assertThat(as("table"))
+        assertThat(printed((run, out) -> new TextReport(out).print(run)))
                 .contains(
                         "10 changed, 11 added, 7 removed",
                         "LETTER_CASE",
@@ -99,10 +55,10 @@ class ExportTest {
     }
 
     @Test
-    void csvStartsNoFieldWithAFormula() {
-        String file = work.file("report.csv", as("csv"));
+    void csvStartsNoFieldWithAFormula(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("report.csv"), printed(Export.CSV::print));
 
-        assertThat(work.query("""
+        assertThat(Databases.query("jdbc:duckdb:", """
                 SELECT concat_ws(' ', source_rows, target_rows, unchanged, accepted, changed, added, removed, changed_columns, causes)
                 FROM read_csv('%s', all_varchar = true) WHERE verdict = 'MISMATCH'""".formatted(file)))
                 .containsExactly(COUNTS.stream().map(String::valueOf).collect(joining(" ")) + " '" + COLUMN
@@ -111,7 +67,7 @@ class ExportTest {
 
     @Test
     void markdownHasNoMarkupOrCellValueOfTheUsers() {
-        assertThat(as("markdown"))
+        assertThat(printed(Export.MARKDOWN::print))
                 .contains(grouped(" | "), "=1+1\\|&lt;script&gt;", "turned to upper case", "1 of 3 tables match")
                 .doesNotContain("<script>", "NZ");
     }
@@ -120,7 +76,7 @@ class ExportTest {
     void junitIsWellFormedAndCountsWhatHasNoProofAsAnError() throws Exception {
         Document xml = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
-                .parse(new InputSource(new StringReader(as("junit"))));
+                .parse(new InputSource(new StringReader(printed(Export.JUNIT::print))));
         Element suite = (Element) xml.getElementsByTagName("testsuite").item(0);
 
         assertThat(Stream.of("tests", "failures", "errors").map(suite::getAttribute))
@@ -135,7 +91,7 @@ class ExportTest {
 
     @Test
     void theSignOffPageStandsAloneAndSaysWhatWasComparedUnderWhichRules() {
-        assertThat(as("html"))
+        assertThat(printed(Export.HTML::print))
                 .contains(
                         grouped("</td><td>"),
                         "Filter: id &gt;= 0",

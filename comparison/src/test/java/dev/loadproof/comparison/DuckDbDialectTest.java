@@ -1,8 +1,7 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.schemas.Verdict;
 import dev.loadproof.testkit.TestDatabase;
 import java.util.HashMap;
 import java.util.List;
@@ -50,13 +49,11 @@ class DuckDbDialectTest extends DialectContract {
             }
             expected.put(parts[0], parts[4]);
         }
-        assertThat(rig.run(Map.of("source", "wh:s.*", "target", "wh:t.*")))
+        assertThat(rig.sweep("wh:s.*", "wh:t.*", table -> ""))
                 .hasSize(expected.size())
                 .allSatisfy(result -> {
-                    assertThat(result.verdict())
-                            .as(result.target())
-                            .isEqualTo(expected.get(result.target().replaceFirst(".*[.]", "")));
-                    assertThat(rig.neededTheDiff(result)).as(result.target()).isEqualTo(!result.is(Verdict.MATCH));
+                    assertThat(result.verdict()).as(result.table()).isEqualTo(expected.get(result.table()));
+                    assertThat(result.neededTheDiff()).as(result.table()).isEqualTo(!result.isMatch());
                 });
     }
 }

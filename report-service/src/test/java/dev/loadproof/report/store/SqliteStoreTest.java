@@ -1,11 +1,9 @@
-package dev.loadproof.cli;
+package dev.loadproof.report.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.model.reference.Database;
-import dev.loadproof.report.store.Feed;
-import dev.loadproof.report.store.Store;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

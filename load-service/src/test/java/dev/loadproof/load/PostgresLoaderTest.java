@@ -1,9 +1,11 @@
-package dev.loadproof.cli;
+package dev.loadproof.load;
 
+import static dev.loadproof.load.Loaded.counts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.TestDatabase;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -16,27 +18,24 @@ class PostgresLoaderTest extends LoaderContract {
     }
 
     @Test
-    void textThatItsColumnWouldCutIsABadRow() {
+    void textThatItsColumnWouldCutIsABadRow() throws IOException {
         sql("CREATE TYPE raw.mood AS ENUM ('ok')", "CREATE TABLE raw.t (v varchar(2), m raw.mood, n numeric)");
-        assertThat(counts(copy(
-                        work.file("1.csv", "v,m,n\nab,ok,1.25\nab ,ok,1\nab,sad,1\n"),
-                        "--on-error",
-                        "continue",
-                        "--rejects",
-                        folder.resolve("r.csv").toString())))
+        assertThat(counts(rig.copy(
+                        file("1.csv", "v,m,n\nab,ok,1.25\nab ,ok,1\nab,sad,1\n"),
+                        "on-error: continue, rejects: '" + folder.resolve("r.csv") + "'")))
                 .isEqualTo("3 1 0 0 2 0");
     }
 
     @Test
-    void loadsIntoOneTableTakeTurns() {
-        String file = work.file("1.csv", "id\n1\n");
+    void loadsIntoOneTableTakeTurns() throws IOException {
+        String file = file("1.csv", "id\n1\n");
         assertThat(IntStream.range(0, 4)
-                        .mapToObj(i -> CompletableFuture.supplyAsync(() -> copy(file), job -> new Thread(job).start()))
+                        .mapToObj(i ->
+                                CompletableFuture.supplyAsync(() -> rig.copy(file), job -> new Thread(job).start()))
                         .toList()
                         .stream()
-                        .map(load ->
-                                load.join().json().path("load").path("state").asString()))
-                .containsOnly("COMPLETED");
+                        .map(load -> load.join().load().state()))
+                .containsOnly(LoadState.COMPLETED);
         assertThat(query("SELECT id FROM raw.t")).containsExactly("1");
     }
 
@@ -47,7 +46,7 @@ class PostgresLoaderTest extends LoaderContract {
 
     @Test
     void aTimeBeforePostgresBeginsIsABadRow() {
-        copy(Needs.sharedData()
+        rig.copy(Needs.sharedData()
                         .resolve("parquet-testing/int96_from_spark.parquet")
                         .toString())
                 .assertRefused("int96_from_spark.parquet row", "does not fit");

@@ -1,15 +1,14 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
-import static dev.loadproof.cli.DialectContract.counts;
+import static dev.loadproof.comparison.Compared.counts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -59,8 +58,8 @@ class SharedHashTest {
             """)
     void equalValuesHashAlikeAndTheirNeighboursDoNot(String pgType, String duckType, String value, String neighbour) {
         String table = "CREATE TABLE %1$s (v %2$s); INSERT INTO %1$s VALUES ('%3$s'), (NULL)";
-        Workspace.execute(postgres, table.formatted("a", pgType, value));
-        Workspace.execute(duck, table.formatted("a", duckType, value), table.formatted("b", duckType, neighbour));
+        Databases.execute(postgres, table.formatted("a", pgType, value));
+        Databases.execute(duck, table.formatted("a", duckType, value), table.formatted("b", duckType, neighbour));
         assertHashesSettle();
     }
 
@@ -69,14 +68,14 @@ class SharedHashTest {
         String table = IntStream.range(0, 999)
                 .mapToObj(i -> (i % 2 == 0 ? "CAST(" + i + " AS smallint)" : "CAST('x' AS text)") + " AS c" + i)
                 .collect(joining(", ", "CREATE TABLE %s AS SELECT ", ", %d AS v"));
-        Workspace.execute(postgres, table.formatted("a", 1));
-        Workspace.execute(duck, table.formatted("a", 1), table.formatted("b", 2));
+        Databases.execute(postgres, table.formatted("a", 1));
+        Databases.execute(duck, table.formatted("a", 1), table.formatted("b", 2));
         assertHashesSettle();
     }
 
     @Test
     void oneDuckDbFileUnderTwoNames() {
-        Workspace.execute(duck, "CREATE TABLE a AS SELECT 1 AS v");
+        Databases.execute(duck, "CREATE TABLE a AS SELECT 1 AS v");
         List<Database> names = List.of(new Database("one", duck, null, null), new Database("two", duck, null, null));
         try (Warehouses warehouses = Warehouses.forLoading(names)) {
             for (String name : List.of("one", "two")) {
@@ -105,9 +104,9 @@ class SharedHashTest {
     }
 
     private void assertHashesSettle() {
-        Result equal = rig.compare("pg:a", "duck:a", "");
+        Compared equal = rig.compare("pg:a", "duck:a", "");
         assertThat(counts(equal)).startsWith("MATCH");
-        assertThat(rig.neededTheDiff(equal)).isFalse();
+        assertThat(equal.neededTheDiff()).isFalse();
         assertThat(counts(rig.compare("pg:a", "duck:b", "{key: []}"))).isEqualTo("MISMATCH ok0 ~0 +1 -1");
     }
 }

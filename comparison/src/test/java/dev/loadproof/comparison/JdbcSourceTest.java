@@ -1,9 +1,13 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
+import static dev.loadproof.comparison.Compared.counts;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Result;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.outcome.UsedKey;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.LocalMariaDb;
 import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.TestDatabase;
@@ -88,67 +92,64 @@ class JdbcSourceTest {
  lite | blob | x'00' | blob | unhex('00') | ''
  """)
     void readsEachTypeExactly(String source, String type, String value, String duckType, String same, String other) {
-        Workspace.execute(
+        Databases.execute(
                 source.equals("maria") ? maria : sqlite,
                 "DROP TABLE IF EXISTS t",
                 "CREATE TABLE t (id int primary key, v " + type + ")",
                 "INSERT INTO t VALUES (1, " + value + "), (2, " + value + "), (3, NULL)");
-        Workspace.execute(
+        Databases.execute(
                 duck,
                 "CREATE OR REPLACE TABLE t (id int, v " + duckType + ")",
                 "INSERT INTO t VALUES (1, " + same + ")",
                 "INSERT INTO t VALUES (2, " + other + ")",
                 "INSERT INTO t VALUES (3, NULL)");
-        Result result = rig.compare(source + ":t", "duck:t", "");
+        Compared result = rig.compare(source + ":t", "duck:t", "");
         assertThat(result.differences())
                 .as(result.toString())
                 .extracting(difference -> difference.key().get("id"))
                 .containsExactly("2");
-        assertThat(result.strategy()).isEqualTo("STREAMED");
-        assertThat(result.keyOrigin()).isEqualTo("PRIMARY_KEY");
-        assertThat(result.warnings()).isEmpty();
+        assertThat(result.details().strategy()).isEqualTo(TableOption.Strategy.STREAMED);
+        assertThat(result.keyOrigin()).isEqualTo(UsedKey.Origin.PRIMARY_KEY);
+        assertThat(result.details().warnings()).isEmpty();
     }
 
     @Test
     void aDateOrANumberThatIsNoneEqualsNothing() {
-        Workspace.execute(
+        Databases.execute(
                 maria,
                 "SET sql_mode = ''",
                 "CREATE TABLE zero (id int, d date)",
                 "INSERT INTO zero VALUES (1, '0000-00-00')");
-        Workspace.execute(sqlite, "CREATE TABLE zero (id int, d date)", "INSERT INTO zero VALUES (1, NULL)");
-        assertThat(DialectContract.counts(rig.compare("maria:zero", "lite:zero", "")))
-                .isEqualTo("MISMATCH ok0 ~1 +0 -0");
+        Databases.execute(sqlite, "CREATE TABLE zero (id int, d date)", "INSERT INTO zero VALUES (1, NULL)");
+        assertThat(counts(rig.compare("maria:zero", "lite:zero", ""))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
     }
 
     @Test
     void namesTheFolderForAMissingDriver() {
-        assertThat(new Rig(Map.of("x", "jdbc:nosuch:secret"))
-                        .compare("x:a", "x:b", "")
-                        .error())
-                .contains("drivers")
-                .doesNotContain("secret");
+        assertThatThrownBy(() -> new Rig(Map.of("x", "jdbc:nosuch:secret")).compare("x:a", "x:b", ""))
+                .hasMessageContaining("drivers")
+                .hasMessageNotContaining("secret");
     }
 
     @Test
     void chinookMatchesAcrossThreeEngines() throws Exception {
         String postgres = TestPostgres.newDatabase();
-        Workspace.execute(maria, "CREATE DATABASE chinook");
-        Workspace.execute(duck, "CREATE SCHEMA chinook");
-        Workspace.execute(postgres, "CREATE SCHEMA chinook");
+        Databases.execute(maria, "CREATE DATABASE chinook");
+        Databases.execute(duck, "CREATE SCHEMA chinook");
+        Databases.execute(postgres, "CREATE SCHEMA chinook");
         try (Stream<Path> files = Files.walk(Needs.sharedData().resolve("chinook"))) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".csv")).toList()) {
                 String table =
                         "chinook." + Names.fold(file.getFileName().toString().replace(".csv", ""));
-                Workspace.execute(duck, "CREATE TABLE " + table + " AS FROM '" + file + "'");
+                Databases.execute(duck, "CREATE TABLE " + table + " AS FROM '" + file + "'");
                 copy(table, postgres, "timestamp");
                 copy(table, maria, "datetime(6)");
             }
         }
         Rig three = new Rig(Map.of("pg", postgres, "duck", duck, "maria", maria));
         for (String other : List.of("duck", "maria")) {
-            assertThat(three.run(Map.of("source", other + ":chinook.*", "target", "pg:chinook.*")))
+            assertThat(three.sweep(other + ":chinook.*", "pg:chinook.*", table -> ""))
                     .hasSize(11)
                     .allSatisfy(result ->
                             assertThat(result.verdict()).as(result.toString()).isEqualTo("MATCH"));
@@ -156,11 +157,11 @@ class JdbcSourceTest {
     }
 
     private static void copy(String table, String url, String timestamp) throws SQLException {
-        List<String> columns = Workspace.query(
+        List<String> columns = Databases.query(
                 duck,
                 "SELECT column_name || ' ' || replace(replace(replace(column_type, 'VARCHAR', 'text'), 'DOUBLE', 'double precision'), 'TIMESTAMP', '"
                         + timestamp + "') FROM (DESCRIBE " + table + ")");
-        Workspace.execute(url, "CREATE TABLE " + table + " (" + String.join(", ", columns) + ")");
+        Databases.execute(url, "CREATE TABLE " + table + " (" + String.join(", ", columns) + ")");
         try (Connection from = DriverManager.getConnection(duck);
                 ResultSet rows = from.createStatement().executeQuery("FROM " + table);
                 Connection to = DriverManager.getConnection(url);

@@ -1,4 +1,4 @@
-package dev.loadproof.cli;
+package dev.loadproof.report.store;
 
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.testkit.TestPostgres;

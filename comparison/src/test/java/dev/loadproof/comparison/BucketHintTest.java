@@ -1,12 +1,11 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
+import static dev.loadproof.comparison.Compared.counts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadproof.model.outcome.SuspectedMismatch;
-import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,18 +28,18 @@ class BucketHintTest {
     void changeThreeRows() {
         String postgres = TestDatabase.POSTGRES.newDatabase(folder);
         duck = TestDatabase.DUCKDB.newDatabase(folder);
-        Workspace.execute(postgres, ROWS, "INSERT INTO t VALUES (NULL, 'none', 1)", "ANALYZE t");
-        Workspace.execute(
+        Databases.execute(postgres, ROWS, "INSERT INTO t VALUES (NULL, 'none', 1)", "ANALYZE t");
+        Databases.execute(
                 duck, ROWS, "INSERT INTO t VALUES (NULL, 'none', 2)", "UPDATE t SET v = 2 WHERE id IN (-7000, 9000)");
         rig = new Rig(Map.of("pg", postgres, "duck", duck));
     }
 
-    private Result compare(String key) {
+    private Compared compare(String key) {
         return rig.compare("pg:t", "duck:t", "{key: " + key + ", show-sql: true, schema: lenient}");
     }
 
-    private static long wholeScans(Result result) {
-        return result.statements().stream()
+    private static long wholeScans(Compared result) {
+        return result.details().statements().stream()
                 .filter(sql -> sql.endsWith("GROUP BY 2;") && !sql.contains(" IN ("))
                 .count();
     }
@@ -48,26 +47,25 @@ class BucketHintTest {
     @ParameterizedTest
     @ValueSource(strings = {"id", "name"})
     void hashesEachSideOnce(String key) {
-        Result result = compare(key);
-        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
+        Compared result = compare(key);
+        assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
         assertThat(result.rows().source()).isEqualTo(120_001);
         assertThat(wholeScans(result)).isEqualTo(2);
     }
 
     @Test
     void findsNoMatchInATableThatHealsInOnePlaceAndBreaksInAnother() {
-        rig.beforeTheDiff = () -> Workspace.execute(duck, "UPDATE t SET v = CASE WHEN id = 5000 THEN 3 ELSE 1 END");
-        Result result = compare("id");
-        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+        rig.beforeTheDiff = () -> Databases.execute(duck, "UPDATE t SET v = CASE WHEN id = 5000 THEN 3 ELSE 1 END");
+        Compared result = compare("id");
+        assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~1 +0 -0");
         assertThat(wholeScans(result)).isEqualTo(4);
     }
 
     @Test
     void datesItsAnswerByTheScanThatSawTheWholeTable() {
-        rig.beforeTheDiff = () -> Workspace.execute(duck, "DELETE FROM t WHERE id = 5000");
-        Result result = compare("id");
-        assertThat(DialectContract.counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
-        assertThat(result.readAt())
-                .isEqualTo(rig.all(SuspectedMismatch.class).get(0).readAt().truncatedTo(ChronoUnit.MICROS));
+        rig.beforeTheDiff = () -> Databases.execute(duck, "DELETE FROM t WHERE id = 5000");
+        Compared result = compare("id");
+        assertThat(counts(result)).isEqualTo("MISMATCH ok0 ~3 +0 -0");
+        assertThat(result.outcome().readAt()).isEqualTo(result.suspicion().readAt());
     }
 }

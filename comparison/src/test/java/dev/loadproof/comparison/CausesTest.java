@@ -1,13 +1,12 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.model.outcome.Cause;
-import dev.loadproof.report.result.CauseGroup;
-import dev.loadproof.report.result.Result;
-import dev.loadproof.report.result.Run;
+import dev.loadproof.model.outcome.ChangedColumn;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plants each cause in the nycflights13 tables, a table for each, and sweeps them all at once. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -99,13 +96,15 @@ class CausesTest {
                     "CASE WHEN " + NOISE + " < 500 THEN upper(v) ELSE v || ' ' END",
                     "null: null"));
 
-    private Workspace work;
-    private Run sweep;
+    private String url;
+    private Rig rig;
+    private List<Compared> sweep;
 
     @BeforeAll
     void plant(@TempDir Path folder) {
         Path data = Needs.sharedData().resolve("nycflights13");
-        work = new Workspace(folder);
+        url = TestDatabase.DUCKDB.newDatabase(folder);
+        rig = new Rig(Map.of("wh", url));
         List<String> statements =
                 new ArrayList<>(List.of("SET TimeZone = 'UTC'", "CREATE SCHEMA a", "CREATE SCHEMA b"));
         KEYS.keySet()
@@ -122,18 +121,17 @@ class CausesTest {
                                 damage.table,
                                 damage.target,
                                 damage.table.equals("weather") ? " WHERE origin = 'JFK' AND hour % 3 = 0" : "")));
-        work.sql(statements.toArray(String[]::new));
-        sweep = work.json("compare", "wh:a.*", "wh:b.*", "--key", "id", "--max-differences", "5")
-                .run();
+        Databases.execute(url, statements.toArray(String[]::new));
+        sweep = rig.sweep("wh:a.*", "wh:b.*", table -> "{key: id, max-differences: 5}");
     }
 
     private static Stream<Planted> planted() {
         return Stream.concat(EXCUSABLE.stream(), OTHERS.stream());
     }
 
-    private Result resultOf(Planted damage) {
-        return sweep.listedResults().stream()
-                .filter(result -> result.target().equals("wh:b." + damage.name))
+    private Compared resultOf(Planted damage) {
+        return sweep.stream()
+                .filter(result -> result.table().equals(damage.name))
                 .findFirst()
                 .orElseThrow();
     }
@@ -147,142 +145,33 @@ class CausesTest {
     }
 
     @Test
-    void groupsARunsMismatchesByCause() {
-        assertThat(sweep.causes())
-                .extracting(CauseGroup::cause)
-                .containsAll(Stream.of(Cause.values()).map(Cause::name).toList());
-        assertThat(sweep.causes())
-                .filteredOn(group -> group.cause().equals("TIME_SHIFT"))
-                .singleElement()
-                .satisfies(group -> assertThat(group.members())
-                        .extracting(CauseGroup.Member::target)
-                        .containsExactly("wh:b.india", "wh:b.local", "wh:b.yesterday"));
+    void everyCauseIsPlanted() {
+        assertThat(sweep)
+                .flatExtracting(Compared::columns)
+                .extracting(ChangedColumn::cause)
+                .contains(Cause.values());
     }
 
     @Test
     void pastingASuggestedRuleExcusesTheMismatch() {
-        String tables = EXCUSABLE.stream()
-                .map(damage -> (damage.name + ":\n"
-                                + String.join("\n", resultOf(damage).suggestedRules())
-                                        .indent(2))
-                        .indent(6))
-                .collect(joining());
-        String config = work.file(
-                "rules.yml", """
-                pairs:
-                  p:
-                    source: "wh:a.*"
-                    target: "wh:b.*"
-                    key: [id]
-                    exclude-tables: %s
-                    tables:
-                %s""".formatted(OTHERS.stream().map(Planted::name).toList(), tables));
-
-        assertThat(work.json("compare", "--pair", "p", "--config", config).run().results())
-                .hasSameSizeAs(EXCUSABLE)
-                .allSatisfy(result -> assertThat(result.verdict())
-                        .as("%s%n%s", result, tables)
-                        .isEqualTo("MATCH"));
+        for (Planted damage : EXCUSABLE) {
+            String options =
+                    "key: id\n" + String.join("\n", resultOf(damage).values().suggestedRules());
+            Compared result = rig.compare("wh:a." + damage.name, "wh:b." + damage.name, options);
+            assertThat(result.verdict()).as("%s%n%s", result, options).isEqualTo("MATCH");
+        }
         assertThat(OTHERS)
-                .allSatisfy(
-                        damage -> assertThat(resultOf(damage).suggestedRules()).isEmpty());
+                .allSatisfy(damage ->
+                        assertThat(resultOf(damage).values().suggestedRules()).isEmpty());
     }
 
     @Test
     void theSqlToPasteShowsBothSidesOfEveryChangedRow() {
         planted()
                 .map(this::resultOf)
-                .forEach(result -> assertThat(work.query(result.sql().get(0)))
-                        .as(result.target())
+                .forEach(result -> assertThat(
+                                Databases.query(url, result.values().sql().get(0)))
+                        .as(result.table())
                         .hasSize((int) (2 * result.rows().changed())));
-    }
-
-    @Test
-    void acrossConnectionsTheSqlNamesTheListedRowsOnEachSide() {
-        String other = "jdbc:duckdb:" + work.folder().resolve("other.duckdb");
-        work.sql("CREATE TABLE people AS FROM (VALUES ('O''Hare', 1), (NULL, 2), ('same', 3)) t(\"the name\", n)");
-        Workspace.execute(
-                other,
-                "CREATE TABLE people AS FROM (VALUES ('O''Hare', 7), (NULL, 8), ('same', 3)) t(\"the name\", n)");
-
-        List<String> sql = work.json(
-                        "compare", "wh:people", "other:people", "--key", "the name", "--connection", "other=" + other)
-                .only()
-                .sql();
-
-        assertThat(sql).hasSize(2);
-        assertThat(sql.get(1)).startsWith("-- On other");
-        assertThat(work.query(sql.get(0))).containsExactlyInAnyOrder("O'Hare", null);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            SELECT * FROM weather WHERE CAST(timezone('UTC', time_hour) AS DATE) <> '2013-03-01' | all 72 missing rows have time_hour on 2013-03-01
-            SELECT * FROM weather WHERE NOT (origin = 'LGA' AND hash(time_hour) % 9 = 0)         | missing rows have origin 'LGA'
-            FROM weather UNION ALL FROM weather WHERE month = 2                                  | all 2,010 duplicate rows have month 2
-            FROM weather UNION ALL FROM weather                                                  | every row of wh:main.weather is there twice
-            SELECT * FROM weather WHERE hash(origin, time_hour) % 50 <> 0                        |
-            """)
-    void saysWhereWholeRowsConcentrateAndNothingOfWhatAllRowsShare(String target, String expected) {
-        work.sql("CREATE OR REPLACE TABLE damaged AS " + target);
-
-        List<String> patterns = work.json(
-                        "compare", "wh:weather", "wh:damaged", "--key", "origin,time_hour", "--max-differences", "1")
-                .only()
-                .patterns();
-
-        if (expected == null) {
-            assertThat(patterns).isEmpty();
-        } else {
-            assertThat(patterns.get(0)).endsWith(expected);
-        }
-        assertThat(patterns).noneMatch(pattern -> pattern.contains("year"));
-    }
-
-    @Test
-    void namesTheFileThatIsThereTwiceOrMissing() {
-        for (int part = 6; part <= 8; part++) {
-            work.file("parts/orders_" + part + ".csv", "id,item\n1%1$d,tea\n2%1$d,jam\n3%1$d,oil\n".formatted(part));
-        }
-        work.sql("CREATE TABLE orders AS FROM read_csv(['%1$s/orders_6.csv', '%1$s/orders_7.csv', '%1$s/orders_7.csv'])"
-                .formatted(work.folder().resolve("parts")));
-
-        assertThat(work.json("compare", work.folder().resolve("parts").toString(), "wh:orders")
-                        .only()
-                        .patterns())
-                .containsExactly("every row of orders_8.csv is missing", "every row of orders_7.csv is there twice");
-    }
-
-    @Test
-    void namesAMissingRangeOfKeys() {
-        work.sql(
-                "CREATE TABLE whole AS SELECT n AS id FROM range(100) r(n)",
-                "CREATE TABLE holed AS FROM whole WHERE id NOT BETWEEN 41 AND 52");
-
-        assertThat(work.json("compare", "wh:whole", "wh:holed", "--key", "id")
-                        .only()
-                        .patterns())
-                .containsExactly("all 12 missing rows have id from 41 to 52");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"mask: [email, team]", "max-differences: 0"})
-    void hiddenValuesAreInNoPatternRuleOrSql(String option) {
-        work.sql(
-                "CREATE OR REPLACE TABLE staff AS SELECT 'secret' || n AS email, 'secret' || n // 10 AS team FROM range(100) r(n)");
-        String csv = work.folder().resolve("staff.csv").toString();
-        work.sql(
-                "COPY (SELECT email, replace(team, 'secret7', 'secret-new') AS team FROM staff WHERE team <> 'secret3') TO '"
-                        + csv + "'");
-        String config = work.file(
-                "hidden.yml",
-                "pairs: {p: {source: 'wh:staff', target: '%s', key: [email], %s}}".formatted(csv, option));
-
-        Outcome outcome = work.json("compare", "--pair", "p", "--config", config);
-
-        assertThat(outcome.only().rows())
-                .extracting(Result.Rows::changed, Result.Rows::removed)
-                .containsExactly(10L, 10L);
-        assertThat(outcome.out()).doesNotContain("secret");
     }
 }

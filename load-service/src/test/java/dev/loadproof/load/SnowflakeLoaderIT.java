@@ -1,4 +1,4 @@
-package dev.loadproof.cli;
+package dev.loadproof.load;
 
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.TestSnowflake;

@@ -1,4 +1,4 @@
-package dev.loadproof.cli;
+package dev.loadproof.report.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -7,6 +7,7 @@ import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Differences;
+import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.Reading;
 import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.model.outcome.Verdicts;
@@ -15,10 +16,6 @@ import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
-import dev.loadproof.report.store.Recorder;
-import dev.loadproof.report.store.Reports;
-import dev.loadproof.report.store.ResultQuery;
-import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
@@ -198,8 +195,8 @@ abstract class StoreContract {
             new Recorder(store).record(List.of(matched(subject("ok", "r", "t"), 0)));
             for (int scan = 1; scan <= 3; scan++) {
                 assertThat(state(store)).isEqualTo("MATCH");
-                ValidationFailed overtaken = OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(
-                        subject("s" + scan, "r", "t"), dev.loadproof.model.outcome.Outcome.Why.SUPERSEDED, "later"));
+                ValidationFailed overtaken = OutcomeWriter.eventOf(
+                        Outcome.noProof(subject("s" + scan, "r", "t"), Outcome.Why.SUPERSEDED, "later"));
                 overtaken.setReadAt(T0.plusSeconds(scan));
                 new Recorder(store).record(List.of(overtaken, Refs.copy(overtaken, subject("twin" + scan, "r", "t"))));
             }
@@ -212,11 +209,7 @@ abstract class StoreContract {
         try (Store store = Store.open(emptyDatabase())) {
             ComparisonRef subject = subject("c", "r", "t");
             ComparisonNoted waiting = new ComparisonNoted(
-                    "c",
-                    OutcomeWriter.eventOf(dev.loadproof.model.outcome.Outcome.noProof(
-                            subject, dev.loadproof.model.outcome.Outcome.Why.WAITING, "twin")),
-                    null,
-                    T0);
+                    "c", OutcomeWriter.eventOf(Outcome.noProof(subject, Outcome.Why.WAITING, "twin")), null, T0);
             new Recorder(store).record(List.of(waiting));
             assertThat(state(store)).isEqualTo("WAITING");
             new Recorder(store).record(List.of(matched(subject, 1), waiting));

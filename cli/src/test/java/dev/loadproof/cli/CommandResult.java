@@ -11,14 +11,14 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** What a command printed, and how it ended. */
-record Outcome(int status, String out, String err) {
+record CommandResult(int status, String out, String err) {
 
     /** Runs the command in this process. */
-    static Outcome of(List<String> arguments) {
+    static CommandResult of(List<String> arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.run(arguments.toArray(String[]::new), new PrintWriter(out, true), new PrintWriter(err, true));
-        return new Outcome(status, out.toString(), err.toString());
+        return new CommandResult(status, out.toString(), err.toString());
     }
 
     JsonNode json() {

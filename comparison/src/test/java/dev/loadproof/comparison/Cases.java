@@ -1,12 +1,10 @@
-package dev.loadproof.cli;
+package dev.loadproof.comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.config.Json;
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Documents;
-import dev.loadproof.report.result.Result;
-import dev.loadproof.schemas.Verdict;
+import dev.loadproof.model.outcome.MismatchKind;
 import dev.loadproof.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +18,7 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The table pairs of comparisons.yml, swept in one arrangement of engines under each strategy. */
 final class Cases {
@@ -27,7 +26,7 @@ final class Cases {
 
     static Stream<DynamicNode> in(
             TestDatabase source, TestDatabase target, boolean oneConnection, Path folder, String... strategies) {
-        List<JsonNode> cases = Documents.JSON
+        List<JsonNode> cases = JsonMapper.shared()
                 .<JsonNode>valueToTree(new Yaml().load(Cases.class.getResourceAsStream("/comparisons.yml")))
                 .valueStream()
                 .filter(test -> suits(test, "source", source) && suits(test, "target", target))
@@ -36,7 +35,7 @@ final class Cases {
         String second = oneConnection ? first : target.newDatabase(folder);
         source.execute(first, statements(cases, "source"));
         target.execute(second, statements(cases, "target"));
-        Map<String, Object> tables = new HashMap<>();
+        Map<String, Map<String, Object>> tables = new HashMap<>();
         for (JsonNode test : cases) {
             Map<String, Object> options = new HashMap<>(
                     Json.readObject(test.has("options") ? test.get("options").toString() : "{}"));
@@ -52,19 +51,14 @@ final class Cases {
         }
         return Stream.of(strategies).map(strategy -> {
             Rig rig = new Rig(Map.of("one", first, "two", second));
-            Map<String, Result> results = rig
-                    .run(Map.of(
-                            "source",
-                            "one:of_source.*",
-                            "target",
-                            (oneConnection ? "one" : "two") + ":of_target.*",
-                            "strategy",
-                            strategy,
-                            "tables",
-                            tables))
+            Map<String, Compared> results = rig
+                    .sweep("one:of_source.*", (oneConnection ? "one" : "two") + ":of_target.*", table -> {
+                        Map<String, Object> options = new HashMap<>(tables.get(table));
+                        options.putIfAbsent("strategy", strategy);
+                        return Json.write(options);
+                    })
                     .stream()
-                    .collect(Collectors.toMap(
-                            result -> Names.fold(result.target().replaceFirst(".*[.]", "")), result -> result));
+                    .collect(Collectors.toMap(Compared::table, result -> result));
             return DynamicContainer.dynamicContainer(
                     strategy,
                     cases.stream()
@@ -72,7 +66,7 @@ final class Cases {
                                     source.name() + " to " + target.name() + " " + strategy + " "
                                             + test.path("name").asString(),
                                     () -> check(
-                                            test, results.get(test.path("name").asString()), rig, strategy))));
+                                            test, results.get(test.path("name").asString()), strategy))));
         });
     }
 
@@ -97,7 +91,7 @@ final class Cases {
         return statements.toArray(String[]::new);
     }
 
-    private static void check(JsonNode test, Result result, Rig rig, String strategy) {
+    private static void check(JsonNode test, Compared result, String strategy) {
         JsonNode expected = test.path("expect");
         assertThat(result.verdict())
                 .as("%s %s", result.error(), result.differences())
@@ -109,10 +103,10 @@ final class Cases {
                 .isEqualTo(Stream.of("added", "removed", "changed")
                         .map(count -> expected.path(count).asLong(0))
                         .toList());
-        assertThat(result.warnings()).noneMatch(warning -> warning.contains("could not"));
-        assertThat(result.patterns()).noneMatch(pattern -> pattern.contains("stopped"));
+        assertThat(result.details().warnings()).noneMatch(warning -> warning.contains("could not"));
+        assertThat(result.values().patterns()).noneMatch(pattern -> pattern.contains("stopped"));
         if (!strategy.equals("auto")) {
-            assertThat(result.strategy()).isEqualToIgnoringCase(strategy);
+            assertThat(result.details().strategy().name()).isEqualToIgnoringCase(strategy);
         }
         if (expected.has("accepted")) {
             assertThat(result.rows().accepted())
@@ -120,6 +114,7 @@ final class Cases {
         }
         if (expected.has("kinds")) {
             assertThat(result.kinds())
+                    .extracting(MismatchKind::name)
                     .containsExactlyInAnyOrderElementsOf(expected.path("kinds")
                             .valueStream()
                             .map(JsonNode::asString)
@@ -133,10 +128,10 @@ final class Cases {
                                     column.getKey() + "=" + column.getValue().asLong())
                             .toList());
         }
-        if (result.is(Verdict.MATCH)
+        if (result.isMatch()
                 && result.rows().accepted() == 0
                 && !columnsOf(test, "source").contains("json")) {
-            assertThat(rig.neededTheDiff(result))
+            assertThat(result.neededTheDiff())
                     .as("the fingerprint alone proves equal tables")
                     .isFalse();
         }

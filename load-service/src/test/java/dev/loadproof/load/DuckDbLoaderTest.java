@@ -1,0 +1,68 @@
+package dev.loadproof.load;
+
+import static dev.loadproof.load.Loaded.counts;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.testkit.Needs;
+import dev.loadproof.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbLoaderTest extends LoaderContract {
+    @Override
+    TestDatabase engine() {
+        return TestDatabase.DUCKDB;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "delta_binary_packed",
+                "delta_byte_array",
+                "delta_encoding_optional_column",
+                "delta_encoding_required_column"
+            })
+    void parquetGivesTheValuesOfItsExpectedCsv(String name) {
+        Path files = Needs.sharedData().resolve("parquet-testing");
+        counts(rig.copy(files.resolve(name + ".parquet").toString()));
+        assertThat(query(
+                        "SELECT count(*) FROM (SELECT CAST(COLUMNS(*) AS VARCHAR) FROM raw.t EXCEPT ALL FROM read_csv('"
+                                + files.resolve(name + "_expect.csv") + "', all_varchar = true, header = true))"))
+                .containsExactly("0");
+    }
+
+    static Stream<Arguments> ordinaryFiles() {
+        return Stream.of(
+                Arguments.of(
+                        "UTF-8", "\uFEFFid;Name ;amount;day\r\n007;Zoë;1.234,5;31.01.2025\r\n8;b;NA;01.02.2025\r\n"),
+                Arguments.of("UTF-16", "id\tname\tamount\tday\r007\tZoë\t1,234.5\t01/31/2025\r8\tb\tNULL\t02/01/2025"),
+                Arguments.of(
+                        "windows-1252",
+                        "sep=|\nMonthly export\n\nID|NAME|AMOUNT|DAY\n007|Zoë|1234,50|31 Jan 2025\n|||\n8|b||1 Feb 2025\n\n"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("ordinaryFiles")
+    void anOrdinaryFileGivesTheSameTableAsACleanOne(String encoding, String text) throws IOException {
+        String clean = file("clean.csv", "id,name,amount,day\n007,Zoë,1234.5,2025-01-31\n8,b,,2025-02-01\n");
+        Path file = folder.resolve("saved.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write(text.getBytes(Charset.forName(encoding)));
+        }
+        Loaded loaded = rig.copy(file.toString());
+        assertThat(counts(loaded)).isEqualTo("2 2 0 0 0 0");
+        assertThat(loaded.load().warnings()).isNotEmpty();
+        assertThat(rig.compare(clean, "wh:raw.t", "")).isInstanceOf(Outcome.Match.class);
+        assertThat(rig.compare(clean, file.toString(), "")).isInstanceOf(Outcome.Match.class);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.loadproof.load;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.model.outcome.Outcome;
+import java.util.stream.Stream;
+
+/** A load as users see it, with its proof, or the error that stands for one. */
+record Loaded(LoadSummary load, Outcome proof) {
+
+    /** Parsed, inserted, updated, skipped, rejected and deleted, of a load that was proved. */
+    static String counts(Loaded loaded) {
+        LoadSummary load = loaded.load;
+        assertThat(loaded.proof).as(load.error()).isInstanceOf(Outcome.Match.class);
+        load.files()
+                .forEach(file -> assertThat(
+                                file.rowsInserted() + file.rowsUpdated() + file.rowsSkipped() + file.rowsRejected())
+                        .isEqualTo(file.rowsParsed()));
+        return Stream.of(
+                        load.rowsParsed(),
+                        load.rowsInserted(),
+                        load.rowsUpdated(),
+                        load.rowsSkipped(),
+                        load.rowsRejected(),
+                        load.rowsDeleted())
+                .map(String::valueOf)
+                .collect(joining(" "));
+    }
+
+    void assertRefused(String... phrases) {
+        assertThat(load.state()).isEqualTo(LoadState.FAILED);
+        assertThat(proof.verdict()).isEqualTo("ERROR");
+        assertThat(load.error()).contains(phrases);
+    }
+}
