@@ -12,6 +12,11 @@
   <artifactId>loadproof-comparison</artifactId>
   <description>What the fingerprint and the diff must agree on.</description>
 
+  <properties>
+    <!-- Each engine has a long suite of its own. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadproof</groupId>

@@ -14,6 +14,8 @@
 
   <properties>
     <start-class>dev.loadproof.load.LoadApplication</start-class>
+    <!-- Each engine has a long suite of its own. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
