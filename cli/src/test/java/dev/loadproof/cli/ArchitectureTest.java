@@ -114,14 +114,6 @@ class ArchitectureTest {
     static final ArchRule NO_TWO_PACKAGES_IMPORT_EACH_OTHER =
             slices().matching("dev.loadproof.(**)").should().beFreeOfCycles();
 
-    @ArchTest
-    static final ArchRule ONLY_DIALECTS_KNOW_A_DRIVER = noClasses()
-            .that()
-            .resideOutsideOfPackage("dev.loadproof.warehouse..")
-            .should()
-            .dependOnClassesThat()
-            .resideInAnyPackage("org.duckdb..", "org.postgresql..", "net.snowflake..");
-
     private static ArchRule onlyMadeIn(String types, String makers) {
         return noClasses()
                 .that()

@@ -102,7 +102,7 @@ public final class Buckets {
         Operand first = side.operand(by.get(0));
         boolean isSecret = !comparison.disclosure().shows(by.get(0).name());
         return by.size() == 1 && !isSecret && isWord(first.type()) && isWord(first.otherType())
-                ? "coalesce(abs(" + first.sql() + " % " + count + "), 0)"
+                ? "coalesce(" + side.hashes().orElseThrow().bucketOf(first.sql(), count) + ", 0)"
                 : comparison.hashing().bucket(side, by, count);
     }
 

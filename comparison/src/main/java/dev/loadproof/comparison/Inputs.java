@@ -103,7 +103,7 @@ public final class Inputs implements AutoCloseable {
                 return Optional.of(new TableSnapshots(session, table).at(table.at(), present));
             }
         }
-        Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
+        Optional<TimeTravel> travel = warehouse.engine().timeTravel();
         Optional<Pin> pin = spec.pins().of(role);
         if (travel.isEmpty() || pin.isEmpty()) {
             return Optional.of(present);
@@ -142,7 +142,7 @@ public final class Inputs implements AutoCloseable {
         }
         List<Column> columns;
         try (Session session = relation.warehouse().read()) {
-            columns = session.dialect().catalog().describeQuery(session, query);
+            columns = session.describeQuery(query);
         }
         Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
         if (names.size() < columns.size()) {

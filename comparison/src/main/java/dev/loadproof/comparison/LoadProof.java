@@ -42,10 +42,7 @@ final class LoadProof {
                     && entry.files().stream().allMatch(LoadProof::isUnchanged)) {
                 return Optional.empty();
             }
-            Relation rows = session.dialect()
-                    .catalog()
-                    .describe(session, List.of(isStaged ? ledger.proofRows(entry.sequence()) : table))
-                    .get(0);
+            Relation rows = session.describe(isStaged ? ledger.proofRows(entry.sequence()) : table);
             List<Column> columns = rows.columns().stream()
                     .filter(column -> !column.name().startsWith(Listing.OWN_SCHEMA + "_"))
                     .toList();

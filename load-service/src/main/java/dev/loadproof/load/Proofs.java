@@ -44,7 +44,7 @@ public final class Proofs {
         Warehouse warehouse = warehouses.get(named.connection());
         TableReference table;
         try (Session session = warehouse.write()) {
-            Listing listing = session.dialect().catalog().list(session, named.database());
+            Listing listing = session.listing(named.database());
             table = listing.find(named)
                     .map(Listing.Entry::table)
                     .filter(found -> Ledger.isIn(listing, found))

@@ -70,7 +70,7 @@ public final class Session implements AutoCloseable {
         return warehouse.engine();
     }
 
-    public Engine dialect() {
+    public Dialect dialect() {
         return engine();
     }
 

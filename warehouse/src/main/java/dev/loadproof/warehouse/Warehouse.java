@@ -25,7 +25,7 @@ public final class Warehouse {
         return engine;
     }
 
-    public Engine dialect() {
+    public Dialect dialect() {
         return engine;
     }
 

@@ -15,8 +15,8 @@ public record Failures(Warehouses warehouses) {
     public boolean lostThePins(ComparisonSpec spec, LoadproofException failure) {
         return (spec.pins().source() != null || spec.pins().target() != null)
                 && spec.tables().stream()
-                        .flatMap(table ->
-                                warehouses.get(table.connection(), spec.role()).dialect().timeTravel().stream())
+                        .flatMap(
+                                table -> warehouses.get(table.connection(), spec.role()).engine().timeTravel().stream())
                         .anyMatch(travel -> travel.isOutOfReach(failure));
     }
 

@@ -108,7 +108,7 @@ final class BatchScan {
                     && !spec.pins().lost()
                     && spec.options().get(TableOption.RECHECK).isEmpty()) {
                 Warehouse warehouse = warehouses.get(table.connection(), spec.role());
-                Optional<TimeTravel> travel = warehouse.dialect().timeTravel();
+                Optional<TimeTravel> travel = warehouse.engine().timeTravel();
                 if (travel.isPresent()) {
                     pinned = pinned.pinned(role, Pin.at(clocks.computeIfAbsent(warehouse, first -> {
                         try (Session session = warehouse.read()) {

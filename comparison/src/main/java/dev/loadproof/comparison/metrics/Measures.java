@@ -53,11 +53,11 @@ final class Measures {
                 test -> test.test(column.source().type().kind())
                         && test.test(column.target().type().kind());
         // Another engine's collation could fold or reorder text.
-        boolean spellsInSql =
-                comparison.sides().stream().allMatch(side -> side.hashes().isPresent());
+        boolean isFreeOfCollation = comparison.sides().stream()
+                .allMatch(side -> side.dialect().values().isFreeOfCollation());
         boolean isOrdered = ORDERED.contains(domain) && both.test(kind -> kind != Kind.BOOLEAN);
         add("nulls", column, Sort.COUNT, (sql, value) -> "count(CASE WHEN " + value.sql() + " IS NULL THEN 1 END)");
-        if (countsDistinct && domain.hasOneSpelling() && (spellsInSql || isOrdered)) {
+        if (countsDistinct && domain.hasOneSpelling() && (isFreeOfCollation || isOrdered)) {
             add(
                     "distinct",
                     column,
@@ -75,7 +75,7 @@ final class Measures {
                         column,
                         Sort.VALUE,
                         (sql, value) -> sql.toTextSql(value.withSql(end + "(" + value.sql() + ")")));
-            } else if (spellsInSql && both.test(Kind::isText)) {
+            } else if (isFreeOfCollation && both.test(Kind::isText)) {
                 add(end, column, Sort.VALUE, (sql, value) -> end + "(" + sql.toTextSql(value) + ")");
             }
         }

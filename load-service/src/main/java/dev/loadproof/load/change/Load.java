@@ -15,6 +15,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
+import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
@@ -141,23 +142,14 @@ public final class Load {
             ledger.leftovers(target.listing()).forEach(writer.tables()::drop);
             Written outcome = fresh.isEmpty()
                     ? nothing(writer, target, ledger.proofRows(sequence))
-                    : write(
-                            writer,
-                            target,
-                            source,
-                            fresh,
-                            ledger.stage(sequence),
-                            ledger.proofRows(sequence),
-                            rowsInTable);
+                    : write(writer, target, source, fresh, ledger, sequence, rowsInTable);
             states.after(sequence);
-            List<LedgerEntry.LoadedFile> files = checksums.entrySet().stream()
-                    .map(file -> outcome.files.containsKey(file.getKey())
-                            ? outcome.files.get(file.getKey()).apply(file.getValue())
-                            : new LedgerEntry.LoadedFile(file.getKey(), file.getValue(), true, 0, 0, 0, 0, 0))
-                    .toList();
-            long rejected = files.stream()
-                    .mapToLong(LedgerEntry.LoadedFile::rowsRejected)
-                    .sum();
+            List<LoadedFile> files = new ArrayList<>();
+            checksums.forEach((path, checksum) -> files.add(outcome.files
+                    .getOrDefault(path, sum -> new LoadedFile(path, sum, true, 0, 0, 0, 0, 0))
+                    .apply(checksum)));
+            long rejected = files.stream().mapToLong(LoadedFile::rowsRejected).sum();
+            long inserted = files.stream().mapToLong(LoadedFile::rowsInserted).sum();
             List<String> warnings = new ArrayList<>(source.notes());
             warnings.addAll(outcome.warnings);
             if (rejected > 0) {
@@ -181,11 +173,7 @@ public final class Load {
                     request.batchId(),
                     Instant.now().truncatedTo(ChronoUnit.MILLIS),
                     rowsBefore,
-                    rowsInTable
-                            + files.stream()
-                                    .mapToLong(LedgerEntry.LoadedFile::rowsInserted)
-                                    .sum()
-                            - outcome.deleted,
+                    rowsInTable + inserted - outcome.deleted,
                     files,
                     new LedgerEntry.Details(
                             outcome.deleted,
@@ -201,11 +189,11 @@ public final class Load {
                     null);
         }
     }
-    /** What writing came to.
+    /** What a load wrote.
      *
      * @param files each file's counts, given its checksum */
     private record Written(
-            Map<String, Function<String, LedgerEntry.LoadedFile>> files,
+            Map<String, Function<String, LoadedFile>> files,
             long deleted,
             long rowsToProve,
             @Nullable List<@Nullable String> partitions,
@@ -224,8 +212,8 @@ public final class Load {
             Target target,
             Source source,
             List<String> paths,
-            TableReference stage,
-            TableReference kept,
+            Ledger ledger,
+            long sequence,
             long rowsInTable) {
         source.choose(paths);
         Layout layout = new Layout(writer, options, target, source, paths);
@@ -233,46 +221,25 @@ public final class Load {
         layout.filledNamed(options.orderBy(), "--order-by");
         // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
         boolean isDirect = !options.byKey() && layout.loaded().stream().allMatch(StagedRows::needsNoParsing);
+        TableReference kept = ledger.proofRows(sequence);
+        TableReference stage = isDirect ? kept : ledger.stage(sequence);
         progress.accept("staging");
-        Source.Staged staged = source.stage(
-                isDirect ? kept : stage,
-                layout.destinations(),
-                options.byKey() || !options.metadata().isEmpty());
+        boolean numbered = options.byKey() || !options.metadata().isEmpty();
+        Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
         layout.prepareTable();
         writer.transaction().resumeAfterDdl();
         progress.accept("writing");
         TableChange change = new TableChange(writer, options, layout, target.table(), config, staged);
-        change.apply(
-                new StagedRows(
-                        writer,
-                        layout,
-                        isDirect ? kept : stage,
-                        staged.columns(),
-                        paths,
-                        Instant.now().truncatedTo(ChronoUnit.MILLIS)),
-                kept,
-                rowsInTable);
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        change.apply(new StagedRows(writer, layout, stage, staged.columns(), paths, now), kept, rowsInTable);
         // Where DDL would commit half a load, the stage is a temporary table and goes with the session.
         if (!isDirect && !writer.transaction().ddlCommits()) {
             writer.tables().drop(stage);
         }
         progress.accept("committing");
-        Map<String, Function<String, LedgerEntry.LoadedFile>> files = new HashMap<>();
+        Map<String, Function<String, LoadedFile>> files = new HashMap<>();
         IntStream.range(0, paths.size())
-                .forEach(i -> files.put(
-                        paths.get(i),
-                        checksum -> new LedgerEntry.LoadedFile(
-                                paths.get(i),
-                                checksum,
-                                false,
-                                staged.parsed().get(i),
-                                change.inserted(i),
-                                change.updated(i),
-                                staged.parsed().get(i)
-                                        - staged.rejected().get(i)
-                                        - change.inserted(i)
-                                        - change.updated(i),
-                                staged.rejected().get(i))));
+                .forEach(i -> files.put(paths.get(i), checksum -> change.countsOf(i, paths.get(i), checksum)));
         return new Written(
                 files,
                 change.deleted(),

@@ -3,6 +3,7 @@ package dev.loadproof.load.change;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ final class TableChange {
     private final Layout layout;
     private final TableReference table;
     private final Config config;
+    private final Source.Staged staged;
     private final long[] inserted;
     private final long[] updated;
     private long deleted;
@@ -36,6 +38,7 @@ final class TableChange {
         this.layout = layout;
         this.table = table;
         this.config = config;
+        this.staged = staged;
         inserted = IntStream.range(0, staged.parsed().size())
                 .mapToLong(i -> staged.parsed().get(i) - staged.rejected().get(i))
                 .toArray();
@@ -44,8 +47,8 @@ final class TableChange {
     }
     /** {@code kept} is the table that the proof will read; the stage may be it already. */
     void apply(StagedRows stage, TableReference kept, long rowsInTable) {
-        long staged = rowsToProve;
-        if (!writer.sql().isDryRun() && writer.sql().count(writer.nameOf(stage.table())) != staged) {
+        long stagedRows = rowsToProve;
+        if (!writer.sql().isDryRun() && writer.sql().count(writer.nameOf(stage.table())) != stagedRows) {
             throw LoadproofException.invalid(
                     "The files changed while they were being read. Try again when they are complete.");
         }
@@ -79,7 +82,7 @@ final class TableChange {
         List<@Nullable String> touched = repeats > 0 || !keepsRows
                 ? null
                 : TouchedPartitions.in(List.of(changing, replaced), writer, layout, table, config);
-        deleted += staged
+        deleted += stagedRows
                 - rowsToProve
                 + repeats
                 + (keepsRows ? writer.rows().deleteMatching(table, changing, newest.sameKey()) : 0);
@@ -114,12 +117,12 @@ final class TableChange {
         }
     }
 
-    long inserted(int file) {
-        return inserted[file];
-    }
-
-    long updated(int file) {
-        return updated[file];
+    LedgerEntry.LoadedFile countsOf(int file, String path, String checksum) {
+        long parsed = staged.parsed().get(file);
+        long rejected = staged.rejected().get(file);
+        long skipped = parsed - rejected - inserted[file] - updated[file];
+        return new LedgerEntry.LoadedFile(
+                path, checksum, false, parsed, inserted[file], updated[file], skipped, rejected);
     }
 
     long deleted() {

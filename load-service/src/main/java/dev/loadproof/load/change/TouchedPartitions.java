@@ -53,14 +53,12 @@ final class TouchedPartitions {
         String value = dialect.values()
                 .toTextSql(new PartitionSql(dialect, Operand.of("p." + writer.quote(column.name()), column.type()))
                         .value());
+        String distinct = queries.stream()
+                .map(query -> "SELECT DISTINCT " + value + " AS v FROM (" + query + ") p")
+                .collect(joining(" UNION ", "SELECT v FROM (", ") u ORDER BY 1"));
         List<Optional<String>> found = writer.sql()
                 .query(
-                        queries.stream()
-                                .map(query -> "SELECT DISTINCT " + value + " AS v FROM (" + query + ") p")
-                                .collect(joining(
-                                        " UNION ",
-                                        "SELECT v FROM (",
-                                        ") u ORDER BY 1 LIMIT " + (PartitionSql.MOST_VALUES + 1))),
+                        dialect.limited(distinct, PartitionSql.MOST_VALUES + 1),
                         row -> Optional.ofNullable(row.getString(1)));
         return found.size() > PartitionSql.MOST_VALUES
                 ? null
