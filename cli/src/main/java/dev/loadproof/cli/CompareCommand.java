@@ -64,9 +64,6 @@ final class CompareCommand implements Callable<Integer> {
     private Output output;
 
     @Mixin
-    private ConfigOptions config;
-
-    @Mixin
     private ServerOptions server;
 
     @Override
@@ -84,11 +81,11 @@ final class CompareCommand implements Callable<Integer> {
                 .with("source", Request.located(source))
                 .with("target", Request.located(target));
         if (estimate.wantsEstimate()) {
-            estimate.printEstimate(asked, server, config, output);
+            estimate.printEstimate(asked, server, output);
             return ExitStatus.MATCH;
         }
         Map<String, Object> request = asked.members();
-        Client client = server.client(config);
+        Client client = server.client();
         Run run;
         try (ProgressBar progress = output.progressBar()) {
             if (differencesFile == null) {

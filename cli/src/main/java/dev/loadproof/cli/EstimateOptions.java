@@ -52,10 +52,10 @@ final class EstimateOptions {
         return confirmation != null;
     }
 
-    void printEstimate(Request request, ServerOptions server, ConfigOptions config, Output output) {
-        Prepared prepared = server.client(config) instanceof RemoteClient remote
+    void printEstimate(Request request, ServerOptions server, Output output) {
+        Prepared prepared = server.client() instanceof RemoteClient remote
                 ? EstimateClient.prepare(request.members(), remote)
-                : EstimateClient.prepare(request.members(), config.read());
+                : EstimateClient.prepare(request.members(), server.config());
         output.print(prepared, out -> EstimateReport.print(prepared, out));
     }
 

@@ -46,9 +46,8 @@ final class LoadCommand {
         private boolean force;
 
         @Override
-        Request request() {
-            return new Request()
-                    .with("mode", "copy")
+        Request addModeTo(Request request) {
+            return request.with("mode", "copy")
                     .with("files", Request.located(files))
                     .with("fullRefresh", fullRefresh)
                     .with("recreate", recreate)
@@ -70,8 +69,8 @@ final class LoadCommand {
         private List<String> files;
 
         @Override
-        Request request() {
-            return new Request().with("mode", "merge").with("files", Request.located(files));
+        Request addModeTo(Request request) {
+            return request.with("mode", "merge").with("files", Request.located(files));
         }
     }
 
@@ -88,9 +87,8 @@ final class LoadCommand {
         private boolean fullRefresh;
 
         @Override
-        Request request() {
-            return new Request()
-                    .with("mode", "insert")
+        Request addModeTo(Request request) {
+            return request.with("mode", "insert")
                     .with("fullRefresh", fullRefresh)
                     .with(
                             "records",

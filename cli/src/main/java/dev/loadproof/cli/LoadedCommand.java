@@ -49,10 +49,6 @@ final class LoadedCommand implements Callable<Integer> {
     @Mixin
     private Output output;
 
-    @SuppressWarnings("unused") // Every command takes these, so that a script can pass the same to all.
-    @Mixin
-    private ConfigOptions config;
-
     @Mixin
     private ServerOptions server;
 

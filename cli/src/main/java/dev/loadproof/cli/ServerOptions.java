@@ -7,14 +7,20 @@ import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.report.ReportApplication;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Whether a command goes through running services, and where they are. */
 final class ServerOptions {
     private static final String LOCAL = "http://127.0.0.1:" + ReportApplication.DEFAULT_PORT;
+
+    /** Also for commands that only ask a server, so that a script can pass the same flags to all. */
+    @Mixin
+    private ConfigOptions config;
 
     @Option(
             names = "--server",
@@ -35,8 +41,12 @@ final class ServerOptions {
             description = "Stop waiting for the services after this long, as in 30s or 15m (default: never).")
     private @Nullable String timeout;
 
+    Config config() {
+        return config.read();
+    }
+
     /** The services if an address was given, else this process. */
-    Client client(ConfigOptions config) {
+    Client client() {
         return (server == null || server.isBlank()) && loadServer == null ? new DirectClient(config.read()) : remote();
     }
 

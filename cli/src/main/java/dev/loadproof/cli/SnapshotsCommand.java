@@ -22,14 +22,11 @@ final class SnapshotsCommand implements Runnable {
     private Output output;
 
     @Mixin
-    private ConfigOptions config;
-
-    @Mixin
     private ServerOptions server;
 
     @Override
     public void run() {
-        List<TableSnapshots.State> states = server.client(config).snapshots(table);
+        List<TableSnapshots.State> states = server.client().snapshots(table);
         List<List<String>> lines = new ArrayList<>(List.of(List.of("SNAPSHOT", "COMMITTED", "ROWS")));
         states.forEach(state ->
                 lines.add(List.of(state.reference(), state.committedAt().toString(), Terminal.number(state.rows()))));

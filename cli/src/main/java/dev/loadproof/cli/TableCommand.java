@@ -30,9 +30,6 @@ abstract class TableCommand implements Callable<Integer> {
     private Output output;
 
     @Mixin
-    private ConfigOptions config;
-
-    @Mixin
     private ServerOptions server;
 
     Request request() {
@@ -41,7 +38,7 @@ abstract class TableCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        TableOperation.Answer answer = server.client(config)
+        TableOperation.Answer answer = server.client()
                 .operate(request()
                         .with("operation", command.name())
                         .with("table", table)

@@ -31,10 +31,6 @@ final class WatchCommand implements Runnable {
     @Mixin
     private Output output;
 
-    @SuppressWarnings("unused") // Every command takes these.
-    @Mixin
-    private ConfigOptions config;
-
     @Mixin
     private ServerOptions server;
 
