@@ -41,10 +41,6 @@ final class RunsCommand {
         @Mixin
         private Output output;
 
-        @SuppressWarnings("unused") // Every command takes these.
-        @Mixin
-        private ConfigOptions config;
-
         @Mixin
         private ServerOptions server;
 
@@ -71,10 +67,6 @@ final class RunsCommand {
 
         @Mixin
         private Output output;
-
-        @SuppressWarnings("unused") // Every command takes these.
-        @Mixin
-        private ConfigOptions config;
 
         @Mixin
         private ServerOptions server;
@@ -106,10 +98,6 @@ final class RunsCommand {
 
         @Mixin
         private Output output;
-
-        @SuppressWarnings("unused") // Every command takes these.
-        @Mixin
-        private ConfigOptions config;
 
         @Mixin
         private ServerOptions server;

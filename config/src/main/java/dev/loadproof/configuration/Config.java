@@ -26,63 +26,81 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Everything in loadproof.yml. */
-public final class Config {
+/**
+ * Everything in loadproof.yml.
+ *
+ * @param waitForProof how long a table's next load waits for the proof of the last
+ */
+public record Config(
+        TableOptions topLevelOptions,
+        Map<String, Database> connectionsByName,
+        Map<String, Pair> pairsByName,
+        KafkaSettings kafka,
+        RegistrySettings registry,
+        HttpSettings http,
+        EstimateSettings estimates,
+        List<AlertSettings> alerts,
+        RetentionSettings retention,
+        FingerprintSettings fingerprint,
+        FileRoots fileRoots,
+        Duration waitForProof,
+        Optional<Database> store) {
     public static final String DEFAULT_FILE = "loadproof.yml";
 
-    private final Map<String, Database> connections = new LinkedHashMap<>();
-    private final Map<String, Pair> pairs = new LinkedHashMap<>();
-    private final TableOptions topLevel;
-    private final KafkaSettings kafka;
-    private final RegistrySettings registry;
-    private final HttpSettings http;
-    private final FingerprintSettings fingerprint;
-    private final EstimateSettings estimates;
-    private final FileRoots fileRoots;
-    private final Duration waitForProof;
-    private final List<AlertSettings> alerts;
-    private final RetentionSettings retention;
-    private final @Nullable Database store;
+    private static final String[] SECTIONS = {
+        "connections",
+        "pairs",
+        "kafka",
+        "registry",
+        "store",
+        "http",
+        "load",
+        "fingerprint",
+        "alerts",
+        "retention",
+        "estimates"
+    };
 
     /** The given connections add to those of the settings, or replace them. */
     public Config(Setting root, List<Database> moreConnections) {
-        topLevel = TableOptions.read(
-                root,
-                "connections",
-                "pairs",
-                "kafka",
-                "registry",
-                "store",
-                "http",
-                "load",
-                "fingerprint",
-                "alerts",
-                "retention",
-                "estimates");
-        root.section("connections")
-                .members()
-                .forEach((name, database) -> connections.put(name, Database.read(name, database)));
-        moreConnections.forEach(database -> connections.put(database.name(), database));
-        root.section("pairs").members().forEach((name, pair) -> pairs.put(name, Pair.read(name, pair, topLevel)));
-        kafka = KafkaSettings.read(root.section("kafka"));
-        registry = RegistrySettings.read(root.section("registry"));
-        http = HttpSettings.read(root.section("http"));
-        estimates = EstimateSettings.read(root.section("estimates"));
-        alerts = AlertSettings.read(root.section("alerts"));
-        retention = RetentionSettings.read(root.section("retention"));
-        fingerprint = FingerprintSettings.read(root.section("fingerprint"));
-        fileRoots = FileRoots.of(root.section("load")
-                .allowOnly("roots", "wait-for-proof")
-                .find("roots")
-                .map(Setting::texts)
-                .orElse(List.of("")));
-        waitForProof = root.section("load")
-                .find("wait-for-proof")
-                .map(Setting::duration)
-                .orElse(Duration.ofMinutes(1));
-        store = root.find("store")
-                .map(database -> Database.read("store", database))
-                .orElse(null);
+        this(root, moreConnections, TableOptions.read(root, SECTIONS));
+    }
+
+    private Config(Setting root, List<Database> moreConnections, TableOptions topLevel) {
+        this(
+                topLevel,
+                connectionsIn(root, moreConnections),
+                pairsIn(root, topLevel),
+                KafkaSettings.read(root.section("kafka")),
+                RegistrySettings.read(root.section("registry")),
+                HttpSettings.read(root.section("http")),
+                EstimateSettings.read(root.section("estimates")),
+                AlertSettings.read(root.section("alerts")),
+                RetentionSettings.read(root.section("retention")),
+                FingerprintSettings.read(root.section("fingerprint")),
+                rootsIn(root.section("load").allowOnly("roots", "wait-for-proof")),
+                root.section("load")
+                        .find("wait-for-proof")
+                        .map(Setting::duration)
+                        .orElse(Duration.ofMinutes(1)),
+                root.find("store").map(database -> Database.read("store", database)));
+    }
+
+    private static Map<String, Database> connectionsIn(Setting root, List<Database> more) {
+        Map<String, Database> all = new LinkedHashMap<>();
+        root.section("connections").members().forEach((name, given) -> all.put(name, Database.read(name, given)));
+        more.forEach(database -> all.put(database.name(), database));
+        return all;
+    }
+
+    private static Map<String, Pair> pairsIn(Setting root, TableOptions topLevel) {
+        Map<String, Pair> all = new LinkedHashMap<>();
+        root.section("pairs").members().forEach((name, given) -> all.put(name, Pair.read(name, given, topLevel)));
+        return all;
+    }
+
+    private static FileRoots rootsIn(Setting load) {
+        return FileRoots.of(load.find("roots").map(Setting::texts).orElse(List.of("")));
     }
 
     /** Reads the given file, or else the one in the working directory if there is one. */
@@ -99,11 +117,11 @@ public final class Config {
     }
 
     public Collection<Database> connections() {
-        return connections.values();
+        return connectionsByName.values();
     }
 
     public Collection<Pair> pairs() {
-        return pairs.values();
+        return pairsByName.values();
     }
 
     /** What a request asks to compare, with its options applied and its connections checked. */
@@ -113,13 +131,13 @@ public final class Config {
         String target = request.target();
         Pair pair;
         if (name != null && source == null && target == null) {
-            Names<String> known = Names.of(pairs.keySet());
+            Names<String> known = Names.of(pairsByName.keySet());
             pair = known.find(name)
-                    .map(pairs::get)
+                    .map(pairsByName::get)
                     .orElseThrow(() -> LoadproofException.invalid(
                             "There is no pair \"" + name + "\" in loadproof.yml." + known.suggestionFor(name)));
         } else if (name == null && source != null && target != null) {
-            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevel);
+            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevelOptions);
         } else {
             throw LoadproofException.invalid("Name either a pair from loadproof.yml, or a source and a target.");
         }
@@ -137,12 +155,12 @@ public final class Config {
 
     /** The options that each pair which may cover a table has for it; those of the top level if there is none. */
     public List<TableOptions> optionsOf(TableReference table) {
-        List<TableOptions> options = pairs.values().stream()
+        List<TableOptions> options = pairs().stream()
                 .filter(pair -> pair.mayCover(table))
                 .map(pair -> pair.optionsFor(Stream.concat(Stream.of(table.table()), pair.formerNamesOf(table))
                         .toList()))
                 .toList();
-        return options.isEmpty() ? List.of(topLevel) : options;
+        return options.isEmpty() ? List.of(topLevelOptions) : options;
     }
     /** What no result or error about a table may show, whichever pair asks for it. */
     public TableOptions privacyOf(TableReference table) {
@@ -166,46 +184,6 @@ public final class Config {
                 .flatMap(options -> options.get(TableOption.PARTITION_BY).stream())
                 .findFirst();
     }
-    /** How long a table's next load waits for the proof of the last. */
-    public Duration waitForProof() {
-        return waitForProof;
-    }
-
-    public KafkaSettings kafka() {
-        return kafka;
-    }
-
-    public RegistrySettings registry() {
-        return registry;
-    }
-
-    public HttpSettings http() {
-        return http;
-    }
-
-    public FingerprintSettings fingerprint() {
-        return fingerprint;
-    }
-
-    public FileRoots fileRoots() {
-        return fileRoots;
-    }
-
-    public Optional<Database> store() {
-        return Optional.ofNullable(store);
-    }
-
-    public List<AlertSettings> alerts() {
-        return alerts;
-    }
-
-    public RetentionSettings retention() {
-        return retention;
-    }
-
-    public EstimateSettings estimates() {
-        return estimates;
-    }
 
     /** What may be shown of a table, and of its partitions, outside any one comparison. */
     public Disclosure disclosureOf(TableReference table) {
@@ -228,12 +206,9 @@ public final class Config {
         }
     }
 
-    public TableOptions topLevelOptions() {
-        return topLevel;
-    }
     /** Whether any option keeps values out of results. */
     public boolean hasPrivacy() {
-        return Stream.concat(Stream.of(topLevel), pairs.values().stream().flatMap(Pair::allOptions))
+        return Stream.concat(Stream.of(topLevelOptions), pairs().stream().flatMap(Pair::allOptions))
                 .anyMatch(options -> Disclosure.of(options).hidesAnything());
     }
 }

@@ -42,21 +42,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** A 202 is sent only after Kafka has acknowledged the request, so it survives a crash. */
 @RestController
 @RequestMapping("/api/v1/loads")
-class LoadController {
-    private final Config config;
-    private final EventSink sink;
-    private final LoadStatuses statuses;
-
-    private final Loader loader;
-    private final Warehouses warehouses;
-
-    LoadController(Config config, EventSink sink, LoadStatuses statuses, Loader loader, Warehouses warehouses) {
-        this.loader = loader;
-        this.warehouses = warehouses;
-        this.config = config;
-        this.sink = sink;
-        this.statuses = statuses;
-    }
+record LoadController(Config config, EventSink sink, LoadStatuses statuses, Loader loader, Warehouses warehouses) {
 
     @PostMapping
     ResponseEntity<Map<String, ?>> request(InputStream body, Caller caller) throws IOException {

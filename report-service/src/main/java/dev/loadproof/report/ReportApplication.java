@@ -9,7 +9,9 @@ import dev.loadproof.report.operations.OperationsConfiguration;
 import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.run.Runs;
+import dev.loadproof.report.store.Controls;
 import dev.loadproof.report.store.Recorder;
+import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.report.web.WebConfiguration;
 import dev.loadproof.schemas.Topic;
@@ -28,6 +30,8 @@ import org.springframework.context.annotation.Import;
     ReportController.class,
     RunAccess.class,
     Runs.class,
+    Recorder.class,
+    Controls.class,
     OperationsConfiguration.class,
     WebConfiguration.class
 })
@@ -46,8 +50,12 @@ public class ReportApplication {
     }
 
     @Bean
-    Subscription reporting(Store store) {
-        Recorder recorder = new Recorder(store);
+    Reports reports(Store store) {
+        return new Reports(store);
+    }
+
+    @Bean
+    Subscription reporting(Recorder recorder) {
         return Subscription.shared(
                 "report",
                 List.of(

@@ -33,12 +33,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out requests in this process, with no broker and no store. */
-public final class DirectClient implements Client {
-    private final Config config;
-
-    public DirectClient(Config config) {
-        this.config = config;
-    }
+public record DirectClient(Config config) implements Client {
 
     @Override
     public Run compare(Map<String, Object> request, Progress progress) {
@@ -55,16 +50,16 @@ public final class DirectClient implements Client {
             Run result = stages.check(
                     stages.planner().plan(run.runId(), run.origin()),
                     progress,
-                    (subject, row) -> file.add(lineOf(subject, row)),
+                    (ref, row) -> file.add(lineOf(ref, row)),
                     outcome -> {});
             file.write(stages.warehouses().scratch());
             return result;
         }
     }
 
-    private static Map<String, @Nullable String> lineOf(ComparisonRef subject, CellValues.Row row) {
+    private static Map<String, @Nullable String> lineOf(ComparisonRef ref, CellValues.Row row) {
         Map<String, @Nullable String> line = new LinkedHashMap<>();
-        line.put("table", subject.target());
+        line.put("table", ref.target());
         line.put("change", row.change().name());
         line.put("duplicate", Objects.toString(row.duplicate(), null));
         BiConsumer<String, @Nullable Map<String, @Nullable String>> add = (prefix, cells) -> Optional.ofNullable(cells)

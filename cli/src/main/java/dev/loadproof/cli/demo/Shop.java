@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Generates a shop's tables and exports each twice: as CSV, faithfully, and as Parquet, with faults. */
-final class Shop {
+record Shop(Path folder) {
     static final List<String> TABLES =
             List.of("customers", "products", "orders", "order_lines", "payments", "shipments", "reviews");
 
@@ -63,12 +63,6 @@ final class Shop {
             "reviews",
                     "SELECT * REPLACE (coalesce(remark, '') AS remark, written_at + INTERVAL 330 MINUTE AS written_at) FROM reviews");
     private static final String LAST_PAYMENTS = "payment_id > 19500";
-
-    private final Path folder;
-
-    Shop(Path folder) {
-        this.folder = folder;
-    }
 
     void export(Warehouse duckDb) {
         try (Session session = duckDb.write()) {

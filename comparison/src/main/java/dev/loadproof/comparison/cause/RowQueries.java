@@ -23,21 +23,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL for a user to paste, which shows the rows that differ. */
-final class RowQueries {
+record RowQueries(PreparedComparison comparison, Key key, Predicate<ColumnPair> mayShow) {
 
     private static final int MOST_ROWS_NAMED = 20;
     private static final int MOST_CONDITIONS_PER_ROW = 8;
     private static final int LONGEST_VALUE = 200;
-
-    private final PreparedComparison comparison;
-    private final Key key;
-    private final Predicate<ColumnPair> mayShow;
-
-    RowQueries(PreparedComparison comparison, Key key, Predicate<ColumnPair> mayShow) {
-        this.comparison = comparison;
-        this.key = key;
-        this.mayShow = mayShow;
-    }
 
     /** One statement for two sides in one warehouse.  */
     String forAll(List<ColumnPair> wanted) {

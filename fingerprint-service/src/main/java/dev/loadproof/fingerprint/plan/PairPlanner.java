@@ -9,7 +9,6 @@ import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.FileReference;
-import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.reference.Wildcard;
@@ -22,27 +21,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Resolves a pair against the catalogs and adds its comparisons to a plan. */
-final class PairPlanner {
+record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Plan plan) {
     /** A side as a spec names it, with a rough count of its rows. */
     private record Resolved(Reference reference, long estimatedRows) {}
 
     /** A list of what a load changed is of no use in part. */
     private static final TableOptions ALL_OR_NOTHING =
             TableOptions.of(Map.of("max-differences", 10_000, "on-too-many", "fail"));
-
-    private final Pair pair;
-    private final Catalogs catalogs;
-    private final FileRoots roots;
-    private final Plan plan;
-    private final Privacy privacy;
-
-    PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Plan plan) {
-        this.privacy = privacy;
-        this.pair = pair;
-        this.catalogs = catalogs;
-        this.roots = limits.rootsFor(pair);
-        this.plan = plan;
-    }
 
     void planAll() {
         plan.attempt(plan.ref(pair.name(), pair.source(), pair.target()), () -> {
@@ -149,7 +134,7 @@ final class PairPlanner {
             Listing.Entry entry = catalogs.of(table).require(table);
             return new Resolved(entry.table().at(table.at()), entry.estimatedRows());
         }
-        return new Resolved(FileSet.resolve((FileReference) side, roots), 0);
+        return new Resolved(FileSet.resolve((FileReference) side, limits.rootsFor(pair)), 0);
     }
 
     private static Resolved resolved(Listing.Entry entry) {

@@ -1,7 +1,6 @@
 package dev.loadproof.platform.control;
 
 import dev.loadproof.configuration.Config;
-import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.schemas.Topic;
@@ -11,27 +10,19 @@ import java.time.Instant;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
 
 /** What a service imports whose stages read warehouses. */
 @Configuration(proxyBeanMethods = false)
+@Import({RunControls.class, StageRunner.class})
 public class ControlConfiguration {
     /** Half of what an intake waits for its batch, which leaves the rest for stopping the queries. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
     @Bean
-    RunControls runControls() {
-        return new RunControls();
-    }
-
-    @Bean
     Outages outages(Config config) {
         return new Outages(config.fingerprint().retryFor());
-    }
-
-    @Bean
-    StageRunner runner(RunControls controls, Outages outages, EventSink sink) {
-        return new StageRunner(controls, outages, sink);
     }
 
     @Bean

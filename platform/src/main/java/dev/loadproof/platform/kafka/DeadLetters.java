@@ -17,7 +17,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads the dead-letter topic, and sends its records back to where they were found. */
-public final class DeadLetters {
+public record DeadLetters(Cluster cluster, KafkaSink sink) {
     /** One unreadable record. */
     public static final class Letter {
         private static final int PREVIEW_BYTES = 200;
@@ -50,13 +50,6 @@ public final class DeadLetters {
         }
     }
 
-    private final Cluster cluster;
-    private final KafkaSink sink;
-
-    DeadLetters(Cluster cluster, KafkaSink sink) {
-        this.cluster = cluster;
-        this.sink = sink;
-    }
     /** Those that the topic holds now; a replayed one that comes straight back is not among them. */
     public void forEach(Consumer<Letter> reader) {
         try (KafkaConsumer<byte[], byte[]> consumer = Consumers.grouplessConsumer(cluster, null)) {

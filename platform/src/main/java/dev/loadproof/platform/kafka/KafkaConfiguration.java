@@ -9,9 +9,11 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.stream.binder.BinderFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** The beans that connect every {@link Subscription} in the context to Kafka. */
 @Configuration(proxyBeanMethods = false)
+@Import({Codec.class, KafkaSink.class, TopicAdmin.class, DeadLetters.class, Bindings.class})
 public class KafkaConfiguration {
 
     /** The binder's own settings. */
@@ -26,31 +28,6 @@ public class KafkaConfiguration {
                 .forEach((key, value) ->
                         properties.put("spring.cloud.stream.kafka.binder.configuration[" + key + "]", value));
         return properties;
-    }
-
-    @Bean
-    Codec codec(Cluster cluster) {
-        return new Codec(cluster);
-    }
-
-    @Bean
-    KafkaSink eventSink(Cluster cluster, Codec codec) {
-        return new KafkaSink(cluster, codec);
-    }
-
-    @Bean
-    TopicAdmin topicAdmin(Cluster cluster) {
-        return new TopicAdmin(cluster);
-    }
-
-    @Bean
-    DeadLetters deadLetters(Cluster cluster, KafkaSink sink) {
-        return new DeadLetters(cluster, sink);
-    }
-
-    @Bean
-    Bindings loadproofBindings(Cluster cluster) {
-        return new Bindings(cluster);
     }
 
     @Bean

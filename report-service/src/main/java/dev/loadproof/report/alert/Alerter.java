@@ -4,11 +4,11 @@ import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Feed;
+import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Raises alerts into the store, in the transaction that notices their cause, so that none is lost or doubled. */
 public final class Alerter {
@@ -31,15 +31,13 @@ public final class Alerter {
             expectations.configure(sql, now);
             // What no receiver is left to take.
             for (String table : List.of("alert", "alert_message")) {
-                sql.sql("DELETE FROM " + table + " WHERE receiver > ?")
-                        .param(receivers.size())
-                        .update();
+                sql.update("DELETE FROM " + table + " WHERE receiver > ?", receivers.size());
             }
         });
     }
 
     /** To be called during the feed's turn. */
-    public void notice(JdbcClient sql, List<Feed.Entry> entries, Instant now) {
+    public void notice(Sql sql, List<Feed.Entry> entries, Instant now) {
         TableStates states = new TableStates(sql);
         for (Feed.Entry entry : entries) {
             if (expectations.fulfil(sql, entry.result(), now)) {
@@ -62,15 +60,17 @@ public final class Alerter {
         }
     }
 
-    private void raise(JdbcClient sql, Alert alert) {
+    private void raise(Sql sql, Alert alert) {
         long position = Feed.nextPosition(sql);
         String runId = alert.loadId() == null ? alert.runId() : null;
         for (AlertSettings receiver : receivers) {
-            sql.sql("INSERT INTO alert (receiver, position, raised_at, run_id, document) VALUES (?, ?, ?, ?, ?)")
-                    .params(receiver.number(), position, Store.micros(alert.at()))
-                    .param(runId == null ? null : Store.indexable(runId))
-                    .param(Documents.JSON.writeValueAsString(alert))
-                    .update();
+            sql.update(
+                    "INSERT INTO alert (receiver, position, raised_at, run_id, document) VALUES (?, ?, ?, ?, ?)",
+                    receiver.number(),
+                    position,
+                    alert.at(),
+                    runId == null ? null : Store.indexable(runId),
+                    Documents.JSON.writeValueAsString(alert));
         }
     }
 }

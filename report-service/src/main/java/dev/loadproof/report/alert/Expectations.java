@@ -7,23 +7,22 @@ import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Watches {@code expect-every}. A table that the configuration names is watched from the start, and one under a pattern
  * from its first verdict; until there is one, the pattern itself is.
  */
-final class Expectations {
+record Expectations(Config config) {
     /** What has had no verdict since when. */
     record Overdue(@Nullable String pair, String target, Instant since) {}
 
@@ -34,14 +33,8 @@ final class Expectations {
     private static final String NONE = "";
     private static final Set<String> VERDICTS = Set.of("MATCH", "MISMATCH", "ERROR", "UNPROVEN");
 
-    private final Config config;
-
-    Expectations(Config config) {
-        this.config = config;
-    }
-
     /** Brings the watches into step with a configuration that may have changed. */
-    void configure(JdbcClient sql, Instant now) {
+    void configure(Sql sql, Instant now) {
         for (Row row : rows(sql, "1 = 1")) {
             Optional<Duration> every = row.pair.equals(NONE)
                     ? config.topLevelOptions().get(TableOption.EXPECT_EVERY)
@@ -49,9 +42,11 @@ final class Expectations {
                             .flatMap(pair -> watchOf(pair, namesOf(pair, row), row.target))
                             .map(Watch::every);
             every.ifPresentOrElse(
-                    time -> sql.sql("UPDATE expectation SET due_at = since + ? WHERE pair = ? AND table_name = ?")
-                            .params(time.toMillis() * 1000, row.pair, row.table)
-                            .update(),
+                    time -> sql.update(
+                            "UPDATE expectation SET due_at = since + ? WHERE pair = ? AND table_name = ?",
+                            time.toMillis() * 1000,
+                            row.pair,
+                            row.table),
                     () -> forget(sql, row.pair, row.table));
         }
         for (Pair pair : config.pairs()) {
@@ -60,11 +55,11 @@ final class Expectations {
                     watchOf(pair, List.of(table), pattern.sibling(table).toString())
                             .ifPresent(watch -> begin(sql, watch, now));
                 }
-                sql.sql("SELECT source, target FROM table_state WHERE pair = ?")
-                        .param(pair.name())
-                        .query((row, number) ->
-                                watchOf(pair, tableNames(row.getString(1), row.getString(2)), row.getString(2)))
-                        .list()
+                sql.list(
+                                (row, number) ->
+                                        watchOf(pair, tableNames(row.getString(1), row.getString(2)), row.getString(2)),
+                                "SELECT source, target FROM table_state WHERE pair = ?",
+                                pair.name())
                         .forEach(known -> known.filter(watch -> !watch.table.equals(NONE))
                                 .ifPresent(watch -> begin(sql, watch, now)));
             }
@@ -83,7 +78,7 @@ final class Expectations {
     }
 
     /** Notes a verdict, and tells whether it ends a silence that was reported. */
-    boolean fulfil(JdbcClient sql, Result result, Instant now) {
+    boolean fulfil(Sql sql, Result result, Instant now) {
         Optional<Watch> watched = VERDICTS.contains(result.verdict()) ? watchOf(result) : Optional.empty();
         if (watched.isEmpty()) {
             return false;
@@ -97,25 +92,20 @@ final class Expectations {
         return wasRaised;
     }
 
-    boolean hasOverdue(JdbcClient sql, Instant now) {
+    boolean hasOverdue(Sql sql, Instant now) {
         return !due(sql, now).isEmpty();
     }
 
     /** Each silence is returned once. */
-    List<Overdue> raiseOverdue(JdbcClient sql, Instant now) {
+    List<Overdue> raiseOverdue(Sql sql, Instant now) {
         List<Row> due = due(sql, now);
-        sql.sql("UPDATE expectation SET is_raised = 1 WHERE is_raised = 0 AND due_at < ?")
-                .param(Store.micros(now))
-                .update();
+        sql.update("UPDATE expectation SET is_raised = 1 WHERE is_raised = 0 AND due_at < ?", now);
         return due.stream()
-                .map(row -> new Overdue(
-                        row.pair.equals(NONE) ? null : row.pair,
-                        row.target,
-                        Instant.EPOCH.plus(row.since, ChronoUnit.MICROS)))
+                .map(row -> new Overdue(row.pair.equals(NONE) ? null : row.pair, row.target, Store.timeOf(row.since)))
                 .toList();
     }
 
-    private static List<Row> due(JdbcClient sql, Instant now) {
+    private static List<Row> due(Sql sql, Instant now) {
         return rows(sql, "is_raised = 0 AND due_at < ?", Store.micros(now));
     }
 
@@ -171,29 +161,25 @@ final class Expectations {
         }
     }
 
-    private static void begin(JdbcClient sql, Watch watch, Instant now) {
-        sql.sql(
-                        "INSERT INTO expectation (pair, table_name, target, since, due_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(
-                        watch.pair,
-                        watch.table,
-                        Store.indexable(watch.target),
-                        Store.micros(now),
-                        Store.micros(now.plus(watch.every)))
-                .update();
+    private static void begin(Sql sql, Watch watch, Instant now) {
+        sql.update(
+                "INSERT INTO expectation (pair, table_name, target, since, due_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                watch.pair,
+                watch.table,
+                Store.indexable(watch.target),
+                now,
+                now.plus(watch.every));
     }
 
-    private static void forget(JdbcClient sql, String pair, String table) {
-        sql.sql("DELETE FROM expectation WHERE pair = ? AND table_name = ?")
-                .params(pair, table)
-                .update();
+    private static void forget(Sql sql, String pair, String table) {
+        sql.update("DELETE FROM expectation WHERE pair = ? AND table_name = ?", pair, table);
     }
 
-    private static List<Row> rows(JdbcClient sql, String condition, Object... parameters) {
-        return sql.sql("SELECT pair, table_name, target, since FROM expectation WHERE " + condition
-                        + " ORDER BY pair, table_name")
-                .params(parameters)
-                .query((row, number) -> new Row(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
-                .list();
+    private static List<Row> rows(Sql sql, String condition, Object... parameters) {
+        return sql.list(
+                (row, number) -> new Row(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)),
+                "SELECT pair, table_name, target, since FROM expectation WHERE " + condition
+                        + " ORDER BY pair, table_name",
+                parameters);
     }
 }

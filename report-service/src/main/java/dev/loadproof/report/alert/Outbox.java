@@ -2,17 +2,16 @@ package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.model.Ids;
-import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Reports;
+import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * One receiver's alerts in the store. One message is on its way at a time, so alerts arrive in order, and whatever is
@@ -60,11 +59,9 @@ final class Outbox {
         return claimed.stream().findFirst();
     }
 
-    private Optional<Pending> pending(JdbcClient sql) {
-        return sql.sql("SELECT message_id, tries, next_try_at FROM alert_message WHERE receiver = ?")
-                .param(receiver)
-                .query((row, number) -> new Pending(row.getString(1), row.getInt(2), row.getLong(3)))
-                .optional();
+    private Optional<Pending> pending(Sql sql) {
+        return sql.find(
+                Pending.class, "SELECT message_id, tries, next_try_at FROM alert_message WHERE receiver = ?", receiver);
     }
 
     /** A sweep that is still going will bring more, however long its pauses. */
@@ -72,11 +69,10 @@ final class Outbox {
         return store.read(sql -> hasSettled(sql, now))
                 && (store.read(sql -> hasWaitedTooLong(sql, now))
                         || store
-                                .read(sql -> sql.sql(
-                                                "SELECT DISTINCT run_id FROM alert WHERE receiver = ? AND run_id IS NOT NULL")
-                                        .param(receiver)
-                                        .query((row, number) -> row.getString(1))
-                                        .list())
+                                .read(sql -> sql.list(
+                                        String.class,
+                                        "SELECT DISTINCT run_id FROM alert WHERE receiver = ? AND run_id IS NOT NULL",
+                                        receiver))
                                 .stream()
                                 .noneMatch(this::isUnderWay));
     }
@@ -85,69 +81,66 @@ final class Outbox {
         return reports.run(runId)
                         .filter(run -> run.status() == Run.Status.EXECUTING)
                         .isPresent()
-                || store.read(sql -> sql.sql("SELECT count(*) FROM outcome WHERE run_id = ? AND feed_position IS NULL")
-                                .param(runId)
-                                .query(Long.class)
-                                .single())
+                || store.read(sql -> sql.number(
+                                "SELECT count(*) FROM outcome WHERE run_id = ? AND feed_position IS NULL", runId))
                         > 0;
     }
 
-    private boolean hasSettled(JdbcClient sql, Instant now) {
+    private boolean hasSettled(Sql sql, Instant now) {
         return isRaisedBy(sql, "max", now.minus(groupWait)) || hasWaitedTooLong(sql, now);
     }
 
-    private boolean hasWaitedTooLong(JdbcClient sql, Instant now) {
+    private boolean hasWaitedTooLong(Sql sql, Instant now) {
         return isRaisedBy(sql, "min", now.minus(groupWait.multipliedBy(LONGEST_WAIT)));
     }
 
-    private boolean isRaisedBy(JdbcClient sql, String aggregate, Instant time) {
-        return sql.sql("SELECT " + aggregate + "(raised_at) FROM alert WHERE receiver = ?")
-                .param(receiver)
-                .query(Long.class)
-                .optional()
+    private boolean isRaisedBy(Sql sql, String aggregate, Instant time) {
+        return sql.find(Long.class, "SELECT " + aggregate + "(raised_at) FROM alert WHERE receiver = ?", receiver)
                 .filter(raisedAt -> raisedAt <= Store.micros(time))
                 .isPresent();
     }
 
-    private Pending group(JdbcClient sql) {
+    private Pending group(Sql sql) {
         String id = Ids.random();
-        sql.sql("UPDATE alert SET message_id = ? WHERE receiver = ?")
-                .params(id, receiver)
-                .update();
-        sql.sql("INSERT INTO alert_message (receiver, message_id, tries, next_try_at) VALUES (?, ?, 0, 0)")
-                .params(receiver, id)
-                .update();
+        sql.update("UPDATE alert SET message_id = ? WHERE receiver = ?", id, receiver);
+        sql.update(
+                "INSERT INTO alert_message (receiver, message_id, tries, next_try_at) VALUES (?, ?, 0, 0)",
+                receiver,
+                id);
         return new Pending(id, 0, 0);
     }
 
-    private Claim lease(JdbcClient sql, Pending message, Instant now) {
-        sql.sql("UPDATE alert_message SET tries = tries + 1, next_try_at = ? WHERE receiver = ?")
-                .params(Store.micros(now.plus(LEASE)), receiver)
-                .update();
+    private Claim lease(Sql sql, Pending message, Instant now) {
+        sql.update(
+                "UPDATE alert_message SET tries = tries + 1, next_try_at = ? WHERE receiver = ?",
+                now.plus(LEASE),
+                receiver);
         return new Claim(
                 message.messageId,
                 message.tries + 1,
-                sql.sql("SELECT document FROM alert WHERE receiver = ? AND message_id = ? ORDER BY position")
-                        .params(receiver, message.messageId)
-                        .query((row, number) -> Documents.JSON.readValue(row.getString(1), Alert.class))
-                        .list());
+                sql.list(
+                        Sql.document(Alert.class),
+                        "SELECT document FROM alert WHERE receiver = ? AND message_id = ? ORDER BY position",
+                        receiver,
+                        message.messageId));
     }
 
     void delivered(Claim claim) {
         store.write(sql -> {
             Feed.takeTurn(sql);
             for (String table : List.of("alert", "alert_message")) {
-                sql.sql("DELETE FROM " + table + " WHERE receiver = ? AND message_id = ?")
-                        .params(receiver, claim.messageId)
-                        .update();
+                sql.update(
+                        "DELETE FROM " + table + " WHERE receiver = ? AND message_id = ?", receiver, claim.messageId);
             }
         });
     }
 
     void failed(Claim claim, Instant now) {
         long seconds = Math.min(1L << Math.min(claim.tries - 1, 10), LONGEST_PAUSE.toSeconds());
-        store.write(sql -> sql.sql("UPDATE alert_message SET next_try_at = ? WHERE receiver = ? AND message_id = ?")
-                .params(Store.micros(now.plusSeconds(seconds)), receiver, claim.messageId)
-                .update());
+        store.write(sql -> sql.update(
+                "UPDATE alert_message SET next_try_at = ? WHERE receiver = ? AND message_id = ?",
+                now.plusSeconds(seconds),
+                receiver,
+                claim.messageId));
     }
 }

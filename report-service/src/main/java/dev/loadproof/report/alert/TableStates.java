@@ -5,6 +5,7 @@ import dev.loadproof.model.reference.Reference;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Remembers what was last said about each pair of tables, so that only a change is said again. */
 final class TableStates {
@@ -32,27 +32,25 @@ final class TableStates {
             @Nullable String source,
             String target) {}
 
-    private final JdbcClient sql;
+    private final Sql sql;
     private final List<Known> unchecked;
 
-    TableStates(JdbcClient sql) {
+    TableStates(Sql sql) {
         this.sql = sql;
-        this.unchecked = new ArrayList<>(sql.sql(
-                        "SELECT subject_id, pair, source, target FROM table_state WHERE health = 'UNCHECKED' AND (source IS NULL OR target LIKE '%*%' OR target LIKE '%?%')")
-                .query((row, number) ->
-                        new Known(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
-                .list());
+        this.unchecked = new ArrayList<>(
+                sql.list(
+                        Known.class,
+                        "SELECT subject_id, pair, source, target FROM table_state WHERE health = 'UNCHECKED' AND (source IS NULL OR target LIKE '%*%' OR target LIKE '%?%')"));
     }
 
     /** Goes by the current state, not by what has just arrived: that may be old, or cover a part of the table. */
     Optional<Change> update(String subjectId, Result arrived) {
-        return sql.sql(
-                        "SELECT o.comparison_id, o.document FROM subject s JOIN outcome o ON o.comparison_id = s.comparison_id WHERE s.subject_id = ?")
-                .param(subjectId)
-                .query((row, number) -> row.getString(1).equals(arrived.comparisonId())
-                        ? arrived
-                        : Documents.JSON.readValue(row.getString(2), Result.class))
-                .optional()
+        return sql.find(
+                        (row, number) -> row.getString(1).equals(arrived.comparisonId())
+                                ? arrived
+                                : Documents.JSON.readValue(row.getString(2), Result.class),
+                        "SELECT o.comparison_id, o.document FROM subject s JOIN outcome o ON o.comparison_id = s.comparison_id WHERE s.subject_id = ?",
+                        subjectId)
                 .filter(current -> !current.is(Verdict.WAITING) && !isOfSnapshots(current))
                 .flatMap(current -> changeTo(subjectId, current).map(type -> new Change(type, current)));
     }
@@ -72,10 +70,9 @@ final class TableStates {
             case MISMATCH -> Health.DIFFERS;
             default -> Health.UNCHECKED;
         };
-        Optional<Health> before = sql.sql("SELECT health FROM table_state WHERE subject_id = ?")
-                .param(subjectId)
-                .query((row, number) -> Health.valueOf(row.getString(1)))
-                .optional();
+        Optional<Health> before = sql.find(
+                        String.class, "SELECT health FROM table_state WHERE subject_id = ?", subjectId)
+                .map(Health::valueOf);
         if (now == Health.UNCHECKED && before.isEmpty() && current.pair() == null && current.loadId() == null) {
             // A typing mistake in a one-off comparison, which its author has seen.
             return Optional.empty();
@@ -96,15 +93,19 @@ final class TableStates {
     }
 
     private void remember(String subjectId, Result current, Health health) {
-        sql.sql("""
+        sql.update(
+                """
                 INSERT INTO table_state (subject_id, pair, source, target, health, read_at) VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (subject_id) DO UPDATE
-                SET pair = excluded.pair, source = excluded.source, health = excluded.health, read_at = excluded.read_at""")
-                .params(Stream.of(subjectId, current.pair(), current.source(), current.target(), health.name())
-                        .map(text -> text == null ? null : Store.indexable(text))
-                        .toList())
-                .param(Store.micros(current.readAt()))
-                .update();
+                SET pair = excluded.pair, source = excluded.source, health = excluded.health, read_at = excluded.read_at""",
+                Store.row(
+                                subjectId,
+                                current.pair(),
+                                current.source(),
+                                current.target(),
+                                health.name(),
+                                current.readAt())
+                        .toArray());
     }
 
     /** An error from before planning names a pattern or a load, not a pair of tables, so any later result of that sweep or table ends it. */
@@ -118,11 +119,11 @@ final class TableStates {
                             || error.target.equalsIgnoreCase(result.source()))
                     && Objects.equals(error.pair, result.pair());
             if (!error.subjectId.equals(subjectId) && (isOfThisSweep || isOfThisLoad)) {
-                forgot |=
-                        sql.sql("DELETE FROM table_state WHERE subject_id = ? AND health = 'UNCHECKED' AND read_at < ?")
-                                        .params(error.subjectId, Store.micros(result.readAt()))
-                                        .update()
-                                > 0;
+                forgot |= sql.update(
+                                "DELETE FROM table_state WHERE subject_id = ? AND health = 'UNCHECKED' AND read_at < ?",
+                                error.subjectId,
+                                result.readAt())
+                        > 0;
             }
         }
         return forgot;

@@ -1,12 +1,8 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.configuration.Config;
-import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.report.run.Runs;
 import dev.loadproof.report.store.Answers;
-import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import java.util.List;
@@ -16,17 +12,8 @@ import org.springframework.context.annotation.Import;
 
 /** Adds the prepare and execute routes, and hears the estimates that they wait for. */
 @Configuration(proxyBeanMethods = false)
-@Import(EstimateController.class)
+@Import({EstimateController.class, ConfirmedRuns.class, Estimates.class, Answers.class})
 public class ConfirmedRunsConfiguration {
-    @Bean
-    Estimates estimates(EventSink sink, Store store) {
-        return new Estimates(sink, new Answers(store));
-    }
-
-    @Bean
-    ConfirmedRuns confirmedRuns(Config config, Estimates estimates, Runs runs, Store store) {
-        return new ConfirmedRuns(config, estimates, runs, store);
-    }
 
     @Bean
     Subscription hearingEstimates(Estimates estimates) {

@@ -19,12 +19,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1")
-class EstimateController {
-    private final ConfirmedRuns runs;
-
-    EstimateController(ConfirmedRuns runs) {
-        this.runs = runs;
-    }
+record EstimateController(ConfirmedRuns runs) {
 
     @PostMapping("/runs/prepare")
     Prepared prepare(InputStream body, Caller caller) throws IOException, InterruptedException {

@@ -14,18 +14,10 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Asks the fingerprint service for an estimate, and waits for the answer. */
-final class Estimates {
+record Estimates(EventSink sink, Answers answers) {
 
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final Duration PAUSE = Duration.ofMillis(25);
-
-    private final EventSink sink;
-    private final Answers answers;
-
-    Estimates(EventSink sink, Answers answers) {
-        this.sink = sink;
-        this.answers = answers;
-    }
 
     EstimateAnswer askAbout(RunRequest run) throws InterruptedException {
         EstimateRequested question =

@@ -13,7 +13,6 @@ import dev.loadproof.report.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,16 +32,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** A letter is unreadable, so nobody can tell which table it is about or what it holds: limited tokens see none. */
 @RestController
 @RequestMapping("/api/v1/dead-letters")
-class DeadLetterController {
+record DeadLetterController(DeadLetters letters, Store store) {
     private static final int LARGEST_PAGE = 1000;
-
-    private final DeadLetters letters;
-    private final Store store;
-
-    DeadLetterController(DeadLetters letters, Store store) {
-        this.letters = letters;
-        this.store = store;
-    }
 
     @GetMapping
     DeadLetterList list(Caller caller, @RequestParam(defaultValue = "100") int limit) {
@@ -90,11 +81,9 @@ class DeadLetterController {
         Set<String> before = replayed().keySet();
         List<String> sent = new ArrayList<>();
         letters.replay(letter -> all ? !before.contains(keyOf(letter)) : ids.contains(letter.id()), letter -> {
-            store.write(sql -> sql.sql("""
+            store.write(sql -> sql.update("""
                     INSERT INTO replayed_letter (letter_id, replayed_at) VALUES (?, ?)
-                    ON CONFLICT (letter_id) DO UPDATE SET replayed_at = excluded.replayed_at""")
-                    .params(keyOf(letter), Store.micros(Instant.now()))
-                    .update());
+                    ON CONFLICT (letter_id) DO UPDATE SET replayed_at = excluded.replayed_at""", keyOf(letter), Instant.now()));
             sent.add(letter.id());
         });
         return Map.of("replayed", sent);
@@ -121,10 +110,9 @@ class DeadLetterController {
 
     private Map<String, Instant> replayed() {
         return store
-                .read(sql -> sql.sql("SELECT letter_id, replayed_at FROM replayed_letter")
-                        .query((row, number) ->
-                                Map.entry(row.getString(1), Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS)))
-                        .list())
+                .read(sql -> sql.list(
+                        (row, number) -> Map.entry(row.getString(1), Store.timeOf(row.getLong(2))),
+                        "SELECT letter_id, replayed_at FROM replayed_letter"))
                 .stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

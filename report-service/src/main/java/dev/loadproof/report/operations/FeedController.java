@@ -9,16 +9,8 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class FeedController {
+record FeedController(Feed feed, RunAccess access) {
     private static final int LARGEST_PAGE = 1000;
-
-    private final Feed feed;
-    private final RunAccess access;
-
-    FeedController(Feed feed, RunAccess access) {
-        this.feed = feed;
-        this.access = access;
-    }
 
     @GetMapping("/api/v1/verdicts")
     Feed.Page verdicts(

@@ -6,6 +6,7 @@ import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.alert.Alerter;
 import dev.loadproof.report.alert.WebhookSender;
+import dev.loadproof.report.operations.ScheduledTasks.Task;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,15 +33,13 @@ public class OperationsConfiguration {
                 config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));
         Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
         Retention retention = new Retention(store, config.retention());
-        List<ScheduledTasks.Chore> tasks = new ArrayList<>(List.of(
-                new ScheduledTasks.Chore("The feed of verdicts", BRIEFLY, follower::catchUp),
-                new ScheduledTasks.Chore(
-                        "Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
-                new ScheduledTasks.Chore(
-                        "Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
+        List<Task> tasks = new ArrayList<>(List.of(
+                new Task("The feed of verdicts", BRIEFLY, follower::catchUp),
+                new Task("Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
+                new Task("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
         for (AlertSettings receiver : config.alerts()) {
             WebhookSender sender = new WebhookSender(store, receiver, site, meters);
-            tasks.add(new ScheduledTasks.Chore("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
+            tasks.add(new Task("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
         }
         return new ScheduledTasks(tasks);
     }

@@ -3,12 +3,13 @@ package dev.loadproof.report.operations;
 import dev.loadproof.configuration.RetentionSettings;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Feed;
+import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Removes old results, and sooner their differing rows. What tells a configured pair's present state stays. */
@@ -43,8 +44,8 @@ final class Retention {
     }
 
     void sweep(Instant now) {
-        long resultsFrom = Store.micros(now.minus(settings.results()));
-        long rowsFrom = Math.max(resultsFrom, Store.micros(now.minus(settings.differences())));
+        Instant resultsFrom = now.minus(settings.results());
+        Instant rowsFrom = Collections.max(List.of(resultsFrom, now.minus(settings.differences())));
         inBatches("""
                 SELECT run_id FROM run r WHERE started_at < :time
                 AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.run_id = r.run_id
@@ -55,22 +56,20 @@ final class Retention {
                 rowsFrom,
                 Retention::markExpired);
         store.write(sql -> {
-            sql.sql("DELETE FROM difference_chunk WHERE read_at < ?")
-                    .param(rowsFrom)
-                    .update();
-            sql.sql(
-                            "DELETE FROM subject WHERE NOT EXISTS (SELECT 1 FROM outcome o WHERE o.comparison_id = subject.comparison_id)")
-                    .update();
-            sql.sql("DELETE FROM served WHERE read_at < ?").param(rowsFrom).update();
-            sql.sql("""
+            sql.update("DELETE FROM difference_chunk WHERE read_at < ?", rowsFrom);
+            sql.update(
+                    "DELETE FROM subject WHERE NOT EXISTS (SELECT 1 FROM outcome o WHERE o.comparison_id = subject.comparison_id)");
+            sql.update("DELETE FROM served WHERE read_at < ?", rowsFrom);
+            sql.update("""
                     DELETE FROM table_state WHERE read_at < ?
-                    AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.subject_id = table_state.subject_id)""").param(resultsFrom).update();
+                    AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.subject_id = table_state.subject_id)""", resultsFrom);
         });
     }
 
-    private void inBatches(String query, long time, BiConsumer<JdbcClient, String> remove) {
-        List<String> ids = store.read(sql -> sql.sql(query)
-                .param("time", time)
+    private void inBatches(String query, Instant time, BiConsumer<Sql, String> remove) {
+        List<String> ids = store.read(sql -> sql.client()
+                .sql(query)
+                .param("time", Store.micros(time))
                 .query((row, number) -> row.getString(1))
                 .list());
         for (int from = 0; from < ids.size(); from += BATCH) {
@@ -82,27 +81,28 @@ final class Retention {
         }
     }
 
-    private static void removeRun(JdbcClient sql, String runId) {
+    private static void removeRun(Sql sql, String runId) {
         for (String table : List.of("outcome", "planned", "plan_chunk", "run_control", "run")) {
-            sql.sql("DELETE FROM " + table + " WHERE run_id = ?").param(runId).update();
+            sql.update("DELETE FROM " + table + " WHERE run_id = ?", runId);
         }
     }
 
     /** The result says that its list is cut, so that an empty one does not read as "no rows differ". */
-    private static void markExpired(JdbcClient sql, String comparisonId) {
-        sql.sql("SELECT document FROM outcome WHERE comparison_id = ? AND difference_chunks > 0")
-                .param(comparisonId)
-                .query(String.class)
-                .optional()
+    private static void markExpired(Sql sql, String comparisonId) {
+        sql.find(
+                        String.class,
+                        "SELECT document FROM outcome WHERE comparison_id = ? AND difference_chunks > 0",
+                        comparisonId)
                 .ifPresent(stored -> {
                     ObjectNode result = (ObjectNode) Documents.JSON.readTree(stored);
                     result.put("differencesTruncated", true)
                             .withArrayProperty("warnings")
                             .add(EXPIRED);
-                    sql.sql(
-                                    "UPDATE outcome SET difference_chunks = 0, document = ? WHERE comparison_id = ? AND document = ?")
-                            .params(result.toString(), comparisonId, stored)
-                            .update();
+                    sql.update(
+                            "UPDATE outcome SET difference_chunks = 0, document = ? WHERE comparison_id = ? AND document = ?",
+                            result.toString(),
+                            comparisonId,
+                            stored);
                 });
     }
 }

@@ -16,39 +16,39 @@ import org.springframework.context.SmartLifecycle;
 
 /** Repeats steps in the background, each on its own thread. While one of them fails, the service is not healthy. */
 final class ScheduledTasks implements SmartLifecycle, HealthIndicator {
-    record Chore(String name, Duration pause, Runnable step) {}
+    record Task(String name, Duration pause, Runnable step) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(ScheduledTasks.class);
 
-    private final List<Chore> tasks;
+    private final List<Task> tasks;
     private final ScheduledExecutorService threads;
     private final Map<String, String> obstacles = new ConcurrentHashMap<>();
     private volatile boolean running;
 
-    ScheduledTasks(List<Chore> tasks) {
+    ScheduledTasks(List<Task> tasks) {
         this.tasks = tasks;
-        this.threads = Executors.newScheduledThreadPool(tasks.size(), job -> new Thread(job, "loadproof-chore"));
+        this.threads = Executors.newScheduledThreadPool(tasks.size(), job -> new Thread(job, "loadproof-task"));
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing escapes from attempt.
     public void start() {
         running = true;
-        tasks.forEach(chore ->
-                threads.scheduleWithFixedDelay(() -> attempt(chore), 0, chore.pause.toMillis(), TimeUnit.MILLISECONDS));
+        tasks.forEach(task ->
+                threads.scheduleWithFixedDelay(() -> attempt(task), 0, task.pause.toMillis(), TimeUnit.MILLISECONDS));
     }
 
-    private void attempt(Chore chore) {
+    private void attempt(Task task) {
         try {
-            chore.step.run();
-            obstacles.remove(chore.name);
+            task.step.run();
+            obstacles.remove(task.name);
         } catch (RuntimeException | Error e) {
             // An Error too: it would end the repetition without a word.
-            String obstacle = chore.name + " is blocked and keeps trying: "
+            String obstacle = task.name + " is blocked and keeps trying: "
                     + (e instanceof RuntimeException failure
                             ? LoadproofException.from(failure).message()
                             : e.toString());
-            if (obstacles.put(chore.name, obstacle) == null && running) {
+            if (obstacles.put(task.name, obstacle) == null && running) {
                 LOG.warn("{}", obstacle);
             }
         }

@@ -25,10 +25,7 @@ final class StoreGauges {
     }
 
     void refresh() {
-        ROWS_BY_NAME.forEach((name, rows) -> counts.put(
-                name,
-                store.read(sql -> sql.sql("SELECT count(*) FROM " + rows)
-                        .query(Long.class)
-                        .single())));
+        ROWS_BY_NAME.forEach(
+                (name, rows) -> counts.put(name, store.read(sql -> sql.number("SELECT count(*) FROM " + rows))));
     }
 }

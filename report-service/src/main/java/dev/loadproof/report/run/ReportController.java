@@ -11,7 +11,6 @@ import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
-import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,20 +35,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1")
-public class ReportController {
+public record ReportController(Config config, Runs runs, RunAccess access, Reports reports) {
     private static final int LARGEST_PAGE = 1000;
-
-    private final Config config;
-    private final Runs runs;
-    private final RunAccess access;
-    private final Reports reports;
-
-    ReportController(Config config, Runs runs, RunAccess access, Store store) {
-        this.config = config;
-        this.runs = runs;
-        this.access = access;
-        this.reports = new Reports(store);
-    }
 
     @PostMapping("/runs")
     @ResponseStatus(HttpStatus.ACCEPTED)

@@ -12,12 +12,7 @@ import java.util.List;
  * What a caller may see of the store. A run is shown whole or not at all: with some of its results left out, it could
  * pass for a success.
  */
-public final class RunAccess {
-    private final Store store;
-
-    public RunAccess(Store store) {
-        this.store = store;
-    }
+public record RunAccess(Store store) {
 
     /** The results that the caller may see, with cell values only if its role allows. */
     public List<Result> visible(Caller caller, List<Result> results) {
@@ -67,29 +62,31 @@ public final class RunAccess {
 
     /** Lets the caller follow a run that it was allowed to start, before its tables are known. */
     public void noteStarter(Caller caller, String runId) {
-        store.write(sql -> sql.sql("UPDATE run SET started_by = ? WHERE run_id = ?")
-                .params(Store.indexable(caller.name()), Store.indexable(runId))
-                .update());
+        store.write(sql -> sql.update(
+                "UPDATE run SET started_by = ? WHERE run_id = ?",
+                Store.indexable(caller.name()),
+                Store.indexable(runId)));
     }
 
     private boolean covers(Caller caller, String runId, boolean ifUnplanned) {
         if (caller.mayTouchAll() || hasStarted(caller, runId)) {
             return true;
         }
-        List<Boolean> tables = store.read(sql -> sql.sql("""
-                SELECT source, target FROM planned WHERE run_id = :run AND target IS NOT NULL
-                UNION SELECT source, target FROM outcome WHERE run_id = :run""")
-                .param("run", Store.indexable(runId))
-                .query((row, number) -> caller.mayTouch(row.getString(1), row.getString(2)))
-                .list());
+        List<Boolean> tables = store.read(sql -> sql.list(
+                (row, number) -> caller.mayTouch(row.getString(1), row.getString(2)),
+                """
+                SELECT source, target FROM planned WHERE run_id = ? AND target IS NOT NULL
+                UNION SELECT source, target FROM outcome WHERE run_id = ?""",
+                Store.indexable(runId),
+                Store.indexable(runId)));
         return tables.isEmpty() ? ifUnplanned : !tables.contains(false);
     }
 
     private boolean hasStarted(Caller caller, String runId) {
-        return store.read(sql -> sql.sql("SELECT count(*) FROM run WHERE run_id = ? AND started_by = ?")
-                        .params(Store.indexable(runId), Store.indexable(caller.name()))
-                        .query(Long.class)
-                        .single())
+        return store.read(sql -> sql.number(
+                        "SELECT count(*) FROM run WHERE run_id = ? AND started_by = ?",
+                        Store.indexable(runId),
+                        Store.indexable(caller.name())))
                 > 0;
     }
 

@@ -16,7 +16,6 @@ import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Controls;
 import dev.loadproof.report.store.Recorder;
-import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
 import dev.loadproof.schemas.events.internal.RunRequested;
 import java.time.Instant;
@@ -32,7 +31,7 @@ import org.springframework.http.ProblemDetail;
 import org.springframework.web.ErrorResponseException;
 
 /** Starts runs, and pauses, resumes, cancels and retries them. Each returns once Kafka has the command. */
-public final class Runs {
+public record Runs(Config config, EventSink sink, RunAccess access, Recorder recorder, Controls controls) {
     /** What can be asked of a run, or of one table in it. */
     enum Command {
         PAUSE,
@@ -42,19 +41,7 @@ public final class Runs {
     }
 
     private static final int REPEATS_PER_EVENT = 250;
-    private final Config config;
-    private final EventSink sink;
-    private final RunAccess access;
-    private final Recorder recorder;
-    private final Controls controls;
 
-    Runs(Config config, EventSink sink, Store store, RunAccess access) {
-        this.config = config;
-        this.sink = sink;
-        this.access = access;
-        this.recorder = new Recorder(store);
-        this.controls = new Controls(store);
-    }
     /** Refuses a request that is not the caller's to make. */
     public void check(RunRequest request, Caller caller) {
         caller.require(TokenRole.RUN);

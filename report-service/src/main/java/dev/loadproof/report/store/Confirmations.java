@@ -1,18 +1,15 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Prepared requests, and which of them are running. An executed one's id is the id of its run. */
-public final class Confirmations {
+public record Confirmations(Store store) {
     /**
      * A request as it was prepared.
      *
@@ -34,94 +31,71 @@ public final class Confirmations {
     /** Long enough to tell a caller that it has expired, rather than that it is unknown. */
     private static final Duration KEPT = Duration.ofDays(1);
 
-    private final Store store;
-
-    public Confirmations(Store store) {
-        this.store = store;
-    }
-
     public void add(Confirmation confirmation) {
         store.write(sql -> {
-            sql.sql(
-                            "DELETE FROM confirmation WHERE expires_at < ? AND NOT EXISTS (SELECT 1 FROM run WHERE run.run_id = confirmation.run_id)")
-                    .param(Store.micros(Instant.now().minus(KEPT)))
-                    .update();
-            sql.sql(
-                            "INSERT INTO confirmation (run_id, owner, request, limits, state, expires_at) VALUES (?, ?, ?, ?, ?, ?)")
-                    .params(
-                            confirmation.id,
-                            confirmation.owner,
-                            confirmation.request,
-                            confirmation.limits,
-                            confirmation.state,
-                            Store.micros(confirmation.expiresAt))
-                    .update();
+            sql.update(
+                    "DELETE FROM confirmation WHERE expires_at < ? AND NOT EXISTS (SELECT 1 FROM run WHERE run.run_id = confirmation.run_id)",
+                    Instant.now().minus(KEPT));
+            sql.update(
+                    "INSERT INTO confirmation (run_id, owner, request, limits, state, expires_at) VALUES (?, ?, ?, ?, ?, ?)",
+                    confirmation.id,
+                    confirmation.owner,
+                    confirmation.request,
+                    confirmation.limits,
+                    confirmation.state,
+                    confirmation.expiresAt);
         });
     }
 
     public Optional<Confirmation> find(String id, String owner) {
-        return store.read(sql -> sql.sql(
-                        "SELECT request, limits, state, expires_at, executed_at IS NOT NULL FROM confirmation WHERE run_id = ? AND owner = ?")
-                .params(Store.indexable(id), owner)
-                .query((row, number) -> new Confirmation(
+        return store.read(sql -> sql.find(
+                (row, number) -> new Confirmation(
                         id,
                         owner,
                         row.getString(1),
                         row.getString(2),
                         row.getString(3),
-                        timeOf(row.getLong(4)),
-                        row.getBoolean(5)))
-                .optional());
+                        Store.timeOf(row.getLong(4)),
+                        row.getBoolean(5)),
+                "SELECT request, limits, state, expires_at, executed_at IS NOT NULL FROM confirmation WHERE run_id = ? AND owner = ?",
+                Store.indexable(id),
+                owner));
     }
 
     public List<Running> running() {
         return store.read(Confirmations::running);
     }
 
-    private static List<Running> running(JdbcClient sql) {
-        return sql.sql("SELECT run_id, owner, executed_at FROM confirmation WHERE is_running = 1 ORDER BY executed_at")
-                .query((row, number) -> new Running(row.getString(1), row.getString(2), timeOf(row.getLong(3))))
-                .list();
+    private static List<Running> running(Sql sql) {
+        return sql.list(
+                (row, number) -> new Running(row.getString(1), row.getString(2), Store.timeOf(row.getLong(3))),
+                "SELECT run_id, owner, executed_at FROM confirmation WHERE is_running = 1 ORDER BY executed_at");
     }
 
     public void markEnded(String id) {
-        store.write(sql -> sql.sql("UPDATE confirmation SET is_running = 0 WHERE run_id = ?")
-                .param(id)
-                .update());
+        store.write(sql -> sql.update("UPDATE confirmation SET is_running = 0 WHERE run_id = ?", id));
     }
 
     /** Marks it as running, unless the judge throws on seeing the others. Instances take turns at this. */
     public void markRunning(String id, Consumer<List<Running>> judge) {
         store.write(sql -> {
-            sql.sql("UPDATE confirmation_lock SET turns = turns + 1").update();
+            sql.update("UPDATE confirmation_lock SET turns = turns + 1");
             judge.accept(
                     running(sql).stream().filter(other -> !other.id.equals(id)).toList());
-            sql.sql("UPDATE confirmation SET is_running = 1, executed_at = ? WHERE run_id = ?")
-                    .params(Store.micros(Instant.now()), id)
-                    .update();
+            sql.update("UPDATE confirmation SET is_running = 1, executed_at = ? WHERE run_id = ?", Instant.now(), id);
         });
     }
 
     /** The key of the owner's latest executed comparison of the table that had one and reached a verdict. */
     public List<String> lastKey(String owner, String table) {
         String folded = Store.indexable(Names.fold(table));
-        return store
-                .read(sql -> sql.sql("""
+        return store.read(sql -> sql.list(Sql.document(Result.class), """
                         SELECT o.document FROM confirmation c JOIN outcome o ON o.run_id = c.run_id
                         WHERE c.owner = ? AND (o.target_folded = ? OR o.source_folded = ?) AND o.verdict IN ('MATCH', 'MISMATCH')
-                        ORDER BY o.read_at DESC LIMIT 50""")
-                        .params(owner, folded, folded)
-                        .query((row, number) -> Documents.JSON
-                                .readValue(row.getString(1), Result.class)
-                                .key())
-                        .list())
-                .stream()
+                        ORDER BY o.read_at DESC LIMIT 50""", owner, folded, folded)).stream()
+                .map(Result::key)
                 .filter(key -> !key.isEmpty())
                 .findFirst()
                 .orElse(List.of());
-    }
-
-    private static Instant timeOf(long micros) {
-        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 }

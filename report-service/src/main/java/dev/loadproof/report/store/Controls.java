@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What has been asked of runs, and what a retry would repeat. */
-public final class Controls {
+public record Controls(Store store) {
     /** A comparison of a run.
      *
      * @param verdict null while its latest attempt has no final outcome */
@@ -17,40 +17,30 @@ public final class Controls {
             int attempt,
             @Nullable String verdict) {}
 
-    private final Store store;
-
-    public Controls(Store store) {
-        this.store = store;
-    }
-
     public List<Planned> plannedIn(String runId) {
-        return store.read(sql -> sql.sql("""
- SELECT p.comparison_id, coalesce(p.pair, o.pair), coalesce(p.source, o.source), coalesce(p.target, o.target, ''), p.attempt, o.verdict
- FROM planned p LEFT JOIN outcome o ON o.comparison_id = p.comparison_id AND o.attempt >= p.attempt AND o.verdict <> 'WAITING'
- WHERE p.run_id = ? AND p.attempt > 0""")
-                .param(Store.indexable(runId))
-                .query((row, number) -> new Planned(
+        return store.read(sql -> sql.list(
+                (row, number) -> new Planned(
                         row.getString(1),
                         new PlanRequest.Repeat(row.getString(2), row.getString(3), row.getString(4)),
                         row.getInt(5),
-                        row.getString(6)))
-                .list());
+                        row.getString(6)),
+                """
+ SELECT p.comparison_id, coalesce(p.pair, o.pair), coalesce(p.source, o.source), coalesce(p.target, o.target, ''), p.attempt, o.verdict
+ FROM planned p LEFT JOIN outcome o ON o.comparison_id = p.comparison_id AND o.attempt >= p.attempt AND o.verdict <> 'WAITING'
+ WHERE p.run_id = ? AND p.attempt > 0""",
+                Store.indexable(runId)));
     }
 
     public Optional<String> originOf(String runId) {
-        return store.read(sql -> sql.sql("SELECT origin FROM run WHERE run_id = ?")
-                .param(Store.indexable(runId))
-                .query(String.class)
-                .optional());
+        return store.read(
+                sql -> sql.find(String.class, "SELECT origin FROM run WHERE run_id = ?", Store.indexable(runId)));
     }
     /** A cancel stands until a retry. The comparison id is empty for the whole run. */
     public void note(String runId, String comparisonId, String action, Instant at) {
-        store.write(sql -> sql.sql("""
+        store.write(sql -> sql.update("""
  INSERT INTO run_control AS known (run_id, comparison_id, action, given_at) VALUES (?, ?, ?, ?)
  ON CONFLICT (run_id, comparison_id) DO UPDATE SET action = excluded.action, given_at = excluded.given_at
- WHERE known.action <> 'CANCEL' OR excluded.action = 'RETRY'""")
-                .params(Store.indexable(runId), comparisonId, action, Store.micros(at))
-                .update());
+ WHERE known.action <> 'CANCEL' OR excluded.action = 'RETRY'""", Store.indexable(runId), comparisonId, action, at));
     }
     /** From now on the run waits for this attempt of these comparisons. */
     public void expect(String runId, List<String> comparisonIds, int attempt) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.model.Ids;
-import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.OpenMismatch;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Verdict;
@@ -16,8 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.springframework.jdbc.core.RowMapper;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Keeps track of which result tells the present state of each pair of tables, whatever order results arrive in. */
 final class CurrentStates {
@@ -33,7 +30,7 @@ final class CurrentStates {
                 result.provesLoad() ? "" : Names.fold(String.valueOf(result.source())), Names.fold(result.target()));
     }
     /** Takes results that have just been stored. Most are the newest of their subject and cover all of it, which needs no look at the others. */
-    static void update(Store store, JdbcClient sql, List<Result> results) {
+    static void update(Store store, Sql sql, List<Result> results) {
         Map<Boolean, List<Result>> bySimplicity =
                 results.stream().collect(Collectors.partitioningBy(OpenMismatch::coversAll));
         List<Result> simple = requireNonNull(bySimplicity.get(true));
@@ -54,41 +51,36 @@ final class CurrentStates {
         toFold.forEach(subject -> fold(sql, subject));
     }
 
-    private static void fold(JdbcClient sql, String subject) {
-        RowMapper<Result> reader = (row, number) -> Documents.JSON.readValue(row.getString(1), Result.class);
+    private static void fold(Sql sql, String subject) {
+
         String select = "SELECT document FROM outcome WHERE subject_id = ? ";
-        List<Result> open = sql.sql(select + "AND is_open = 1 ORDER BY read_at DESC")
-                .param(subject)
-                .query(reader)
-                .list();
-        List<Result> results = sql.sql(select + "ORDER BY read_at DESC, attempt DESC, comparison_id LIMIT ?")
-                .params(subject, open.isEmpty() ? MOST_LOOKED_AT / 10 : MOST_LOOKED_AT)
-                .query(reader)
-                .list();
+        List<Result> open =
+                sql.list(Sql.document(Result.class), select + "AND is_open = 1 ORDER BY read_at DESC", subject);
+        List<Result> results = sql.list(
+                Sql.document(Result.class),
+                select + "ORDER BY read_at DESC, attempt DESC, comparison_id LIMIT ?",
+                subject,
+                open.isEmpty() ? MOST_LOOKED_AT / 10 : MOST_LOOKED_AT);
         List<Result> stillOpen = new ArrayList<>();
         for (Result mismatch : open) {
             OpenMismatch unhealed = new OpenMismatch(mismatch);
             if (results.stream()
                     .filter(later -> later.readAt().isAfter(mismatch.readAt()))
                     .anyMatch(unhealed::isSettledBy)) {
-                sql.sql("UPDATE outcome SET is_open = 0 WHERE comparison_id = ?")
-                        .param(mismatch.comparisonId())
-                        .update();
+                sql.update("UPDATE outcome SET is_open = 0 WHERE comparison_id = ?", mismatch.comparisonId());
             } else {
                 stillOpen.add(mismatch);
             }
         }
         Optional<Result> current = current(results, stillOpen);
         if (current.isPresent()) {
-            sql.sql(
-                            "INSERT INTO subject (subject_id, comparison_id, newest_at) VALUES (?, ?, ?) ON CONFLICT (subject_id) DO UPDATE SET comparison_id = excluded.comparison_id, newest_at = excluded.newest_at")
-                    .params(
-                            subject,
-                            current.get().comparisonId(),
-                            Store.micros(results.get(0).readAt()))
-                    .update();
+            sql.update(
+                    "INSERT INTO subject (subject_id, comparison_id, newest_at) VALUES (?, ?, ?) ON CONFLICT (subject_id) DO UPDATE SET comparison_id = excluded.comparison_id, newest_at = excluded.newest_at",
+                    subject,
+                    current.get().comparisonId(),
+                    results.get(0).readAt());
         } else {
-            sql.sql("DELETE FROM subject WHERE subject_id = ?").param(subject).update();
+            sql.update("DELETE FROM subject WHERE subject_id = ?", subject);
         }
     }
 

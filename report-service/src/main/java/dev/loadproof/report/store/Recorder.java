@@ -20,17 +20,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Folds events into the store. Neither a repeat nor another order of arrival changes what it ends up holding. */
-public final class Recorder {
+public record Recorder(Store store) {
     private record Ended(Result result, int attempt, int chunks) {}
-
-    private final Store store;
-
-    public Recorder(Store store) {
-        this.store = store;
-    }
 
     public void record(List<? extends SpecificRecord> events) {
         List<Ended> outcomes = new ArrayList<>();
@@ -71,48 +64,48 @@ public final class Recorder {
                 .map(outcome -> new Ended(Results.of(outcome), outcome.ref().attempt(), OutcomeReader.chunksOf(event)));
     }
 
-    private static void recordRun(JdbcClient sql, String runId, String title, Instant startedAt) {
-        sql.sql("""
+    private static void recordRun(Sql sql, String runId, String title, Instant startedAt) {
+        sql.update("""
  INSERT INTO run AS known (run_id, title, started_at) VALUES (?, ?, ?)
  ON CONFLICT (run_id) DO UPDATE SET title = excluded.title, started_at = excluded.started_at
- WHERE excluded.started_at < known.started_at""")
-                .params(Store.indexable(runId), Store.indexable(title), Store.micros(startedAt))
-                .update();
+ WHERE excluded.started_at < known.started_at""", Store.indexable(runId), Store.indexable(title), startedAt);
     }
 
-    private void recordPlan(JdbcClient sql, RunPlanned plan) {
+    private void recordPlan(Sql sql, RunPlanned plan) {
         String runId = Store.indexable(plan.getRunId());
         recordRun(sql, plan.getRunId(), plan.getTitle(), plan.getPlannedAt());
         if (plan.getOrigin() != null) {
-            sql.sql("UPDATE run SET origin = ? WHERE run_id = ?")
-                    .params(plan.getOrigin(), runId)
-                    .update();
+            sql.update("UPDATE run SET origin = ? WHERE run_id = ?", plan.getOrigin(), runId);
         }
         store.batch("""
   INSERT INTO planned AS known (run_id, comparison_id, pair, source, target, attempt) VALUES (?, ?, ?, ?, ?, ?)
   ON CONFLICT (run_id, comparison_id) DO UPDATE SET attempt = excluded.attempt WHERE known.attempt BETWEEN 1 AND excluded.attempt - 1""", plan.getComparisonIds(), id -> {
             Sides sides = plan.getSides().getOrDefault(id, new Sides());
-            return row(runId, id, sides.getPair(), sides.getSource(), sides.getTarget(), plan.getAttempt());
+            return Store.row(runId, id, sides.getPair(), sides.getSource(), sides.getTarget(), plan.getAttempt());
         });
         store.batch(
                 "UPDATE planned SET attempt = 0 WHERE run_id = ? AND comparison_id = ?",
                 plan.getRetired(),
-                id -> row(runId, id));
-        sql.sql("INSERT INTO plan_chunk (run_id, plan_id, chunk, chunks) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING")
-                .params(runId, Store.indexable(plan.getPlanId()), plan.getChunk(), plan.getChunks())
-                .update();
+                id -> Store.row(runId, id));
+        sql.update(
+                "INSERT INTO plan_chunk (run_id, plan_id, chunk, chunks) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                runId,
+                Store.indexable(plan.getPlanId()),
+                plan.getChunk(),
+                plan.getChunks());
     }
 
-    private static void recordNote(JdbcClient sql, ComparisonNoted note, List<Ended> outcomes) {
+    private static void recordNote(Sql sql, ComparisonNoted note, List<Ended> outcomes) {
         Optional.ofNullable(note.getWaiting()).flatMap(Recorder::outcomeOf).ifPresent(outcomes::add);
         if (note.getScanId() != null) {
-            sql.sql("INSERT INTO served (comparison_id, read_at, scan_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING")
-                    .params(row(note.getComparisonId(), Store.micros(note.getReadAt()), note.getScanId()))
-                    .update();
+            sql.update(
+                    "INSERT INTO served (comparison_id, read_at, scan_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                    Store.row(note.getComparisonId(), note.getReadAt(), note.getScanId())
+                            .toArray());
         }
     }
     /** The first final outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. */
-    private void recordOutcomes(JdbcClient sql, List<Ended> outcomes) {
+    private void recordOutcomes(Sql sql, List<Ended> outcomes) {
         int[] stored = store.batch("""
  INSERT INTO outcome AS known (comparison_id, run_id, subject_id, pair, source, target, source_folded, target_folded,
    load_id, batch_id, verdict, attempt, read_at, difference_chunks, is_open, document)
@@ -122,7 +115,7 @@ public final class Recorder {
  WHERE excluded.attempt > known.attempt
    OR (excluded.attempt = known.attempt AND known.verdict = 'WAITING' AND excluded.verdict <> 'WAITING')""", outcomes, outcome -> {
             Result result = outcome.result;
-            List<@Nullable Object> values = row(
+            List<@Nullable Object> values = Store.row(
                     result.comparisonId(),
                     result.runId(),
                     CurrentStates.subjectOf(result),
@@ -135,7 +128,7 @@ public final class Recorder {
                     result.batchId(),
                     result.verdict(),
                     outcome.attempt,
-                    Store.micros(result.readAt()),
+                    result.readAt(),
                     outcome.chunks,
                     result.is(Verdict.MISMATCH) ? 1 : 0);
             values.add(Documents.JSON.writeValueAsString(result));
@@ -148,13 +141,5 @@ public final class Recorder {
                         .filter(i -> stored[i] != 0)
                         .mapToObj(i -> outcomes.get(i).result)
                         .toList());
-    }
-
-    private static List<@Nullable Object> row(@Nullable Object... values) {
-        List<@Nullable Object> row = new ArrayList<>();
-        for (Object value : values) {
-            row.add(value instanceof String text ? Store.indexable(text) : value);
-        }
-        return row;
     }
 }

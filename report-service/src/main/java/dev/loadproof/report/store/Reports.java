@@ -2,13 +2,12 @@ package dev.loadproof.report.store;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
-import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The questions that the store answers. A result is shown only once all its differing rows have arrived. */
-public final class Reports {
+public record Reports(Store store, boolean readsRows) {
 
     /** Some results, and the cursor of the next page if there is one. */
     public record Page(List<Result> results, @Nullable String next) {}
@@ -29,22 +28,14 @@ public final class Reports {
     private static final int MOST_RUNS_SEARCHED = 2000;
     private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
 
-    private final Store store;
-
     /** Leaves out the outcomes that a retry is replacing. */
     private static final String OF_RUN =
             " FROM whole_outcome o WHERE o.run_id = ? AND NOT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = o.run_id AND p.comparison_id = o.comparison_id AND (p.attempt = 0 OR p.attempt > o.attempt))";
-
-    private final boolean readsRows;
 
     public Reports(Store store) {
         this(store, true);
     }
 
-    private Reports(Store store, boolean readsRows) {
-        this.store = store;
-        this.readsRows = readsRows;
-    }
     /** The same answers, without differing rows and metrics. */
     public Reports withoutRows() {
         return new Reports(store, false);
@@ -52,8 +43,7 @@ public final class Reports {
 
     public Optional<Result> result(String comparisonId) {
         return withDifferences(select(
-                        "SELECT document FROM whole_outcome WHERE comparison_id = ?",
-                        List.of(Store.indexable(comparisonId))))
+                        "SELECT document FROM whole_outcome WHERE comparison_id = ?", Store.indexable(comparisonId)))
                 .stream()
                 .findFirst();
     }
@@ -61,10 +51,10 @@ public final class Reports {
     /** The newest runs, without their results. */
     public List<Run> runs(int limit, Predicate<String> isVisible) {
         return store
-                .read(sql -> sql.sql("SELECT run_id FROM run ORDER BY started_at DESC, run_id LIMIT ?")
-                        .param(MOST_RUNS_SEARCHED)
-                        .query((row, number) -> row.getString(1))
-                        .list())
+                .read(sql -> sql.list(
+                        String.class,
+                        "SELECT run_id FROM run ORDER BY started_at DESC, run_id LIMIT ?",
+                        MOST_RUNS_SEARCHED))
                 .stream()
                 .filter(isVisible)
                 .limit(limit)
@@ -81,20 +71,20 @@ public final class Reports {
                 boolean isPlanned,
                 long planned,
                 @Nullable String action) {}
-        return store.read(sql -> sql.sql("""
+        return store.read(sql -> sql.find(
+                        (row, number) -> new Head(
+                                row.getString(1),
+                                Store.timeOf(row.getLong(2)),
+                                row.getBoolean(3),
+                                row.getLong(4),
+                                row.getString(5)),
+                        """
   SELECT title, started_at,
     EXISTS (SELECT 1 FROM plan_chunk c WHERE c.run_id = run.run_id GROUP BY plan_id HAVING count(*) >= max(chunks)),
     (SELECT count(*) FROM planned p WHERE p.run_id = run.run_id AND p.attempt > 0),
     (SELECT action FROM run_control c WHERE c.run_id = run.run_id AND c.comparison_id = '')
-  FROM run WHERE run_id = ?""")
-                        .param(Store.indexable(runId))
-                        .query((row, number) -> new Head(
-                                row.getString(1),
-                                Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS),
-                                row.getBoolean(3),
-                                row.getLong(4),
-                                row.getString(5)))
-                        .optional())
+  FROM run WHERE run_id = ?""",
+                        Store.indexable(runId)))
                 .map(head -> {
                     Map<String, Long> counts = countsByVerdict(runId);
                     boolean hasEnded = head.isPlanned
@@ -114,25 +104,25 @@ public final class Reports {
     }
     /** The counts can add up too soon, when a run was planned twice with different comparisons. */
     private boolean lacksAnOutcome(String runId) {
-        return store.read(sql ->
-                sql.sql("""
+        return store.read(
+                sql -> sql.find(Boolean.class, """
  SELECT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = ? AND p.attempt > 0
-   AND NOT EXISTS (SELECT 1 FROM whole_outcome o WHERE o.comparison_id = p.comparison_id AND o.attempt >= p.attempt))""").param(Store.indexable(runId)).query(Boolean.class).single());
+   AND NOT EXISTS (SELECT 1 FROM whole_outcome o WHERE o.comparison_id = p.comparison_id AND o.attempt >= p.attempt))""", Store.indexable(runId)).orElseThrow());
     }
 
     private Map<String, Long> countsByVerdict(String runId) {
         return store
-                .read(sql -> sql.sql("SELECT verdict, count(*)" + OF_RUN + " GROUP BY verdict")
-                        .param(Store.indexable(runId))
-                        .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
-                        .list())
+                .read(sql -> sql.list(
+                        (row, number) -> Map.entry(row.getString(1), row.getLong(2)),
+                        "SELECT verdict, count(*)" + OF_RUN + " GROUP BY verdict",
+                        Store.indexable(runId)))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public Optional<Run> runWithResults(String runId) {
         return run(runId).map(run -> {
-            List<Result> results = select("SELECT document" + OF_RUN, List.of(Store.indexable(runId))).stream()
+            List<Result> results = select("SELECT document" + OF_RUN, Store.indexable(runId)).stream()
                     .sorted(Result.BY_NAME)
                     .toList();
             return Run.of(runId, run.status(), run.title(), run.startedAt(), run.planned(), Run.countByVerdict(results))
@@ -146,13 +136,12 @@ public final class Reports {
         List<@Nullable Object> parameters = new ArrayList<>();
         BiConsumer<String, List<?>> require = (condition, values) -> {
             sql.append(" AND (").append(condition).append(')');
-            values.forEach(value -> parameters.add(value instanceof String text ? Store.indexable(text) : value));
+            parameters.addAll(Store.row(values.toArray()));
         };
         Optional.ofNullable(query.loadId()).ifPresent(id -> require.accept("load_id = ?", List.of(id)));
         Optional.ofNullable(query.batchId()).ifPresent(id -> require.accept("batch_id = ?", List.of(id)));
         Optional.ofNullable(query.verdict()).ifPresent(verdict -> require.accept("verdict = ?", List.of(verdict)));
-        Optional.ofNullable(query.since())
-                .ifPresent(since -> require.accept("read_at >= ?", List.of(Store.micros(since))));
+        Optional.ofNullable(query.since()).ifPresent(since -> require.accept("read_at >= ?", List.of(since)));
         Optional.ofNullable(query.table()).map(Names::fold).ifPresent(table -> requireTable(table, require));
         if (query.cursor() != null) {
             Matcher cursor = CURSOR.matcher(query.cursor());
@@ -164,7 +153,7 @@ public final class Reports {
                     "(read_at, comparison_id) < (?, ?)", List.of(Long.parseLong(cursor.group(1)), cursor.group(2)));
         }
         parameters.add(query.limit() + 1);
-        List<Result> found = select(sql + " ORDER BY read_at DESC, comparison_id DESC LIMIT ?", parameters);
+        List<Result> found = select(sql + " ORDER BY read_at DESC, comparison_id DESC LIMIT ?", parameters.toArray());
         if (found.size() <= query.limit()) {
             return new Page(withDifferences(found), null);
         }
@@ -187,21 +176,18 @@ public final class Reports {
 
     /** The result that tells the present state of every pair of tables, without differing rows. */
     public List<Result> tables() {
-        return select("SELECT document FROM current_outcome", List.of()).stream()
+        return select("SELECT document FROM current_outcome").stream()
                 .sorted(Result.BY_NAME)
                 .toList();
     }
 
-    private List<Result> select(String query, List<? extends @Nullable Object> parameters) {
-        return store.read(sql -> sql.sql(query)
-                .params(parameters)
-                .query((row, number) -> Documents.JSON.readValue(row.getString(1), Result.class))
-                .list());
+    private List<Result> select(String query, @Nullable Object... parameters) {
+        return store.read(sql -> sql.list(Sql.document(Result.class), query, parameters));
     }
 
     /** Fetches each result's rows only as it is written out, so that a large run is never in memory whole. */
     private List<Result> withDifferences(List<Result> results) {
-        return new java.util.AbstractList<>() {
+        return new AbstractList<>() {
             @Override
             public Result get(int index) {
                 Result result = results.get(index);
@@ -220,10 +206,10 @@ public final class Reports {
     }
 
     private Evidence differencesOf(Result result) {
-        return Evidence.joined(store.read(sql -> sql.sql(
-                        "SELECT differences FROM whole_outcome o JOIN difference_chunk c ON c.comparison_id = o.scan_id AND c.read_at = o.read_at WHERE o.comparison_id = ? AND o.read_at = ? AND o.difference_chunks > 0 ORDER BY chunk")
-                .params(Store.indexable(result.comparisonId()), Store.micros(result.readAt()))
-                .query((row, number) -> Documents.JSON.readValue(row.getString(1), Evidence.class))
-                .list()));
+        return Evidence.joined(store.read(sql -> sql.list(
+                Sql.document(Evidence.class),
+                "SELECT differences FROM whole_outcome o JOIN difference_chunk c ON c.comparison_id = o.scan_id AND c.read_at = o.read_at WHERE o.comparison_id = ? AND o.read_at = ? AND o.difference_chunks > 0 ORDER BY chunk",
+                Store.indexable(result.comparisonId()),
+                result.readAt())));
     }
 }

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -30,7 +33,7 @@ public final class Store implements AutoCloseable {
     private static final String SQLITE = "jdbc:sqlite:";
 
     private final HikariDataSource pool;
-    private final JdbcClient sql;
+    private final Sql sql;
     private final JdbcTemplate batches;
     private final TransactionTemplate transactions;
 
@@ -40,7 +43,7 @@ public final class Store implements AutoCloseable {
     private Store(HikariDataSource pool) {
         this.pool = pool;
         this.sqliteTurn = pool.getJdbcUrl().startsWith(SQLITE) ? new ReentrantLock(true) : null;
-        this.sql = JdbcClient.create(pool);
+        this.sql = new Sql(JdbcClient.create(pool));
         this.batches = new JdbcTemplate(pool);
         this.transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
     }
@@ -101,7 +104,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    public <T> T read(Function<JdbcClient, T> query) {
+    public <T> T read(Function<Sql, T> query) {
         try {
             return query.apply(sql);
         } catch (DataAccessException e) {
@@ -109,7 +112,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    public void write(Consumer<JdbcClient> change) {
+    public void write(Consumer<Sql> change) {
         Optional.ofNullable(sqliteTurn).ifPresent(Lock::lock);
         try {
             transactions.executeWithoutResult(status -> change.accept(sql));
@@ -136,8 +139,8 @@ public final class Store implements AutoCloseable {
     }
     /** The first line only: the rest of a database's error may quote a row. */
     private static LoadproofException unavailable(String what, RuntimeException failure) {
-        String cause = String.valueOf(org.springframework.core.NestedExceptionUtils.getMostSpecificCause(failure)
-                        .getMessage())
+        String cause = String.valueOf(
+                        NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
                 .lines()
                 .findFirst()
                 .orElse("");
@@ -149,9 +152,25 @@ public final class Store implements AutoCloseable {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 
+    public static Instant timeOf(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+
     /** Text as a column can hold and index it: PostgreSQL refuses NUL and very long index entries. */
     public static String indexable(String text) {
         return text.substring(0, Math.min(text.length(), 600)).replace('\0', ' ');
+    }
+
+    /** Parameters for a statement, with each text made {@link #indexable} and each time a number. */
+    public static List<@Nullable Object> row(@Nullable Object... values) {
+        List<@Nullable Object> row = new ArrayList<>();
+        for (Object value : values) {
+            row.add(
+                    value instanceof String text
+                            ? indexable(text)
+                            : value instanceof Instant time ? micros(time) : value);
+        }
+        return row;
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Verdicts over time. */
-public final class Trends {
+public record Trends(Store store) {
     /** Equal stretches of time, oldest first; the last one holds the present. */
     public record Trend(long bucketSeconds, List<Bucket> buckets) {}
 
@@ -23,12 +23,6 @@ public final class Trends {
     private static final List<Duration> WIDTHS = Stream.of("PT2M", "PT15M", "PT1H", "PT6H", "P1D", "P7D", "P30D")
             .map(Duration::parse)
             .toList();
-
-    private final Store store;
-
-    public Trends(Store store) {
-        this.store = store;
-    }
 
     public Trend over(Duration span, Instant now, Caller caller) {
         Duration width = WIDTHS.stream()
@@ -42,10 +36,12 @@ public final class Trends {
                 .mapToObj(index -> new Bucket(Instant.EPOCH.plus(width.multipliedBy(index)), new TreeMap<>()))
                 .toList();
         String tables = caller.mayTouchAll() ? "" : ", source, target";
-        store.read(sql -> sql.sql("SELECT count(*), read_at / " + micros + " AS bucket, verdict" + tables
-                        + " FROM outcome WHERE read_at >= ? AND read_at < ? AND verdict <> 'WAITING' GROUP BY bucket, verdict"
-                        + tables)
-                .params(first * micros, (last + 1) * micros)
+        store.read(sql -> sql.bind(
+                        "SELECT count(*), read_at / " + micros + " AS bucket, verdict" + tables
+                                + " FROM outcome WHERE read_at >= ? AND read_at < ? AND verdict <> 'WAITING' GROUP BY bucket, verdict"
+                                + tables,
+                        first * micros,
+                        (last + 1) * micros)
                 .query(rows -> {
                     while (rows.next()) {
                         if (caller.mayTouchAll() || caller.mayTouch(rows.getString(4), rows.getString(5))) {

@@ -13,7 +13,6 @@ import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
-import dev.loadproof.report.store.Store;
 import dev.loadproof.report.store.Trends;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +25,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** What the pages show beyond lists of runs and results. */
 @RestController
 @RequestMapping("/api/v1")
-class BrowseController {
+record BrowseController(Config config, Reports reports, Trends trends, RunAccess access) {
     /** A configured pair that the caller may run. */
     record PairChoice(String name, String source, String target) {}
 
@@ -34,19 +33,6 @@ class BrowseController {
     record Choices(List<String> connections, List<PairChoice> pairs) {}
 
     private static final int LONGEST_HISTORY = 1000;
-
-    private final Config config;
-    private final Reports reports;
-    private final Trends trends;
-
-    private final RunAccess access;
-
-    BrowseController(Config config, Store store, RunAccess access) {
-        this.access = access;
-        this.config = config;
-        this.reports = new Reports(store);
-        this.trends = new Trends(store);
-    }
 
     @GetMapping("/runs/{id}/summary")
     Run runWithoutRows(@PathVariable String id, Caller caller) {

@@ -7,7 +7,6 @@ import dev.loadproof.report.export.Export;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.store.Reports;
-import dev.loadproof.report.store.Store;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -17,15 +16,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Serves a run as a file. */
 @RestController
-class ExportController {
-    private final Reports reports;
-
-    private final RunAccess access;
-
-    ExportController(Store store, RunAccess access) {
-        this.access = access;
-        this.reports = new Reports(store);
-    }
+record ExportController(Reports reports, RunAccess access) {
 
     @GetMapping(
             path = "/api/v1/runs/{id}",

@@ -234,10 +234,10 @@ abstract class StoreContract {
                             0,
                             "schema_findings",
                             0)
-                    .forEach((view, rows) -> assertThat(
-                                    store.<Integer>read(sql -> sql.sql("SELECT count(*) FROM loadproof_" + view)
-                                            .query(Integer.class)
-                                            .single()))
+                    .forEach((view, rows) -> assertThat(store.<Integer>read(sql -> sql.client()
+                                    .sql("SELECT count(*) FROM loadproof_" + view)
+                                    .query(Integer.class)
+                                    .single()))
                             .as(view)
                             .isEqualTo(rows));
             assertThat(Pattern.compile("(?s)```sql\n(.*?)```")
@@ -245,8 +245,8 @@ abstract class StoreContract {
                                     Path.of(System.getProperty("loadproof.root"), "docs", "report.md")))
                             .results())
                     .isNotEmpty()
-                    .allSatisfy(example ->
-                            store.read(sql -> sql.sql(example.group(1)).query().listOfRows()));
+                    .allSatisfy(example -> store.read(
+                            sql -> sql.client().sql(example.group(1)).query().listOfRows()));
         }
     }
 }
