@@ -25,7 +25,7 @@ public final class Causes {
     private final PreparedComparison comparison;
     private final Key key;
     private final List<ColumnPair> columns;
-    private final Map<Integer, ColumnDiagnoser> cases = new TreeMap<>();
+    private final Map<Integer, ColumnDiagnoser> diagnosers = new TreeMap<>();
     private final Map<Surplus.Group, Surplus> surpluses = new EnumMap<>(Surplus.Group.class);
 
     public Causes(PreparedComparison comparison, Key key) {
@@ -36,7 +36,8 @@ public final class Causes {
 
     /** Takes a changed cell that no rule excuses, by its position among the compared columns. */
     public void changed(int column, @Nullable String source, @Nullable String target) {
-        cases.computeIfAbsent(column, position -> new ColumnDiagnoser(columns.get(position)))
+        diagnosers
+                .computeIfAbsent(column, position -> new ColumnDiagnoser(columns.get(position)))
                 .add(source, target);
     }
 
@@ -56,7 +57,8 @@ public final class Causes {
 
     /** Without a cause when no one pattern explains nine in ten of the column's changes. */
     public ChangedColumn diagnosis(int column, long changes) {
-        Optional<ChangePattern> found = Optional.ofNullable(cases.get(column)).flatMap(ColumnDiagnoser::pattern);
+        Optional<ChangePattern> found =
+                Optional.ofNullable(diagnosers.get(column)).flatMap(ColumnDiagnoser::pattern);
         return new ChangedColumn(
                 columns.get(column).name(),
                 changes,
@@ -86,7 +88,7 @@ public final class Causes {
     /** YAML to paste under the table in loadproof.yml: a block for accept and one for normalize, where there are any. */
     public List<String> suggestedRules() {
         Map<String, StringBuilder> blocks = new TreeMap<>();
-        cases.forEach((position, evidence) -> {
+        diagnosers.forEach((position, evidence) -> {
             ColumnPair column = columns.get(position);
             for (SuggestedRule rule : evidence.rules(mayShow(column))) {
                 blocks.computeIfAbsent(rule.option(), option -> new StringBuilder(option + ":"))
@@ -99,7 +101,7 @@ public final class Causes {
 
     /** Statements that show the differing rows, each under a comment that says where to run it. */
     public List<String> sql(List<CellValues.Row> listed) {
-        if (cases.isEmpty() && surpluses.isEmpty()) {
+        if (diagnosers.isEmpty() && surpluses.isEmpty()) {
             return List.of();
         }
         RowQueries queries = new RowQueries(comparison, key, this::mayShow);
@@ -107,8 +109,9 @@ public final class Causes {
         if (!comparison.isInOneWarehouse() || comparison.spec().load() != null) {
             return comparison.shown(queries.forListed(listed));
         }
-        List<ColumnPair> shown =
-                surpluses.isEmpty() ? cases.keySet().stream().map(columns::get).toList() : columns;
+        List<ColumnPair> shown = surpluses.isEmpty()
+                ? diagnosers.keySet().stream().map(columns::get).toList()
+                : columns;
         return comparison.shown(List.of(queries.forAll(shown)));
     }
 

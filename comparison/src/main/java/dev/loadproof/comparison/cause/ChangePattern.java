@@ -4,14 +4,14 @@ import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.model.outcome.Cause;
 import java.util.List;
 
-/** One way to get from a source value to a target value, with its measure. Cells that suffered alike give equal objects. */
+/** One way to get from a source value to a target value, with its measure. Cells that changed alike give equal objects. */
 sealed interface ChangePattern permits TextChange, Truncation, Rounding, Scaling, TimeShift, TimeLoss {
 
     Cause cause();
 
     String detail();
 
-    /** Among damages of one cause that explain as many cells, the lowest rank is named. */
+    /** Among patterns of one cause that explain as many cells, the lowest rank is named. */
     default int rank() {
         return 0;
     }

@@ -28,7 +28,7 @@ final class ColumnDiagnoser {
     private record Exchange(
             @Nullable String source, @Nullable String target) {}
 
-    private static final int DAMAGES_KEPT = 48;
+    private static final int PATTERNS_KEPT = 48;
     private static final int SIGHTINGS_KEPT = 200;
     private static final int MOST_EXCHANGES = 3;
     private static final int LONGEST_EXCHANGED = 100;
@@ -37,7 +37,7 @@ final class ColumnDiagnoser {
     private final ColumnPair column;
     private final Domain domain;
     private final Sampler sampler = new Sampler();
-    private final FrequentItems<ChangePattern> votes = new FrequentItems<>(DAMAGES_KEPT);
+    private final FrequentItems<ChangePattern> votes = new FrequentItems<>(PATTERNS_KEPT);
     private final List<TimeShift.Sighting> sightings = new ArrayList<>();
     private final Random random = new Random(1);
     private final Set<Exchange> exchanges = new LinkedHashSet<>();
@@ -129,7 +129,7 @@ final class ColumnDiagnoser {
         List<Map.Entry<ChangePattern, FrequentItems.Count>> ranked = votes.commonestFirst();
         Optional<ChangePattern> best = ranked.stream()
                 .filter(entry -> FrequentItems.isNineInTen(entry.getValue().votes(), weighed))
-                .filter(entry -> !entry.getKey().isCheap() || entry.getValue().hasSeveralWitnesses())
+                .filter(entry -> !entry.getKey().isCheap() || entry.getValue().wasSeenOnSeveralValues())
                 .min(Comparator.<Map.Entry<ChangePattern, FrequentItems.Count>, Cause>comparing(
                                 entry -> entry.getKey().cause())
                         .thenComparingLong(entry -> -entry.getValue().votes())
@@ -154,14 +154,14 @@ final class ColumnDiagnoser {
 
     /** Without a rule for the pattern, a few recurring exchanges such as UK for GB can be accepted one by one. */
     List<SuggestedRule> rules(boolean mayShowValues) {
-        List<SuggestedRule> ofDamage =
+        List<SuggestedRule> ofPattern =
                 pattern().map(pattern -> pattern.rules(column)).orElse(List.of());
         boolean recur = exchanges.size() <= MOST_EXCHANGES && changes >= 2L * exchanges.size();
-        if (!ofDamage.isEmpty()
+        if (!ofPattern.isEmpty()
                 || !mayShowValues
                 || !recur
                 || !exchanges.stream().allMatch(seen -> isWritable(seen.source) && isWritable(seen.target))) {
-            return ofDamage;
+            return ofPattern;
         }
         return exchanges.stream()
                 .map(seen -> SuggestedRule.accept(shown(seen.source, Role.SOURCE), shown(seen.target, Role.TARGET)))

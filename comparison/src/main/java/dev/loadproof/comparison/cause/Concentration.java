@@ -15,7 +15,7 @@ final class Concentration {
 
     private record Counted(Surplus.Common common, long inTable) {}
 
-    private static final int MOST_TRAITS_COUNTED = 50;
+    private static final int MOST_CONDITIONS_COUNTED = 50;
     private static final int MOST_SENTENCES = 2;
     private static final double BY_CHANCE = 0.01;
 
@@ -31,7 +31,7 @@ final class Concentration {
 
     List<String> describe() {
         List<Surplus.Common> conditions =
-                surplus.conditions().stream().limit(MOST_TRAITS_COUNTED).toList();
+                surplus.conditions().stream().limit(MOST_CONDITIONS_COUNTED).toList();
         if (surplus.distinctRows() < 2 || conditions.isEmpty()) {
             return List.of();
         }
@@ -53,7 +53,7 @@ final class Concentration {
                 .toList();
     }
 
-    private boolean isTelling(Counted counted, long tableRows, int traitsTried) {
+    private boolean isTelling(Counted counted, long tableRows, int conditionsTried) {
         // No row at all meets the condition where a rule has rewritten the column's values.
         if (counted.inTable == 0 || counted.inTable == tableRows) {
             return false;
@@ -68,7 +68,8 @@ final class Concentration {
         // Chernoff's bound on the chance of so large a share among rows picked at random.
         double surprise =
                 seen * Math.log(seen / usual) + (seen < 1 ? (1 - seen) * Math.log((1 - seen) / (1 - usual)) : 0);
-        return isWholeSlice || (seen > usual && traitsTried * Math.exp(-surplus.distinctRows() * surprise) < BY_CHANCE);
+        return isWholeSlice
+                || (seen > usual && conditionsTried * Math.exp(-surplus.distinctRows() * surprise) < BY_CHANCE);
     }
 
     /** Beside its surplus copies, a side holds each repeated row once more. */

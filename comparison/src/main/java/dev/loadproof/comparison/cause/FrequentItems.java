@@ -12,10 +12,10 @@ final class FrequentItems<T> {
 
     /** How often one thing was seen, and on how many different values. */
     static final class Count {
-        private static final int ENOUGH_WITNESSES = 3;
+        private static final int SEVERAL = 3;
 
         private long votes;
-        private int rawColumns;
+        private int distinctValues;
         private int first;
         private int second;
 
@@ -23,24 +23,24 @@ final class FrequentItems<T> {
             return votes;
         }
 
-        void seenOn(String rawColumn) {
-            if (rawColumns == ENOUGH_WITNESSES) {
+        void seenOn(String value) {
+            if (distinctValues == SEVERAL) {
                 return;
             }
-            int hash = rawColumn.hashCode();
-            if (rawColumns == 0) {
+            int hash = value.hashCode();
+            if (distinctValues == 0) {
                 first = hash;
-                rawColumns = 1;
-            } else if (rawColumns == 1 && hash != first) {
+                distinctValues = 1;
+            } else if (distinctValues == 1 && hash != first) {
                 second = hash;
-                rawColumns = 2;
-            } else if (rawColumns == 2 && hash != first && hash != second) {
-                rawColumns = ENOUGH_WITNESSES;
+                distinctValues = 2;
+            } else if (distinctValues == 2 && hash != first && hash != second) {
+                distinctValues = SEVERAL;
             }
         }
 
-        boolean hasSeveralWitnesses() {
-            return rawColumns == ENOUGH_WITNESSES;
+        boolean wasSeenOnSeveralValues() {
+            return distinctValues == SEVERAL;
         }
     }
 

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ProblemDetail;
-import org.springframework.web.ErrorResponseException;
 
 /** Reads request bodies, up to a size that still fits into an event. */
 public final class Bodies {
@@ -18,10 +16,7 @@ public final class Bodies {
     public static String text(InputStream body) throws IOException {
         byte[] bytes = body.readNBytes(LARGEST + 1);
         if (bytes.length > LARGEST) {
-            throw new ErrorResponseException(
-                    HttpStatus.CONTENT_TOO_LARGE,
-                    ProblemDetail.forStatusAndDetail(HttpStatus.CONTENT_TOO_LARGE, TOO_LARGE),
-                    null);
+            throw Problems.refusal(HttpStatus.CONTENT_TOO_LARGE, TOO_LARGE);
         }
         return new String(bytes, UTF_8);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.Verdict;
+import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -103,6 +104,6 @@ record Alert(
     }
 
     static String escaped(String id) {
-        return java.net.URLEncoder.encode(id, UTF_8).replace("+", "%20");
+        return URLEncoder.encode(id, UTF_8).replace("+", "%20");
     }
 }

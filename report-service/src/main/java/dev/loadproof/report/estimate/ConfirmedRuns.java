@@ -1,5 +1,7 @@
 package dev.loadproof.report.estimate;
 
+import static dev.loadproof.platform.http.Problems.refusal;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
@@ -27,8 +29,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ProblemDetail;
-import org.springframework.web.ErrorResponseException;
 
 /** Lets a comparison start only as it was estimated, and only within the limits. */
 final class ConfirmedRuns {
@@ -168,9 +168,5 @@ final class ConfirmedRuns {
                     "This server is at its limit of " + Terminal.counted(limits.maxRunning(), "running comparison")
                             + ". Execute again when one has ended, or raise estimates.max-running.");
         }
-    }
-
-    private static ErrorResponseException refusal(HttpStatus status, String detail) {
-        return new ErrorResponseException(status, ProblemDetail.forStatusAndDetail(status, detail), null);
     }
 }

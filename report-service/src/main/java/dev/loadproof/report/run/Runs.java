@@ -1,5 +1,7 @@
 package dev.loadproof.report.run;
 
+import static dev.loadproof.platform.http.Problems.refusal;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.configuration.Config;
@@ -27,8 +29,6 @@ import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ProblemDetail;
-import org.springframework.web.ErrorResponseException;
 
 /** Starts runs, and pauses, resumes, cancels and retries them. Each returns once Kafka has the command. */
 public record Runs(Config config, EventSink sink, RunAccess access, Recorder recorder, Controls controls) {
@@ -83,7 +83,7 @@ public record Runs(Config config, EventSink sink, RunAccess access, Recorder rec
             if (command == Command.CANCEL && run.status() == Run.Status.CANCELLED) {
                 return;
             }
-            throw conflict("Run " + runId + " has ended. Retry it, or start another.");
+            throw refusal(HttpStatus.CONFLICT, "Run " + runId + " has ended. Retry it, or start another.");
         }
         Instant now = Instant.now();
         List<String> ids = table == null
@@ -114,7 +114,8 @@ public record Runs(Config config, EventSink sink, RunAccess access, Recorder rec
         }
         String origin = controls.originOf(runId)
                 .orElseThrow(
-                        () -> conflict(
+                        () -> refusal(
+                                HttpStatus.CONFLICT,
                                 "Run " + runId
                                         + " cannot be retried: it is a load that failed, or its request was too large to keep. Send the request again."));
         Instant now = Instant.now();
@@ -133,10 +134,5 @@ public record Runs(Config config, EventSink sink, RunAccess access, Recorder rec
         controls.expect(
                 runId, repeated.stream().map(Controls.Planned::comparisonId).toList(), attempt);
         controls.note(runId, RunControls.WHOLE_RUN, Command.RETRY.name(), now);
-    }
-
-    private static ErrorResponseException conflict(String detail) {
-        return new ErrorResponseException(
-                HttpStatus.CONFLICT, ProblemDetail.forStatusAndDetail(HttpStatus.CONFLICT, detail), null);
     }
 }
