@@ -2,8 +2,6 @@ package dev.loadproof.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.cli.client.EstimateClient;
-import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.report.export.EstimateReport;
 import dev.loadproof.report.result.Prepared;
@@ -53,9 +51,7 @@ final class EstimateOptions {
     }
 
     void printEstimate(Request request, ServerOptions server, Output output) {
-        Prepared prepared = server.client() instanceof RemoteClient remote
-                ? EstimateClient.prepare(request.members(), remote)
-                : EstimateClient.prepare(request.members(), server.config());
+        Prepared prepared = server.client().prepare(request.members());
         output.print(prepared, out -> EstimateReport.print(prepared, out));
     }
 
@@ -69,7 +65,7 @@ final class EstimateOptions {
                     "A confirmation is fixed to the request that was estimated. Give --confirm without tables or their options, or estimate again.");
         }
         try (ProgressBar progress = output.progressBar()) {
-            return EstimateClient.execute(requireNonNull(confirmation), server.remote(), progress);
+            return server.remote().execute(requireNonNull(confirmation), progress);
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.DirectClient;
 import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.Setting;
-import dev.loadproof.configuration.Config;
 import dev.loadproof.report.ReportApplication;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +39,6 @@ final class ServerOptions {
             paramLabel = "TIME",
             description = "Stop waiting for the services after this long, as in 30s or 15m (default: never).")
     private @Nullable String timeout;
-
-    Config config() {
-        return config.read();
-    }
 
     /** The services if an address was given, else this process. */
     Client client() {

@@ -43,7 +43,7 @@ public record AlertSettings(
                             : "Basic "
                                     + Base64.getEncoder()
                                             .encodeToString(url.getUserInfo().getBytes(UTF_8)),
-                    alert.find("group-wait").map(Setting::duration).orElse(Duration.ofSeconds(3))));
+                    alert.durationOr("group-wait", Duration.ofSeconds(3))));
         }
         return receivers;
     }

@@ -79,10 +79,7 @@ public record Config(
                 RetentionSettings.read(root.section("retention")),
                 FingerprintSettings.read(root.section("fingerprint")),
                 rootsIn(root.section("load").allowOnly("roots", "wait-for-proof")),
-                root.section("load")
-                        .find("wait-for-proof")
-                        .map(Setting::duration)
-                        .orElse(Duration.ofMinutes(1)),
+                root.section("load").durationOr("wait-for-proof", Duration.ofMinutes(1)),
                 root.find("store").map(database -> Database.read("store", database)));
     }
 

@@ -18,14 +18,8 @@ public record EstimateSettings(
                 estimates.find("max-size").map(EstimateSettings::bytesIn).orElse(TEN_GIGABYTES),
                 estimates.find("time-limit").map(EstimateSettings::timeIn).orElse(Duration.ofMinutes(5)),
                 estimates.find("expires-after").map(EstimateSettings::timeIn).orElse(Duration.ofMinutes(5)),
-                estimates
-                        .find("max-running-per-token")
-                        .map(count -> count.integer(1, 1000))
-                        .orElse(1),
-                estimates
-                        .find("max-running")
-                        .map(count -> count.integer(1, 1000))
-                        .orElse(4));
+                estimates.integerOr("max-running-per-token", 1, 1000, 1),
+                estimates.integerOr("max-running", 1, 1000, 4));
     }
 
     private static Duration timeIn(Setting time) {

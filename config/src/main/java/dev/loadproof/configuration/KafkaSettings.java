@@ -27,7 +27,7 @@ public record KafkaSettings(
                         .orElse(null),
                 propertiesIn(kafka),
                 prefix.isNull() ? "loadproof" : prefix.text(),
-                kafka.find("partitions").map(count -> count.integer(1, 1000)).orElse(4));
+                kafka.integerOr("partitions", 1, 1000, 4));
     }
 
     static Map<String, String> propertiesIn(Setting section) {

@@ -8,7 +8,7 @@ public record RetentionSettings(Duration results, Duration differences) {
     static RetentionSettings read(Setting retention) {
         retention.allowOnly("results", "differences");
         return new RetentionSettings(
-                retention.find("results").map(Setting::duration).orElse(Duration.ofDays(90)),
-                retention.find("differences").map(Setting::duration).orElse(Duration.ofDays(14)));
+                retention.durationOr("results", Duration.ofDays(90)),
+                retention.durationOr("differences", Duration.ofDays(14)));
     }
 }

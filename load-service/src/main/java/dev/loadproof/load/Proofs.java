@@ -69,15 +69,15 @@ public final class Proofs {
     }
     /** Takes any final outcome. After a mismatch the staged rows stay, for a retry, until the next load. */
     public void note(Outcome outcome) {
-        ComparisonRef subject = outcome.ref();
-        String loadId = subject.loadId();
+        ComparisonRef ref = outcome.ref();
+        String loadId = ref.loadId();
         if (loadId == null
-                || subject.source() == null
-                || subject.pair() != null
-                || !subject.comparisonId().equals(Ids.proofOfLoad(loadId, subject.target()))) {
+                || ref.source() == null
+                || ref.pair() != null
+                || !ref.comparisonId().equals(Ids.proofOfLoad(loadId, ref.target()))) {
             return;
         }
-        TableReference table = TableReference.parseOne(subject.target());
+        TableReference table = TableReference.parseOne(ref.target());
 
         synchronized (turnOf(table)) {
             try (Session session = warehouses.get(table.connection()).write()) {

@@ -211,6 +211,14 @@ public final class Setting {
         return find(key).map(Setting::text).orElse(null);
     }
 
+    public int integerOr(String key, int least, int most, int fallback) {
+        return find(key).map(number -> number.integer(least, most)).orElse(fallback);
+    }
+
+    public Duration durationOr(String key, Duration fallback) {
+        return find(key).map(Setting::duration).orElse(fallback);
+    }
+
     public LoadproofException mustBe(String expected) {
         return error("\"" + name + "\" must be " + expected + ".");
     }

@@ -9,14 +9,8 @@ public record FingerprintSettings(int pairsPerStatement, int concurrentStatement
     public static FingerprintSettings read(Setting fingerprint) {
         fingerprint.allowOnly("pairs-per-statement", "concurrent-statements", "retry-for");
         return new FingerprintSettings(
-                fingerprint
-                        .find("pairs-per-statement")
-                        .map(count -> count.integer(1, 500))
-                        .orElse(25),
-                fingerprint
-                        .find("concurrent-statements")
-                        .map(count -> count.integer(1, 64))
-                        .orElse(3),
-                fingerprint.find("retry-for").map(Setting::duration).orElse(Duration.ofMinutes(10)));
+                fingerprint.integerOr("pairs-per-statement", 1, 500, 25),
+                fingerprint.integerOr("concurrent-statements", 1, 64, 3),
+                fingerprint.durationOr("retry-for", Duration.ofMinutes(10)));
     }
 }

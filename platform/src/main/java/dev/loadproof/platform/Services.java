@@ -89,10 +89,7 @@ public final class Services implements AutoCloseable {
                     Setting.of("The command line", "the command line", flags).allowOnly("config", "port");
             Config config = Config.read(
                     arguments.find("config").map(file -> Path.of(file.text())).orElse(null), List.of());
-            int port = arguments
-                    .find("port")
-                    .map(number -> number.integer(0, 65_535))
-                    .orElse(defaultPort);
+            int port = arguments.integerOr("port", 0, 65_535, defaultPort);
             Services services = start(List.of(application), config, Cluster.configuredIn(config), port, List.of());
             Runtime.getRuntime().addShutdownHook(new Thread(services::close));
         } catch (LoadproofException e) {

@@ -2,6 +2,7 @@ package dev.loadproof.cli.client;
 
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.report.result.Prepared;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.util.List;
@@ -15,6 +16,9 @@ public interface Client {
     record ProvedLoad(LoadSummary load, Run proof) {}
 
     Run compare(Map<String, Object> request, Progress progress);
+
+    /** Checks a comparison and sizes it. Only a server gives a confirmation. */
+    Prepared prepare(Map<String, Object> request);
 
     /** Only a load in this process can tell its steps. */
     ProvedLoad load(Map<String, Object> request, Consumer<String> steps);

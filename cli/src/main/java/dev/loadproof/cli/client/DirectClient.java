@@ -3,6 +3,7 @@ package dev.loadproof.cli.client;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.Loader;
@@ -14,6 +15,7 @@ import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
 import dev.loadproof.model.run.RunRequest;
+import dev.loadproof.report.result.Prepared;
 import dev.loadproof.report.result.Results;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunRequests;
@@ -54,6 +56,16 @@ public record DirectClient(Config config) implements Client {
                     outcome -> {});
             file.write(stages.warehouses().scratch());
             return result;
+        }
+    }
+
+    @Override
+    public Prepared prepare(Map<String, Object> request) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
+            return Prepared.only(new Estimator(config, warehouses, RequestLimits.NONE)
+                    .estimate(run.origin())
+                    .orThrow());
         }
     }
 

@@ -12,6 +12,7 @@ import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.model.Ids;
 import dev.loadproof.report.operations.DeadLetterList;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Prepared;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Feed;
@@ -99,8 +100,14 @@ public final class RemoteClient implements Client {
                 TableSnapshots.State[].class));
     }
 
-    Api reports() {
-        return reports;
+    @Override
+    public Prepared prepare(Map<String, Object> request) {
+        return Documents.JSON.treeToValue(reports.post("/runs/prepare", Json.write(request)), Prepared.class);
+    }
+
+    public Run execute(String confirmation, Progress progress) {
+        JsonNode started = reports.post("/runs/execute", Json.write(Map.of("confirmation", confirmation)));
+        return awaitRun(started.path("runId").asString(), progress);
     }
 
     public Announced announce(String event) {

@@ -72,18 +72,18 @@ final class PairStateMachine {
                 || lane.getWaiting().stream().anyMatch(arrival -> !time.isBefore(arrival.getDeadline()));
     }
 
-    static ComparisonRef subjectOf(Arrival arrival) {
+    static ComparisonRef refOf(Arrival arrival) {
         return Refs.of(arrival.getRequest());
     }
 
     private void arrive(Arrival arrival) {
-        ComparisonRef subject = subjectOf(arrival);
-        if (!remember(lane.getSeen(), subject.comparisonId(), String.valueOf(subject.attempt()))) {
+        ComparisonRef ref = refOf(arrival);
+        if (!remember(lane.getSeen(), ref.comparisonId(), String.valueOf(ref.attempt()))) {
             return;
         }
         Scan scan = lane.getScan();
         if (scan != null && arrival.getSide() != null) {
-            scan.setOvertakenBy(subject.loadId());
+            scan.setOvertakenBy(ref.loadId());
             if (scan.getMismatch() != null) {
                 supersede(scan);
             }
@@ -92,7 +92,7 @@ final class PairStateMachine {
             enqueue(arrival);
             return;
         }
-        String batch = String.valueOf(subject.batchId());
+        String batch = String.valueOf(ref.batchId());
         remember(lane.getReported(), arrival.getSide(), batch);
         List<Arrival> sameBatch = lane.getWaiting().stream()
                 .filter(other -> batch.equals(other.getRequest().getBatchId()))
@@ -110,7 +110,7 @@ final class PairStateMachine {
                 Outcome.Why.WAITING,
                 "Waiting until " + arrival.getDeadline().truncatedTo(ChronoUnit.SECONDS) + " for " + twinOf(arrival)
                         + " to report batch " + batch + ".");
-        outputs.add(new ComparisonNoted(subject.comparisonId(), waiting, null, waiting.getReadAt()));
+        outputs.add(new ComparisonNoted(ref.comparisonId(), waiting, null, waiting.getReadAt()));
         if (lane.getWaiting().size() > MOST_HELD) {
             giveUp(lane.getWaiting().get(0), twinOf(arrival) + " is more than " + MOST_HELD + " batches behind.");
         }
@@ -201,11 +201,10 @@ final class PairStateMachine {
     }
 
     private void conclude(SpecificRecordBase outcome) {
-        ComparisonRef subject = Refs.of(outcome);
+        ComparisonRef ref = Refs.of(outcome);
         Scan scan = lane.getScan();
-        Predicate<Arrival> isItsOwn =
-                arrival -> subjectOf(arrival).comparisonId().equals(subject.comparisonId())
-                        && subjectOf(arrival).attempt() == subject.attempt();
+        Predicate<Arrival> isItsOwn = arrival -> refOf(arrival).comparisonId().equals(ref.comparisonId())
+                && refOf(arrival).attempt() == ref.attempt();
         boolean isCancel = outcome instanceof ValidationFailed failed
                 && failed.getVerdict().equals(Outcome.Why.CANCELLED.name());
         if (isCancel) {
@@ -264,11 +263,11 @@ final class PairStateMachine {
         Outcome ended = OutcomeReader.outcomeIn(outcome).orElseThrow();
         String scanId = ended.ref().comparisonId();
         for (Arrival arrival : scan.getServed()) {
-            ComparisonRef subject = subjectOf(arrival);
-            if (OutcomeReader.chunksOf(outcome) > 0 && !subject.comparisonId().equals(scanId)) {
-                outputs.add(new ComparisonNoted(subject.comparisonId(), null, scanId, ended.readAt()));
+            ComparisonRef ref = refOf(arrival);
+            if (OutcomeReader.chunksOf(outcome) > 0 && !ref.comparisonId().equals(scanId)) {
+                outputs.add(new ComparisonNoted(ref.comparisonId(), null, scanId, ended.readAt()));
             }
-            outputs.add(Refs.copy(outcome, subject));
+            outputs.add(Refs.copy(outcome, ref));
         }
         if (ended instanceof Outcome.NoProof failed && failed.why() != Outcome.Why.UNPROVEN) {
             leaveUnchecked(scan.getPartitions());
@@ -290,7 +289,6 @@ final class PairStateMachine {
     }
 
     private ValidationFailed failed(Arrival arrival, Outcome.Why why, String reason) {
-        return OutcomeWriter.eventOf(
-                new Outcome.NoProof(subjectOf(arrival), now, Details.NONE, null, why, reason, false));
+        return OutcomeWriter.eventOf(new Outcome.NoProof(refOf(arrival), now, Details.NONE, null, why, reason, false));
     }
 }

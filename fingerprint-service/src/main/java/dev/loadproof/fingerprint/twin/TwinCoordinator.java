@@ -104,10 +104,9 @@ public final class TwinCoordinator {
         return PairStateMachine.isDue(lane, time)
                 ? tick
                 : Stream.concat(lane.getWaiting().stream(), lane.getQueued().stream())
-                        .map(PairStateMachine::subjectOf)
+                        .map(PairStateMachine::refOf)
                         .filter(isCancelled)
-                        .map(subject ->
-                                new Signal(state.getKey(), time, OutcomeWriter.eventOf(Outcome.cancelled(subject))))
+                        .map(ref -> new Signal(state.getKey(), time, OutcomeWriter.eventOf(Outcome.cancelled(ref))))
                         .toList();
     }
 }

@@ -41,8 +41,8 @@ public final class RunControls {
         return commandsFor(runId, comparisonId, true).anyMatch(cancel -> cancel.getUpToAttempt() >= attempt);
     }
 
-    public boolean isCancelled(ComparisonRef subject) {
-        return isCancelled(subject.runId(), subject.comparisonId(), subject.attempt());
+    public boolean isCancelled(ComparisonRef ref) {
+        return isCancelled(ref.runId(), ref.comparisonId(), ref.attempt());
     }
 
     /** What is cancelled is not paused: it has to move on to get its verdict. */
@@ -54,8 +54,8 @@ public final class RunControls {
                 && !isCancelled(runId, comparisonId, attempt);
     }
 
-    public boolean isPaused(ComparisonRef subject) {
-        return isPaused(subject.runId(), subject.comparisonId(), subject.attempt());
+    public boolean isPaused(ComparisonRef ref) {
+        return isPaused(ref.runId(), ref.comparisonId(), ref.attempt());
     }
 
     private Stream<RunControlled> commandsFor(String runId, String comparisonId, boolean isCancel) {

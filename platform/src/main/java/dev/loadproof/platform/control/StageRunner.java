@@ -96,8 +96,8 @@ public final class StageRunner {
         stage.run(admitted, this::isStopped, results -> send(results, requests));
     }
 
-    private boolean isStopped(ComparisonRef subject) {
-        return controls.isCancelled(subject) || controls.isPaused(subject) || isClosed();
+    private boolean isStopped(ComparisonRef ref) {
+        return controls.isCancelled(ref) || controls.isPaused(ref) || isClosed();
     }
 
     private boolean isClosed() {

@@ -97,9 +97,7 @@ public record ReportController(Config config, Runs runs, RunAccess access, Repor
                         .orElse(null),
                 query.find("since").map(ReportController::instantIn).orElse(null),
                 query.textOrNull("cursor"),
-                pageSize(query.find("limit")
-                        .map(limit -> limit.integer(1, Integer.MAX_VALUE))
-                        .orElse(LARGEST_PAGE))));
+                pageSize(query.integerOr("limit", 1, Integer.MAX_VALUE, LARGEST_PAGE))));
         return new Reports.Page(access.visible(caller, page.results()), page.next());
     }
 
