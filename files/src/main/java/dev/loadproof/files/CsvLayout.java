@@ -29,6 +29,11 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         long filled() {
             return fields.stream().filter(field -> !field.isBlank()).count();
         }
+
+        boolean isSpaced(int width) {
+            return fields.stream().skip(1).allMatch(field -> field.isEmpty() || field.startsWith(" "))
+                    || (fields.size() > width && fields.get(1).startsWith(" "));
+        }
     }
 
     /** The first lines as one candidate separator splits them, and which of them is the header. */
@@ -53,15 +58,9 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         CsvLayout layout() {
             int width = names().size();
             boolean spaced = width > 1
+                    && names().get(1).startsWith(" ")
                     && names().stream().skip(1).noneMatch(name -> name.endsWith(" "))
-                    && lines.stream()
-                            .skip(header)
-                            .allMatch(line -> line.fields().stream()
-                                            .skip(1)
-                                            .allMatch(field -> field.isEmpty() || field.startsWith(" "))
-                                    || (line.fields().size() > width
-                                            && line.fields().get(1).startsWith(" ")))
-                    && names().get(1).startsWith(" ");
+                    && lines.stream().skip(header).allMatch(line -> line.isSpaced(width));
             boolean trailing = rows().size() > 1
                     && rows().stream()
                             .allMatch(row -> row.fields().size() == width + 1
@@ -140,14 +139,10 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
             widestTitle = Math.max(widestTitle, lines.get(i - 1).filled());
             Line candidate = lines.get(i);
             List<Line> below = lines.subList(i + 1, lines.size());
+            int width = candidate.fields().size();
             if (candidate.filled() <= widestTitle
                     || candidate.fields().stream().anyMatch(field -> isValue(field) && !field.matches("(19|20)\\d\\d"))
-                    || below.stream()
-                                            .filter(row -> row.filled()
-                                                    > candidate.fields().size())
-                                            .count()
-                                    * 2
-                            > below.size()) {
+                    || below.stream().filter(row -> row.filled() > width).count() * 2 > below.size()) {
                 continue;
             }
             List<String> first = lines.get(0).fields();
@@ -159,8 +154,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                             || first.get(0).contains(" "))
                     && below.stream().allMatch(row -> row.fields().size() > 1)
                     && candidate.fields().stream().noneMatch(field -> field.startsWith(" "));
-            boolean couldBeHeader =
-                    first.size() == candidate.fields().size() && first.get(0).isBlank();
+            boolean couldBeHeader = first.size() == width && first.get(0).isBlank();
             if (!couldBeHeader
                     && (looksLikeTitle || namesValues(candidate, below) || (isSetApart && widestTitle <= 2))) {
                 return i;

@@ -104,10 +104,8 @@ record NumberText(String plain, boolean isSure) {
             return AsDouble.SURVIVES;
         }
         int digits = Math.max(17, written.stripTrailingZeros().precision());
-        if (new BigDecimal(nearest)
-                        .round(new MathContext(digits, RoundingMode.HALF_EVEN))
-                        .compareTo(written)
-                != 0) {
+        BigDecimal rounded = new BigDecimal(nearest).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+        if (rounded.compareTo(written) != 0) {
             return AsDouble.LOSES;
         }
         return shortest.precision() <= DIGITS_BEFORE_NOISE ? AsDouble.NOISE : AsDouble.SURVIVES;

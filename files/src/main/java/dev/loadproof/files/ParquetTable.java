@@ -57,22 +57,21 @@ final class ParquetTable implements FileTable {
     private static Part describe(Session duckDb, Path file) {
         String name = String.valueOf(file.getFileName());
         String reader = reader(duckDb.dialect(), List.of(file));
-        Part part;
+        List<Column> columns;
+        long rows;
         try {
-            part = new Part(
-                    file,
-                    duckDb.list(
-                            "DESCRIBE SELECT * FROM " + reader,
-                            row -> new Column(row.getString(1), NeutralTypes.parse(row.getString(2)), true)),
-                    duckDb.count(reader));
+            columns = duckDb.list(
+                    "DESCRIBE SELECT * FROM " + reader,
+                    row -> new Column(row.getString(1), NeutralTypes.parse(row.getString(2)), true));
+            rows = duckDb.count(reader);
         } catch (LoadproofException e) {
             throw LoadproofException.invalid(
                     name + " is not a readable Parquet file; it may be cut short. Export it again.", e);
         }
-        if (part.columns().size() > Limits.COLUMNS) {
+        if (columns.size() > Limits.COLUMNS) {
             throw Limits.tooManyColumns(name);
         }
-        return part;
+        return new Part(file, columns, rows);
     }
 
     /** A folder named like day=1 must not add a column that the files do not have. */
@@ -104,10 +103,7 @@ final class ParquetTable implements FileTable {
         StringBuilder selected = new StringBuilder();
         for (Column column : columns) {
             String alias = "lp_value" + fields.size();
-            selected.append(", ")
-                    .append(warehouse.dialect().quote(column.name()))
-                    .append(" AS ")
-                    .append(alias);
+            selected.append(", " + warehouse.dialect().quote(column.name()) + " AS " + alias);
             fields.add(new FileRows.Field(column, "CAST(" + alias + " AS VARCHAR)", alias, null, -1));
         }
         if (names().stream().map(Names::fold).noneMatch(Set.of("file_index", "file_row_number")::contains)) {

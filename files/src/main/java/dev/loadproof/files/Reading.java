@@ -32,17 +32,13 @@ record Reading(
     /** What a respeller gives for a field that is not of its type. No number, date or JSON is spelled so. */
     static final String MISFIT = "!";
 
-    static final Reading TEXT = asWritten("VARCHAR");
+    static final Reading TEXT = new Reading(NeutralTypes.TEXT, Map.of(), false, -1, List.of());
 
     /** Rewrites a field so that SQL can cast it: 1.234,5 becomes 1234.5. */
     @FunctionalInterface
     interface Respeller {
         @Nullable
         String apply(Row row, int field);
-    }
-
-    static Reading asWritten(String type) {
-        return new Reading(NeutralTypes.parse(type), Map.of(), false, -1, List.of());
     }
 
     /** JSON stays text, since a cast would refuse what only needs to differ. */

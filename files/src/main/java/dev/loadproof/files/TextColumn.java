@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One column across all the files that have it, and the ways in which it can be read. */
-final class TextColumn {
+record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes) {
     /** The types that can be compared with each other by value. */
     enum Family {
         /** No value at all, or only words for NULL. */
@@ -35,24 +35,14 @@ final class TextColumn {
     private static final Set<Shape> DATES = EnumSet.of(Shape.DATE, Shape.TIMESTAMP, Shape.ZONED_TIMESTAMP);
     private static final int MICROSECONDS = 6;
 
-    private final String name;
-    private final List<FileColumn> parts;
-    private final CsvOptions options;
-    private final Set<Shape> shapes = EnumSet.noneOf(Shape.class);
-
-    TextColumn(String name, List<FileColumn> parts, CsvOptions options) {
-        this.name = name;
-        this.parts = parts;
-        this.options = options;
+    TextColumn(List<FileColumn> parts, CsvOptions options) {
+        this(parts, options, EnumSet.noneOf(Shape.class));
         parts.forEach(part -> shapes.addAll(part.profile().shapes));
     }
 
+    /** As the first file that has it spells it. */
     String name() {
-        return name;
-    }
-
-    List<FileColumn> parts() {
-        return parts;
+        return parts.get(0).name();
     }
 
     /** Empty if the file lacks this column. */
@@ -66,7 +56,7 @@ final class TextColumn {
 
     boolean isDeclaredText() {
         return options.textColumns().stream()
-                .anyMatch(given -> Names.fold(given).equals(Names.fold(name)));
+                .anyMatch(given -> Names.fold(given).equals(Names.fold(name())));
     }
 
     boolean isFromJson() {
@@ -168,14 +158,10 @@ final class TextColumn {
             return digits.exactType(digits.fraction);
         }
         // No type holds every field. These fallbacks hold whatever the counterpart can; the rest shows as a difference.
-        return digits.type()
-                .orElse(
-                        isFloat
-                                ? "DOUBLE"
-                                : counterpart.isBounded()
-                                                && counterpart.size() <= (counterpart.kind() == Kind.INTEGER ? 64 : 38)
-                                        ? "DECIMAL(38," + Math.max(0, Math.min(38, counterpart.scale())) + ")"
-                                        : "VARCHAR");
+        boolean fitsDecimal =
+                counterpart.isBounded() && counterpart.size() <= (counterpart.kind() == Kind.INTEGER ? 64 : 38);
+        String decimal = "DECIMAL(38," + Math.max(0, Math.min(38, counterpart.scale())) + ")";
+        return digits.type().orElse(isFloat ? "DOUBLE" : fitsDecimal ? decimal : "VARCHAR");
     }
 
     private Digits digits() {
@@ -201,12 +187,9 @@ final class TextColumn {
                 notes.add(part.place() + ": commas in numbers separate thousands (--decimal-mark).");
             }
         }
+        int wholeDigits = digits.hasNonFinite ? -1 : digits.whole;
         return typed(
-                type,
-                castable,
-                part -> Reading.ofNumbers(part.decimalMark(options, parts), type),
-                digits.hasNonFinite ? -1 : digits.whole,
-                notes);
+                type, castable, part -> Reading.ofNumbers(part.decimalMark(options, parts), type), wholeDigits, notes);
     }
 
     private Reading asDates(boolean timeOfDay) {
@@ -232,22 +215,14 @@ final class TextColumn {
     }
 
     private Reading asBooleans() {
-        return typed(
-                NeutralTypes.parse("BOOLEAN"),
-                holdsOnly(Set.of(Shape.BOOLEAN)),
-                part -> Reading.ofBooleans(),
-                -1,
-                new ArrayList<>());
+        boolean castable = holdsOnly(Set.of(Shape.BOOLEAN));
+        return typed(NeutralTypes.parse("BOOLEAN"), castable, part -> Reading.ofBooleans(), -1, new ArrayList<>());
     }
 
     /** A field of CSV is taken for the text of a JSON value, and a string in a JSON file for a string. */
     Reading asJson() {
-        return new Reading(
-                NeutralTypes.parse("JSON"),
-                isFromJson() ? forEachFile(part -> Reading.ofJson()) : Map.of(),
-                false,
-                -1,
-                List.of());
+        Map<ScannedFile, Respeller> respellers = isFromJson() ? forEachFile(part -> Reading.ofJson()) : Map.of();
+        return new Reading(NeutralTypes.parse("JSON"), respellers, false, -1, List.of());
     }
 
     private Reading typed(

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** CSV or JSON files, typed from all their rows. */
 final class TextTable implements FileTable {
@@ -54,7 +53,7 @@ final class TextTable implements FileTable {
                             .add(new FileColumn(file, name, position)));
         }
         return byName.values().stream()
-                .map(parts -> new TextColumn(parts.get(0).name(), parts, options))
+                .map(parts -> new TextColumn(parts, options))
                 .toList();
     }
 
@@ -96,16 +95,15 @@ final class TextTable implements FileTable {
                     files.get(0).name() + " is empty, so it has no columns to compare. Check the export.");
         }
         for (TextColumn column : columns) {
-            files.stream()
-                    .filter(file -> !column.isFromJson()
-                            && column.parts().size() < files.size()
-                            && column.in(file).isEmpty())
-                    .findFirst()
-                    .ifPresent(file -> {
-                        throw LoadproofException.invalid(
-                                column.parts().get(0).file().name() + " has the column \"" + column.name() + "\", but "
-                                        + file.name() + " has not. Take the files separately.");
-                    });
+            for (ScannedFile file : files) {
+                if (!column.isFromJson()
+                        && column.parts().size() < files.size()
+                        && column.in(file).isEmpty()) {
+                    throw LoadproofException.invalid(
+                            column.parts().get(0).file().name() + " has the column \"" + column.name() + "\", but "
+                                    + file.name() + " has not. Take the files separately.");
+                }
+            }
         }
         return rows.asRelation(warehouse, Relation.Origin.INFERRED);
     }
@@ -240,13 +238,12 @@ final class TextTable implements FileTable {
         }
         lastReadings.forEach(reading -> notes.addAll(reading.notes()));
         notes.addAll(typingNotes);
-        return notes.size() <= MOST_NOTES
-                ? notes
-                : Stream.concat(
-                                notes.stream().limit(MOST_NOTES),
-                                Stream.of("There are " + (notes.size() - MOST_NOTES)
-                                        + " more notes on how the files were read."))
-                        .toList();
+        int more = notes.size() - MOST_NOTES;
+        if (more > 0) {
+            notes.subList(MOST_NOTES, notes.size()).clear();
+            notes.add("There are " + more + " more notes on how the files were read.");
+        }
+        return notes;
     }
 
     @Override

@@ -10,17 +10,13 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /**
  * At most so many connections to one database, kept for a while between uses. Unlike a general pool it does not retry:
  * a wrong password fails at once, while a turn is waited for as long as the time limit allows.
  */
 public final class ConnectionPool implements AutoCloseable {
-    /** Makes a connection that is ready for use. */
-    @FunctionalInterface
-    public interface Opener {
-        Connection open() throws SQLException;
-    }
 
     private record Idle(Connection connection, long since) {}
 
@@ -28,13 +24,14 @@ public final class ConnectionPool implements AutoCloseable {
     private static final long KEPT_SECONDS = 60;
     private static final int PING_SECONDS = 5;
 
-    private final Opener opener;
+    private final FailableSupplier<Connection, SQLException> opener;
     private final Semaphore turns;
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean evictionIsDue = new AtomicBoolean();
     private volatile boolean closed;
 
-    public ConnectionPool(int most, Opener opener) {
+    /** {@code opener} makes a connection that is ready for use. */
+    public ConnectionPool(int most, FailableSupplier<Connection, SQLException> opener) {
         this.opener = opener;
         this.turns = new Semaphore(most, true);
     }
@@ -48,7 +45,7 @@ public final class ConnectionPool implements AutoCloseable {
                 }
                 discard(next.connection);
             }
-            return opener.open();
+            return opener.get();
         } catch (SQLException | RuntimeException e) {
             turns.release();
             throw e;

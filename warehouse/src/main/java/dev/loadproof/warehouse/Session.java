@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction on one connection. Closing it without a commit rolls it back. */
@@ -31,12 +32,6 @@ public final class Session implements AutoCloseable {
     @FunctionalInterface
     public interface ColumnMapper<T> {
         T map(ResultSet result, ResultSetMetaData meta, int column) throws SQLException;
-    }
-
-    /** Takes a statement that has run. */
-    @FunctionalInterface
-    private interface ResultReader<T> {
-        T read(Statement statement) throws SQLException;
     }
 
     private static final int ROWS_BETWEEN_CHECKS = 4096;
@@ -103,6 +98,11 @@ public final class Session implements AutoCloseable {
         return rows;
     }
 
+    /** The first column of each row. */
+    public List<String> texts(String sql, @Nullable Object... parameters) {
+        return list(sql, row -> row.getString(1), parameters);
+    }
+
     /** The one row that an aggregate gives. */
     public <T> T one(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
         return list(sql, mapper, parameters).get(0);
@@ -163,7 +163,11 @@ public final class Session implements AutoCloseable {
     }
 
     /** Without parameters nothing is prepared, so that a question mark in a user's SQL stays what it is. */
-    private <T> T run(String sql, @Nullable Object[] parameters, int fetchSize, ResultReader<T> reader) {
+    private <T> T run(
+            String sql,
+            @Nullable Object[] parameters,
+            int fetchSize,
+            FailableFunction<Statement, T, SQLException> reader) {
         context.check();
         try (Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
@@ -182,7 +186,7 @@ public final class Session implements AutoCloseable {
                 prepared.execute();
             }
             engine().queryIdOf(statement).ifPresent(context::noteQueryId);
-            return reader.read(statement);
+            return reader.apply(statement);
         } catch (SQLException e) {
             throw explain(e);
         } finally {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * A row hash from the functions of {@link Lookup3}, which is the same on every engine that has them. It costs less
  * than MD5, since most numbers and times need not be printed.
  */
-public final class SharedHash {
+public record SharedHash(HashSql engine, SharedHash.Functions sql) {
     /** One engine's SQL for the functions of {@link Lookup3}, and for their arguments. */
     public interface Functions {
         String ofInt(String value, String seed);
@@ -40,14 +40,6 @@ public final class SharedHash {
     }
 
     private static final int MICROSECOND_DIGITS = 6;
-
-    private final HashSql engine;
-    private final Functions sql;
-
-    public SharedHash(HashSql engine, Functions sql) {
-        this.engine = engine;
-        this.sql = sql;
-    }
 
     /**
      * Each column has its own seed. The XOR of their hashes is mixed again, so that values cannot swap between rows. Texts

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class BadRows {
     private static final int LONGEST_QUOTED = 80;
 
-    private record Cause(ColumnConversion conversion, ColumnConversion.Fault fault) {}
+    private record Cause(FileRows.Field field, String column, ColumnConversion.Fault fault) {}
 
     private final FileRows rows;
     private final List<String> paths;
@@ -39,7 +39,9 @@ final class BadRows {
         this.paths = paths;
         this.options = options;
         causes = conversions.stream()
-                .flatMap(conversion -> conversion.faults().stream().map(fault -> new Cause(conversion, fault)))
+                .flatMap(conversion -> conversion.faults().stream()
+                        .map(fault -> new Cause(
+                                conversion.field(), conversion.destination().name(), fault)))
                 .toList();
     }
     /** SQL for a row's first fault: its place among the causes, -1 for a row without fields, or NULL. */
@@ -53,24 +55,15 @@ final class BadRows {
     /** Returns how many rows of each file were set aside. */
     List<Long> handle(Session duckDb, Warehouse scratch, boolean isDryRun) {
         List<Long> counts = new ArrayList<>(Collections.nCopies(paths.size(), 0L));
-        if (!rows.hasProblems()
-                && (causes.isEmpty()
-                        || duckDb.list(
-                                        "SELECT 1 FROM " + rows.from() + " WHERE " + fault() + " IS NOT NULL LIMIT 1",
-                                        row -> 1)
-                                .isEmpty())) {
+        String anyFault = "SELECT 1 FROM " + rows.from() + " WHERE " + fault() + " IS NOT NULL LIMIT 1";
+        if (!rows.hasProblems() && (causes.isEmpty() || duckDb.texts(anyFault).isEmpty())) {
             return counts;
         }
-        String select = "SELECT %s, %s, %s, %s, %s, %s AS lp_fault%s FROM %s WHERE lp_fault IS NOT NULL ORDER BY 1, 2"
-                .formatted(
-                        FileRows.FILE,
-                        FileRows.ROW,
-                        FileRows.LINE,
-                        FileRows.PROBLEM,
-                        FileRows.RECORD,
-                        fault(),
-                        rows.fields().stream().map(field -> ", " + field.raw()).collect(joining()),
-                        rows.from());
+        String select = "SELECT "
+                + String.join(", ", FileRows.FILE, FileRows.ROW, FileRows.LINE, FileRows.PROBLEM, FileRows.RECORD)
+                + ", " + fault() + " AS lp_fault"
+                + rows.fields().stream().map(field -> ", " + field.raw()).collect(joining()) + " FROM " + rows.from()
+                + " WHERE lp_fault IS NOT NULL ORDER BY 1, 2";
         if (options.rejects() == null) {
             throw duckDb.one(select + " LIMIT 1", this::failure);
         }
@@ -94,9 +87,9 @@ final class BadRows {
             return LoadproofException.invalid(place + " " + row.getString(4) + wayOut);
         }
         Cause cause = causes.get(row.getInt(6));
-        String raw = row.getString(7 + rows.fields().indexOf(cause.conversion.field()));
-        UnaryOperator<String> about = value -> place + ", column \""
-                + cause.conversion.destination().name() + "\": " + value + " " + wordsOf(cause) + wayOut;
+        String raw = row.getString(7 + rows.fields().indexOf(cause.field));
+        UnaryOperator<String> about =
+                value -> place + ", column \"" + cause.column + "\": " + value + " " + wordsOf(cause) + wayOut;
         LoadproofException failure = LoadproofException.invalid(about.apply("a value"));
         return raw != null
                 ? failure.withDetail(about.apply(
@@ -105,11 +98,9 @@ final class BadRows {
     }
 
     private String wordsOf(Cause cause) {
-        return options.expressions()
-                                .containsKey(cause.conversion.field().column().name())
-                        && cause.fault
-                                .condition()
-                                .equals(cause.conversion.field().misfit())
+        boolean isComputed =
+                options.expressions().containsKey(cause.field.column().name());
+        return isComputed && cause.fault.condition().equals(cause.field.misfit())
                 ? "makes the column's expression fail"
                 : cause.fault.words();
     }
@@ -127,13 +118,8 @@ final class BadRows {
         for (int i = 0; i < rows.fields().size(); i++) {
             fields.put(rows.fields().get(i).column().name(), row.getString(7 + i));
         }
-        line.putAll(Map.of(
-                "column",
-                cause.conversion.destination().name(),
-                "reason",
-                "the value " + wordsOf(cause),
-                "record",
-                Json.write(fields)));
+        line.putAll(
+                Map.of("column", cause.column, "reason", "the value " + wordsOf(cause), "record", Json.write(fields)));
         return line;
     }
 }

@@ -3,12 +3,14 @@ package dev.loadproof.files.load;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.files.FileRows;
 import dev.loadproof.warehouse.Dialect;
+import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import dev.loadproof.warehouse.types.Operand;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,34 +54,38 @@ final class ColumnConversion {
         } else if (kind.hasDate() || kind == Kind.TIME) {
             toTime();
         } else if (!type.equals(to) && (type.kind() != kind || kind == Kind.OTHER)) {
-            become("CAST(" + value + " AS VARCHAR)", NeutralTypes.TEXT);
+            castTo("VARCHAR");
         }
     }
 
     private String isNot() {
-        return "is not "
-                + (to.kind() == Kind.BOOLEAN
-                        ? "true or false"
-                        : to.kind().isNumberOrBoolean()
-                                ? "a number"
-                                : to.kind().hasDate() ? "a date" : to.kind() == Kind.TIME ? "a time" : "JSON")
-                + " that " + to + " can hold";
+        String family = switch (to.kind()) {
+            case BOOLEAN -> "true or false";
+            case INTEGER, DECIMAL, FLOAT -> "a number";
+            case DATE, TIMESTAMP, ZONED_TIMESTAMP -> "a date";
+            case TIME -> "a time";
+            default -> "JSON";
+        };
+        return "is not " + family + " that " + to + " can hold";
     }
 
     void refuse(String condition) {
         faults.add(new Fault(condition, "does not fit " + to + " unchanged"));
     }
 
-    private void become(String expression, ColumnType newType) {
+    private void become(String expression, String typeName) {
         value = expression;
-        type = newType;
+        type = NeutralTypes.parse(typeName);
+    }
+
+    private void castTo(String typeName) {
+        become("CAST(" + value + " AS " + typeName + ")", typeName);
     }
 
     private void toText() {
         if (type.kind() != Kind.TEXT) {
-            become(
-                    "CAST(" + (type.kind() == Kind.NESTED ? "to_json(" + value + ")" : value) + " AS VARCHAR)",
-                    NeutralTypes.TEXT);
+            value = type.kind() == Kind.NESTED ? "to_json(" + value + ")" : value;
+            castTo("VARCHAR");
         }
         if (to.isBounded()) {
             refuse("length(" + (to.kind() == Kind.PADDED_TEXT ? "rtrim(" + value + ", ' ')" : value) + ") > "
@@ -96,9 +102,7 @@ final class ColumnConversion {
         } else if (to.kind() == Kind.JSON) {
             faults.add(new Fault("NOT json_valid(" + value + ")", isNot()));
         }
-        become(
-                "CAST(" + value + " AS VARCHAR)",
-                to.kind() == Kind.JSON ? NeutralTypes.parse("JSON") : NeutralTypes.TEXT);
+        become("CAST(" + value + " AS VARCHAR)", to.kind() == Kind.JSON ? "JSON" : "VARCHAR");
     }
     /** Text from a typed file or an expression. A cast alone would round, so the spelling is checked. */
     private void parse(String pattern, String typeName) {
@@ -107,7 +111,7 @@ final class ColumnConversion {
                 value + " IS NOT NULL AND (" + cast + " IS NULL OR NOT regexp_full_match(" + value + ", '" + pattern
                         + "'))",
                 isNot()));
-        become(cast, NeutralTypes.parse(typeName));
+        become(cast, typeName);
     }
 
     private void toNumber() {
@@ -129,9 +133,9 @@ final class ColumnConversion {
         if (to.kind() == Kind.BOOLEAN || type.kind() == Kind.BOOLEAN) {
             if (type.kind() != Kind.BOOLEAN) {
                 refuse(value + " NOT IN (0, 1)");
-                become("(" + value + " <> 0)", NeutralTypes.parse("BOOLEAN"));
+                become("(" + value + " <> 0)", "BOOLEAN");
             } else if (to.kind() != Kind.BOOLEAN) {
-                become("CAST(" + value + " AS SMALLINT)", NeutralTypes.parse("SMALLINT"));
+                castTo("SMALLINT");
             }
         } else if (to.kind() == Kind.FLOAT) {
             toFloat();
@@ -139,7 +143,7 @@ final class ColumnConversion {
             if (type.kind() == Kind.FLOAT) {
                 String exact = "TRY_CAST(CAST(" + value + " AS VARCHAR) AS " + decimal + ")";
                 refuse("CAST(CAST(" + exact + " AS VARCHAR) AS " + type + ") IS DISTINCT FROM " + value);
-                become(exact, NeutralTypes.parse(decimal));
+                become(exact, decimal);
             }
             toExact();
         }
@@ -148,18 +152,14 @@ final class ColumnConversion {
     private void toFloat() {
         if (type.kind() != Kind.FLOAT) {
             Operand operand = new Operand(value, type, to, Domain.of(type, to));
-            refuse("starts_with("
-                    + duckDb.values()
-                            .hashes()
-                            .orElseThrow()
-                            .portableText(operand)
-                            .orElseThrow() + ", 'x')");
+            HashSql hashes = duckDb.values().hashes().orElseThrow();
+            refuse("starts_with(" + hashes.portableText(operand).orElseThrow() + ", 'x')");
         } else if (to.isFourByteFloat() && !type.isFourByteFloat()) {
             String narrow = "TRY_CAST(" + value + " AS FLOAT)";
             refuse(
                     "CAST(%1$s AS DOUBLE) IS DISTINCT FROM %2$s AND CAST(CAST(%1$s AS VARCHAR) AS DOUBLE) IS DISTINCT FROM %2$s"
                             .formatted(narrow, value));
-            become(narrow, NeutralTypes.parse("FLOAT"));
+            become(narrow, "FLOAT");
         }
     }
 
@@ -174,13 +174,10 @@ final class ColumnConversion {
                 && (field.wholeDigits() < 0
                         || field.wholeDigits() >= to.largest().toString().length());
         if (mayBeTooLarge) {
-            refuse("trunc(%1$s) > %2$s OR trunc(%1$s) < %3$s"
-                    .formatted(
-                            value,
-                            to.largest(),
-                            to.kind() == Kind.INTEGER
-                                    ? to.largest().not()
-                                    : to.largest().negate()));
+            BigInteger least = to.kind() == Kind.INTEGER
+                    ? to.largest().not()
+                    : to.largest().negate();
+            refuse("trunc(%1$s) > %2$s OR trunc(%1$s) < %3$s".formatted(value, to.largest(), least));
         }
         if (to.unsigned()) {
             refuse(value + " < 0");
@@ -200,9 +197,7 @@ final class ColumnConversion {
                     "regexp_matches(%1$s, ':.*%2$s *$') AND NOT regexp_matches(%1$s, '[-+]00(:?00)? *$')"
                             .formatted(field.raw(), OFFSET),
                     "has an offset, and " + to + " would shift it"));
-            become(
-                    "CAST(" + value + " AS TIMESTAMP" + (type.scale() > 6 ? "_NS)" : ")"),
-                    NeutralTypes.parse(type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP"));
+            castTo(type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP");
         }
         if (kind == Kind.DATE && type.kind() != Kind.DATE) {
             refuse("NOT regexp_matches(CAST(" + value + " AS VARCHAR), ' 00:00:00$|infinity')");

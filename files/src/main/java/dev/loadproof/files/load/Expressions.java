@@ -71,22 +71,15 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
                         .get(0)
                         .type();
                 String value = "TRY((" + expression + "\n))";
-                int place = Math.min(
-                        fields.size(),
-                        IntStream.range(0, rows.fields().size())
-                                .filter(i ->
-                                        rows.fields().get(i).column().name().equalsIgnoreCase(name))
-                                .findFirst()
-                                .orElse(fields.size()));
+                int replaced = IntStream.range(0, rows.fields().size())
+                        .filter(i -> rows.fields().get(i).column().name().equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElse(fields.size());
                 // Packed in a list, a NULL result is told from a failure.
-                fields.add(
-                        place,
-                        new FileRows.Field(
-                                new Column(name, type, true),
-                                "CAST(" + value + " AS VARCHAR)",
-                                value,
-                                "(TRY([" + expression + "\n]) IS NULL)",
-                                -1));
+                String fails = "(TRY([" + expression + "\n]) IS NULL)";
+                FileRows.Field field = new FileRows.Field(
+                        new Column(name, type, true), "CAST(" + value + " AS VARCHAR)", value, fails, -1);
+                fields.add(Math.min(replaced, fields.size()), field);
             } catch (LoadproofException e) {
                 throw LoadproofException.invalid(
                         "The expression for the column \"" + name + "\" cannot be computed: " + e.message()

@@ -63,7 +63,7 @@ final class KeptSnapshots {
         List<Operand> operands = columns.stream()
                 .map(column -> Operand.of(writer.quote(column.name()), column.type()))
                 .toList();
-        String total = session.dialect().values().hashes().orElseThrow().nativeTotal(operands);
+        String total = writer.values().hashes().orElseThrow().nativeTotal(operands);
         return columns.stream()
                         .map(column -> column.name() + " " + column.type())
                         .toList()

@@ -24,15 +24,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** One load. The table, its rows and its ledger entry change in a single transaction, or not at all. */
 public final class Load {
@@ -112,12 +108,12 @@ public final class Load {
     }
 
     private LedgerEntry change(Writer writer, Target target, Ledger ledger, boolean hasLedger) {
-        long last = hasLedger ? ledger.latest().map(LedgerEntry::sequence).orElse(0L) : 0;
+        long last = hasLedger ? ledger.lastSequence() : 0;
         long sequence = last + 1;
         TableReference table = target.table();
         writer.transaction().relockBy(() -> {
             ledger.lock(writer);
-            if (ledger.latest().map(LedgerEntry::sequence).orElse(0L) != last) {
+            if (ledger.lastSequence() != last) {
                 throw LoadproofException.unavailable(
                         "Another load changed " + table + " while this one was being staged. Run it again.", null);
             }
@@ -140,18 +136,17 @@ public final class Load {
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
             ledger.leftovers(target.listing()).forEach(writer.tables()::drop);
-            Written outcome = fresh.isEmpty()
+            Written written = fresh.isEmpty()
                     ? nothing(writer, target, ledger.proofRows(sequence))
                     : write(writer, target, source, fresh, ledger, sequence, rowsInTable);
             states.after(sequence);
+            TableChange.Outcome outcome = written.outcome;
             List<LoadedFile> files = new ArrayList<>();
-            checksums.forEach((path, checksum) -> files.add(outcome.files
-                    .getOrDefault(path, sum -> new LoadedFile(path, sum, true, 0, 0, 0, 0, 0))
-                    .apply(checksum)));
+            checksums.forEach((path, checksum) -> files.add(written.countsOf(fresh.indexOf(path), path, checksum)));
             long rejected = files.stream().mapToLong(LoadedFile::rowsRejected).sum();
             long inserted = files.stream().mapToLong(LoadedFile::rowsInserted).sum();
             List<String> warnings = new ArrayList<>(source.notes());
-            warnings.addAll(outcome.warnings);
+            warnings.addAll(written.warnings);
             if (rejected > 0) {
                 warnings.add(rejected + " bad rows were set aside in " + reading.rejects()
                         + ", and are not part of the proof.");
@@ -159,13 +154,13 @@ public final class Load {
             boolean asInFiles = !fresh.isEmpty()
                     && !options.byKey()
                     && rejected == 0
-                    && outcome.warnings.isEmpty()
+                    && written.warnings.isEmpty()
                     && options.request()
                             .plainMembers(List.of("columns", "column", "clean-names", "records"))
                             .isEmpty()
                     && options.csv().equals(CsvOptions.DETECT)
                     && fresh.stream().noneMatch(FileRoots::isRemote)
-                    && outcome.provable;
+                    && written.provable;
             return new LedgerEntry(
                     request.loadId(),
                     sequence,
@@ -173,15 +168,15 @@ public final class Load {
                     request.batchId(),
                     Instant.now().truncatedTo(ChronoUnit.MILLIS),
                     rowsBefore,
-                    rowsInTable + inserted - outcome.deleted,
+                    rowsInTable + inserted - outcome.deleted(),
                     files,
                     new LedgerEntry.Details(
-                            outcome.deleted,
-                            outcome.rowsToProve,
+                            outcome.deleted(),
+                            outcome.rowsToProve(),
                             asInFiles,
-                            outcome.partitions,
+                            outcome.partitions(),
                             target.columns(),
-                            outcome.columns,
+                            written.columns,
                             stateBefore,
                             warnings,
                             rejected > 0 ? String.valueOf(reading.rejects()) : null),
@@ -189,22 +184,34 @@ public final class Load {
                     null);
         }
     }
-    /** What a load wrote.
-     *
-     * @param files each file's counts, given its checksum */
+
     private record Written(
-            Map<String, Function<String, LoadedFile>> files,
-            long deleted,
-            long rowsToProve,
-            @Nullable List<@Nullable String> partitions,
+            Source.Staged staged,
+            TableChange.Outcome outcome,
             List<Column> columns,
             List<String> warnings,
-            boolean provable) {}
+            boolean provable) {
+
+        /** {@code file} is its place among those that were read, or -1 if it was skipped. */
+        LoadedFile countsOf(int file, String path, String checksum) {
+            if (file < 0) {
+                return new LoadedFile(path, checksum, true, 0, 0, 0, 0, 0);
+            }
+            long parsed = staged.parsed().get(file);
+            long rejected = staged.rejected().get(file);
+            long inserted = outcome.inserted().get(file);
+            long updated = outcome.updated().get(file);
+            long skipped = parsed - rejected - inserted - updated;
+            return new LoadedFile(path, checksum, false, parsed, inserted, updated, skipped, rejected);
+        }
+    }
 
     private static Written nothing(Writer writer, Target target, TableReference kept) {
         writer.tables().create(kept, target.columns(), List.of());
         writer.transaction().resumeAfterDdl();
-        return new Written(Map.of(), 0, 0, null, target.columns(), List.of(), true);
+        TableChange.Outcome unchanged = new TableChange.Outcome(List.of(), List.of(), 0, 0, null);
+        return new Written(
+                new Source.Staged(List.of(), List.of(), List.of()), unchanged, target.columns(), List.of(), true);
     }
 
     private Written write(
@@ -229,25 +236,16 @@ public final class Load {
         layout.prepareTable();
         writer.transaction().resumeAfterDdl();
         progress.accept("writing");
-        TableChange change = new TableChange(writer, options, layout, target.table(), config, staged);
+        TableChange change = new TableChange(writer, options, layout, target.table(), config);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        change.apply(new StagedRows(writer, layout, stage, staged.columns(), paths, now), kept, rowsInTable);
+        StagedRows rows = new StagedRows(writer, layout, stage, staged.columns(), paths, now);
+        TableChange.Outcome outcome = change.apply(rows, staged, kept, rowsInTable);
         // Where DDL would commit half a load, the stage is a temporary table and goes with the session.
         if (!isDirect && !writer.transaction().ddlCommits()) {
             writer.tables().drop(stage);
         }
         progress.accept("committing");
-        Map<String, Function<String, LoadedFile>> files = new HashMap<>();
-        IntStream.range(0, paths.size())
-                .forEach(i -> files.put(paths.get(i), checksum -> change.countsOf(i, paths.get(i), checksum)));
-        return new Written(
-                files,
-                change.deleted(),
-                change.rowsToProve(),
-                change.partitions(),
-                layout.columns(),
-                layout.warnings(),
-                isDirect);
+        return new Written(staged, outcome, layout.columns(), layout.warnings(), isDirect);
     }
 
     private ReadOptions readOptions() {

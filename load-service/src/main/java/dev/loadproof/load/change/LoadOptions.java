@@ -35,25 +35,9 @@ public record LoadOptions(
         boolean setsAside,
         Setting request) {
     public static final List<String> KEYS = Stream.of(
-                    List.of(
-                            "full-refresh",
-                            "recreate",
-                            "force",
-                            "deduplicate",
-                            "key",
-                            "order-by",
-                            "columns",
-                            "column",
-                            "case-sensitive",
-                            "clean-names",
-                            "metadata",
-                            "on-error",
-                            "rejects",
-                            "csv",
-                            "records",
-                            "stage-format",
-                            "storage-integration",
-                            "dry-run"),
+                    List.of("full-refresh", "recreate", "force", "deduplicate", "key", "order-by"),
+                    List.of("columns", "column", "case-sensitive", "clean-names", "metadata"),
+                    List.of("on-error", "rejects", "csv", "records", "stage-format", "storage-integration", "dry-run"),
                     Structure.KEYS,
                     CsvOptions.KEYS)
             .flatMap(List::stream)

@@ -3,7 +3,6 @@ package dev.loadproof.load.change;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
@@ -11,28 +10,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Decides which row stands for each key: the newest by order-by, where NULL is oldest. Of equals, the later one in the files wins, and the files win over the table. */
-final class NewestRows {
+record NewestRows(Writer writer, Layout layout, TableReference table, List<Column> key, List<Column> orderBy) {
     /** What becomes of a staged row that is its key's newest. */
     static final int NEW = 1;
 
     static final int SAME = 2;
     static final int DIFFERENT = 3;
     private static final int OLDER = 4;
-    private final Writer writer;
-    private final ValueSql values;
-    private final Layout layout;
-    private final TableReference table;
-    private final List<Column> key;
-    private final List<Column> orderBy;
 
-    NewestRows(Writer writer, Layout layout, TableReference table, LoadOptions options) {
-        this.writer = writer;
-        this.values = writer.session().dialect().values();
-        this.layout = layout;
-        this.table = table;
-        key = layout.filledNamed(options.key(), "--key");
-        orderBy = layout.filledNamed(options.orderBy(), "--order-by");
-    }
     /** A query of the file, row and fate of each row that should end up in the table. */
     String fates(StagedRows stage, boolean againstTable) {
         String file = writer.quote(Source.FILE);
@@ -46,7 +31,7 @@ final class NewestRows {
             return position + NEW + " AS fate FROM (" + newest + ") s";
         }
         String differs = layout.loaded().stream()
-                .map(column -> values.different(value("t", column), value("s", column)))
+                .map(column -> writer.values().different(value("t", column), value("s", column)))
                 .collect(joining(" OR "));
         String fate = "max(CASE WHEN t.lp_present IS NULL THEN %d WHEN %s THEN %d WHEN %s THEN %d ELSE %d END)"
                 .formatted(NEW, tableIsNewer(0), OLDER, differs, DIFFERENT, SAME);
@@ -68,15 +53,15 @@ final class NewestRows {
         String inTable = value("t", orderBy.get(position));
         String staged = value("s", orderBy.get(position));
         return "(%1$s > %2$s OR (%1$s IS NOT NULL AND %2$s IS NULL) OR (%3$s AND %4$s))"
-                .formatted(inTable, staged, values.same(inTable, staged), tableIsNewer(position + 1));
+                .formatted(inTable, staged, writer.values().same(inTable, staged), tableIsNewer(position + 1));
     }
 
     private String value(String alias, Column column) {
-        return values.comparable(alias + "." + writer.quote(column.name()), column.type());
+        return writer.values().comparable(alias + "." + writer.quote(column.name()), column.type());
     }
 
     private Stream<String> descending(List<Column> columns) {
-        return columns.stream().map(column -> values.descendingNullsLast(value("t", column)));
+        return columns.stream().map(column -> writer.values().descendingNullsLast(value("t", column)));
     }
 
     private String window(Stream<String> tieBreakers) {
@@ -86,8 +71,8 @@ final class NewestRows {
     /** A condition on {@code t}, the table, and {@code s}, the staged rows. */
     String sameKey() {
         return key.stream()
-                .map(column -> values.joinCondition(
-                        "t." + writer.quote(column.name()), "s." + writer.quote(column.name()), column))
+                .map(column -> writer.values()
+                        .joinCondition("t." + writer.quote(column.name()), "s." + writer.quote(column.name()), column))
                 .collect(joining(" AND "));
     }
     /** Among rows that are already in the table, ties break by their values. */

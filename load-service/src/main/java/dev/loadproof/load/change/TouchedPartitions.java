@@ -16,7 +16,6 @@ import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Operand;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +55,8 @@ final class TouchedPartitions {
         String distinct = queries.stream()
                 .map(query -> "SELECT DISTINCT " + value + " AS v FROM (" + query + ") p")
                 .collect(joining(" UNION ", "SELECT v FROM (", ") u ORDER BY 1"));
-        List<Optional<String>> found = writer.sql()
-                .query(
-                        dialect.limited(distinct, PartitionSql.MOST_VALUES + 1),
-                        row -> Optional.ofNullable(row.getString(1)));
-        return found.size() > PartitionSql.MOST_VALUES
-                ? null
-                : found.stream()
-                        .<@Nullable String>map(name -> name.orElse(null))
-                        .toList();
+        String limited = dialect.limited(distinct, PartitionSql.MOST_VALUES + 1);
+        List<@Nullable String> found = writer.sql().<@Nullable String>query(limited, row -> row.getString(1));
+        return found.size() > PartitionSql.MOST_VALUES ? null : found;
     }
 }

@@ -105,12 +105,7 @@ public enum TableOperation {
                         .ifPresentOrElse(
                                 present -> requireSameType(present, column, table),
                                 () -> writer.tables().addColumn(table, column)));
-            case COPY_COLUMN ->
-                copyColumn(
-                        writer,
-                        target,
-                        request.required("from").text(),
-                        request.required("to").text());
+            case COPY_COLUMN -> copyColumn(writer, target, request);
             case DROP -> writer.tables().drop(table);
             default -> {
                 request.required("structure");
@@ -126,7 +121,9 @@ public enum TableOperation {
         }
     }
     /** The column is added if it is absent. */
-    private static void copyColumn(Writer writer, Target target, String original, String name) {
+    private static void copyColumn(Writer writer, Target target, Setting request) {
+        String original = request.required("from").text();
+        String name = request.required("to").text();
         Column from = Target.columnAmong(target.columns(), original, "from");
         Optional<Column> present = new Names<>(target.columns(), Column::name).find(name);
         Column to = present.orElseGet(() -> new Column(writer.tables().newName(name), from.type(), true));
@@ -138,7 +135,7 @@ public enum TableOperation {
         }
         if (!from.type().equals(to.type())) {
             Domain domain = Domain.of(from.type(), to.type());
-            ValueSql sql = writer.session().dialect().values();
+            ValueSql sql = writer.values();
             String before = sql.toTextSql(new Operand(value, from.type(), to.type(), domain));
             String after = sql.toTextSql(new Operand(converted, to.type(), from.type(), domain));
             writer.session().stream(

@@ -17,6 +17,7 @@ import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.load.CommentTags;
 import dev.loadproof.warehouse.load.LoadTransaction;
 import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import org.apache.commons.lang3.StringUtils;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +61,8 @@ public final class DuckDb implements WritableEngine {
         @Override
         public Engine create(Database database, boolean readOnly) {
             boolean isShared = readOnly && fileOf(database).isPresent();
-            return new DuckDb(
-                    database,
-                    "DuckDB (connection " + database.name() + ")",
-                    isShared ? Map.of("duckdb.read_only", "true") : Map.of());
+            String title = "DuckDB (connection " + database.name() + ")";
+            return new DuckDb(database, title, isShared ? Map.of("duckdb.read_only", "true") : Map.of());
         }
 
         /** It spills to a temporary folder instead of growing in memory. */
@@ -83,9 +83,7 @@ public final class DuckDb implements WritableEngine {
 
     /** The database's file, unless it lives in memory or elsewhere. */
     private static Optional<Path> fileOf(Database database) {
-        String path = database.url()
-                .substring(PREFIX.length())
-                .replaceFirst(";.*", "")
+        String path = StringUtils.substringBefore(database.url().substring(PREFIX.length()), ";")
                 .strip();
         return path.isEmpty() || path.matches("(:|\\w{2,}:).*") ? Optional.empty() : Optional.of(Path.of(path));
     }
@@ -155,13 +153,8 @@ public final class DuckDb implements WritableEngine {
     @Override
     public Writer writer(Statements sql) {
         DuckDbTables tables = new DuckDbTables(sql);
-        return new Writer(
-                sql,
-                tables,
-                tables,
-                new DuckDbStaging(sql),
-                new CommentTags(sql, tables::commentsOn),
-                new LoadTransaction(sql));
+        TagStore tags = new CommentTags(sql, tables::commentsOn);
+        return new Writer(sql, tables, tables, new DuckDbStaging(sql), tags, new LoadTransaction(sql));
     }
 
     @Override

@@ -29,8 +29,7 @@ final class DuckDbCatalog implements Catalog {
                 "SELECT current_database(), current_schema()", row -> List.of(row.getString(1), row.getString(2)));
         String name = database == null ? current.get(0) : resolve(session, database);
         String qualifier = name.equals(current.get(0)) ? null : name;
-        List<String> schemas = session.list(
-                "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ?", row -> row.getString(1), name);
+        List<String> schemas = session.texts("SELECT schema_name FROM duckdb_schemas() WHERE database_name = ?", name);
         List<Listing.Entry> tables = session.list(
                 """
                 SELECT schema_name, table_name, estimated_size FROM duckdb_tables() WHERE database_name = $1
@@ -45,8 +44,8 @@ final class DuckDbCatalog implements Catalog {
     }
 
     private static String resolve(Session session, String database) {
-        Names<String> known = Names.of(session.list(
-                "SELECT database_name FROM duckdb_databases() WHERE NOT internal", row -> row.getString(1)));
+        Names<String> known =
+                Names.of(session.texts("SELECT database_name FROM duckdb_databases() WHERE NOT internal"));
         return known.find(database)
                 .orElseThrow(() -> LoadproofException.notFound(
                         "Connection " + session.warehouse().name() + " has no database \"" + database + "\"."

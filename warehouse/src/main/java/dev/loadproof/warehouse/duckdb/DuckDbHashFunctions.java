@@ -28,13 +28,9 @@ final class DuckDbHashFunctions implements SharedHash.Functions {
     private static final String OF_TEXT = "loadproof_hash_text";
 
     DuckDbHashFunctions(Connection connection) throws SQLException {
-        register(connection, OF_INT, INTEGER, (state, values, row, seed) -> state.ofInt(values.getInt(row), seed));
-        register(
-                connection,
-                OF_DOUBLE,
-                DOUBLE,
-                (state, values, row, seed) -> state.ofDouble(values.getDouble(row), seed));
-        register(connection, OF_TEXT, VARCHAR, (state, values, row, seed) -> state.ofText(values.getString(row), seed));
+        register(connection, OF_INT, INTEGER, (state, in, row, seed) -> state.ofInt(in.getInt(row), seed));
+        register(connection, OF_DOUBLE, DOUBLE, (state, in, row, seed) -> state.ofDouble(in.getDouble(row), seed));
+        register(connection, OF_TEXT, VARCHAR, (state, in, row, seed) -> state.ofText(in.getString(row), seed));
     }
 
     private static void register(Connection connection, String name, DuckDBColumnType type, Hasher hasher)

@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.duckdb;
 
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.load.Statements;
@@ -36,12 +37,11 @@ record DuckDbStaging(Statements sql) implements Staging {
 
     private List<@Nullable String> readBack(List<String> texts, ColumnType column) {
         String held = "TRY(" + convert("v", NeutralTypes.TEXT, column) + ")";
-        return sql.session()
-                .<@Nullable String>list(
-                        "SELECT CASE WHEN " + held + " IS NOT NULL THEN "
-                                + sql.session().dialect().values().comparable(held, column) + " END FROM "
-                                + Staging.numbered(sql.session().dialect(), texts) + " ORDER BY n",
-                        row -> row.getString(1));
+        Dialect dialect = sql.session().dialect();
+        String select = "SELECT CASE WHEN " + held + " IS NOT NULL THEN "
+                + dialect.values().comparable(held, column) + " END FROM " + Staging.numbered(dialect, texts)
+                + " ORDER BY n";
+        return sql.session().<@Nullable String>list(select, row -> row.getString(1));
     }
 
     @Override

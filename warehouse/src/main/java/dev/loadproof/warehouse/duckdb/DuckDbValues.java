@@ -17,15 +17,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** DuckDB's hash, kept away from its blind spots. */
-final class DuckDbValues implements HashSql {
+record DuckDbValues(Supplier<SharedHash.Functions> functions) implements HashSql {
     private static final int DIGITS_IN_64_BITS = 18;
     private static final int DIGITS_WITH_ROOM = 28;
-
-    private final Supplier<SharedHash.Functions> functions;
-
-    DuckDbValues(Supplier<SharedHash.Functions> functions) {
-        this.functions = functions;
-    }
 
     @Override
     public Optional<SharedHash> shared() {
@@ -66,11 +60,9 @@ final class DuckDbValues implements HashSql {
     @Override
     public Optional<Staged> stagedNativeHash(List<Operand> operands) {
         List<String> parts = partsOf(operands);
-        return Optional.of(new Staged(
-                parts,
-                ofParts(IntStream.range(0, parts.size())
-                        .mapToObj(Staged::nameOf)
-                        .toList())));
+        List<String> names =
+                IntStream.range(0, parts.size()).mapToObj(Staged::nameOf).toList();
+        return Optional.of(new Staged(parts, ofParts(names)));
     }
 
     /** First one hash of all the values that fit in 64 bits, then each of the others as text. */

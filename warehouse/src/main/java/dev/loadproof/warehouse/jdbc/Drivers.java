@@ -3,12 +3,10 @@ package dev.loadproof.warehouse.jdbc;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import java.io.File;
-import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +15,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 
 /** Finds a driver: among the jars in a folder named drivers, or else among those that Loadproof brings. */
 final class Drivers {
@@ -54,14 +53,9 @@ final class Drivers {
     }
 
     private static ClassLoader loaderOf(List<File> jars) {
-        List<URL> urls = new ArrayList<>();
-        try {
-            for (File jar : jars) {
-                urls.add(jar.toURI().toURL());
-            }
-        } catch (MalformedURLException e) {
-            throw new IllegalStateException(e);
-        }
-        return new URLClassLoader(urls.toArray(URL[]::new), Drivers.class.getClassLoader());
+        URL[] urls = jars.stream()
+                .map(Failable.asFunction((File jar) -> jar.toURI().toURL()))
+                .toArray(URL[]::new);
+        return new URLClassLoader(urls, Drivers.class.getClassLoader());
     }
 }

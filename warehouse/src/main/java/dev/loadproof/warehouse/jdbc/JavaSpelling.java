@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Spells a value as its {@link Domain} prescribes, which the other engines do in SQL. */
 final class JavaSpelling {
@@ -37,7 +38,7 @@ final class JavaSpelling {
         String text = value.toString();
         return switch (domain) {
             case NUMBER, DOUBLE, REAL, DOUBLE_OR_NUMBER, REAL_OR_NUMBER -> number(value, operand);
-            case PADDED_TEXT -> withoutPadding(text);
+            case PADDED_TEXT -> StringUtils.stripEnd(text, " ");
             case UUID -> UUID_SHAPE.matcher(text).matches() ? Names.fold(text) : text;
             case DATE, TIMESTAMP, INSTANT, TIME, UTC_TIME ->
                 time(value instanceof String ? parsed(text, operand.type()) : value, operand)
@@ -49,14 +50,6 @@ final class JavaSpelling {
 
     private static String quoted(String text) {
         return "'" + text + "'";
-    }
-
-    private static String withoutPadding(String text) {
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(0, end);
     }
 
     private static String number(Object value, Operand operand) {
@@ -97,26 +90,19 @@ final class JavaSpelling {
             return Optional.of(clock(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime()));
         }
         if (value instanceof LocalTime time) {
-            return Optional.of(clock(
-                    operand.needsZone()
-                            ? time.minusSeconds(operand.fixedOffset().orElse(0))
-                            : time));
-        }
-        if (value instanceof OffsetDateTime zoned) {
-            return Optional.of(
-                    moment(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), operand));
+            return Optional.of(clock(time.minusSeconds(
+                    operand.needsZone() ? operand.fixedOffset().orElse(0) : 0)));
         }
         Object local = value instanceof LocalDate day ? day.atStartOfDay() : value;
-        if (!(local instanceof LocalDateTime zoneless)) {
-            return Optional.empty();
+        if (local instanceof LocalDateTime zoneless) {
+            if (!operand.needsZone()) {
+                return Optional.of(moment(zoneless, operand));
+            }
+            local = zoneless.atZone(operand.zone()).withLaterOffsetAtOverlap().toOffsetDateTime();
         }
-        return operand.needsZone()
-                ? time(
-                        zoneless.atZone(operand.zone())
-                                .withLaterOffsetAtOverlap()
-                                .toOffsetDateTime(),
-                        operand)
-                : Optional.of(moment(zoneless, operand));
+        return local instanceof OffsetDateTime zoned
+                ? Optional.of(moment(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), operand))
+                : Optional.empty();
     }
 
     private static String moment(LocalDateTime moment, Operand operand) {

@@ -1,6 +1,5 @@
 package dev.loadproof.warehouse.jdbc;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.model.reference.TableReference;
@@ -28,6 +27,7 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
     public Listing list(Session session, @Nullable String database) {
         String name = session.warehouse().name();
         Connection connection = session.connection();
+        List<String> schemas = new ArrayList<>();
         List<Listing.Entry> tables = new ArrayList<>();
         try (ResultSet rows = connection.getMetaData().getTables(catalogOf(connection, database), null, "%", null)) {
             while (rows.next()) {
@@ -36,18 +36,12 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
                         requireNonNullElse(rows.getString(vendor.isMySql() ? "TABLE_CAT" : "TABLE_SCHEM"), NO_SCHEMA);
                 String table = rows.getString("TABLE_NAME");
                 if (String.valueOf(rows.getString("TABLE_TYPE")).matches("(?!SYSTEM).*(TABLE|VIEW)")) {
+                    schemas.add(schema);
                     tables.add(new Listing.Entry(new TableReference(name, database, schema, table, false), 0));
                 }
             }
             String current = vendor.isMySql() ? connection.getCatalog() : connection.getSchema();
-            return new Listing(
-                    name,
-                    database,
-                    requireNonNullElse(current, NO_SCHEMA),
-                    tables.stream()
-                            .map(entry -> requireNonNull(entry.table().schema()))
-                            .toList(),
-                    tables);
+            return new Listing(name, database, requireNonNullElse(current, NO_SCHEMA), schemas, tables);
         } catch (SQLException e) {
             throw session.engine().explain(e);
         }
@@ -59,18 +53,15 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
 
     @Override
     public List<Relation> describe(Session session, List<TableReference> tables) {
-        return tables.stream()
-                .map(table -> {
-                    String from = session.dialect().nameOf(table);
-                    // SQLite enforces no declared size, so its types say no more than those of a CSV file.
-                    return new Relation(
-                            session.warehouse(),
-                            from,
-                            columnsOf(session, from),
-                            primaryKey(session, table),
-                            vendor == Vendor.SQLITE ? Relation.Origin.INFERRED : Relation.Origin.TABLE);
-                })
-                .toList();
+        // SQLite enforces no declared size, so its types say no more than those of a CSV file.
+        Relation.Origin origin = vendor == Vendor.SQLITE ? Relation.Origin.INFERRED : Relation.Origin.TABLE;
+        List<Relation> relations = new ArrayList<>();
+        for (TableReference table : tables) {
+            String from = session.dialect().nameOf(table);
+            relations.add(new Relation(
+                    session.warehouse(), from, columnsOf(session, from), primaryKey(session, table), origin));
+        }
+        return relations;
     }
 
     @Override
@@ -92,12 +83,9 @@ record JdbcCatalog(Vendor vendor) implements Catalog {
 
     private List<String> primaryKey(Session session, TableReference table) {
         Map<Integer, String> key = new TreeMap<>();
-        try (ResultSet rows = session.connection()
-                .getMetaData()
-                .getPrimaryKeys(
-                        vendor.isMySql() ? table.schema() : table.database(),
-                        vendor.isMySql() ? null : table.schema(),
-                        table.table())) {
+        String catalog = vendor.isMySql() ? table.schema() : table.database();
+        String schema = vendor.isMySql() ? null : table.schema();
+        try (ResultSet rows = session.connection().getMetaData().getPrimaryKeys(catalog, schema, table.table())) {
             while (rows.next()) {
                 String column = rows.getString("COLUMN_NAME");
                 key.put(rows.getInt("KEY_SEQ"), column);

@@ -79,20 +79,13 @@ record JdbcValues(Vendor vendor) implements ValueSql {
 
     @Override
     public String dayOf(Operand operand) {
+        String value = operand.sql();
+        boolean isZoned = operand.type().kind() == Kind.ZONED_TIMESTAMP;
         return switch (vendor) {
-            case SQLITE -> "date(" + operand.sql() + ")";
-            case ORACLE ->
-                "TRUNC("
-                        + (operand.type().kind() == Kind.ZONED_TIMESTAMP
-                                ? "SYS_EXTRACT_UTC(" + operand.sql() + ")"
-                                : operand.sql())
-                        + ")";
-            default ->
-                "CAST("
-                        + (vendor == Vendor.SQL_SERVER && operand.type().kind() == Kind.ZONED_TIMESTAMP
-                                ? "SWITCHOFFSET(" + operand.sql() + ", '+00:00')"
-                                : operand.sql())
-                        + " AS DATE)";
+            case SQLITE -> "date(" + value + ")";
+            case ORACLE -> "TRUNC(" + (isZoned ? "SYS_EXTRACT_UTC(" + value + ")" : value) + ")";
+            case SQL_SERVER -> "CAST(" + (isZoned ? "SWITCHOFFSET(" + value + ", '+00:00')" : value) + " AS DATE)";
+            default -> "CAST(" + value + " AS DATE)";
         };
     }
 
@@ -105,13 +98,9 @@ record JdbcValues(Vendor vendor) implements ValueSql {
     /** SQLite sums decimals as doubles, and several engines sum integers in their own small type. */
     @Override
     public Optional<String> exactSum(Operand operand) {
-        return vendor == Vendor.SQLITE
-                ? Optional.empty()
-                : Optional.of("sum("
-                        + (operand.type().kind() == Kind.INTEGER
-                                ? "CAST(" + operand.sql() + " AS DECIMAL(38,0))"
-                                : operand.sql())
-                        + ")");
+        String value =
+                operand.type().kind() == Kind.INTEGER ? "CAST(" + operand.sql() + " AS DECIMAL(38,0))" : operand.sql();
+        return vendor == Vendor.SQLITE ? Optional.empty() : Optional.of("sum(" + value + ")");
     }
 
     @Override

@@ -102,6 +102,11 @@ public final class Ledger {
         return entries("load_id = ?", loadId).stream().findFirst();
     }
 
+    /** The number of the last load; 0 if there has been none. */
+    public long lastSequence() {
+        return latest().map(LedgerEntry::sequence).orElse(0L);
+    }
+
     public Optional<LedgerEntry> latest() {
         return lastBy(Long.MAX_VALUE);
     }
@@ -125,8 +130,7 @@ public final class Ledger {
     public Set<String> loadedChecksums() {
         String sql =
                 "SELECT checksum FROM %s WHERE table_name = ? AND load_number >= (SELECT coalesce(max(load_number), 0) FROM %s WHERE table_name = ? AND rows_before = 0)";
-        return Set.copyOf(session.list(
-                sql.formatted(name("load_files"), name(LOADS)), row -> row.getString(1), tableKey, tableKey));
+        return Set.copyOf(session.texts(sql.formatted(name("load_files"), name(LOADS)), tableKey, tableKey));
     }
 
     public void record(LedgerEntry entry) {

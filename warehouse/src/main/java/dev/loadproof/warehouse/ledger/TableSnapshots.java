@@ -50,17 +50,15 @@ public final class TableSnapshots {
         List<State> states = new ArrayList<>();
         List<Long> kept = ledger.states(listing);
         boolean travels = session.engine().timeTravel().isPresent();
-        long latest = Ledger.isIn(listing, table)
-                ? ledger.latest().map(LedgerEntry::sequence).orElse(0L)
-                : 0;
+        long latest = Ledger.isIn(listing, table) ? ledger.lastSequence() : 0;
         if (latest == 0 || (!travels && kept.isEmpty())) {
             return states;
         }
         for (LedgerEntry load : ledger.after(travels ? latest - MOST_LOADS_LISTED : (kept.get(0) - 1) / 2)) {
             long before = load.stateAfter() - 1;
             if (kept.contains(before)) {
-                states.add(
-                        0, stateOf(load, true, session.count(session.dialect().nameOf(ledger.state(before)))));
+                long rows = session.count(session.dialect().nameOf(ledger.state(before)));
+                states.add(0, stateOf(load, true, rows));
             }
             if (travels || kept.contains(load.stateAfter())) {
                 states.add(0, stateOf(load, false, load.rowsAfter()));
@@ -117,9 +115,8 @@ public final class TableSnapshots {
         if (load.isEmpty()) {
             return past;
         }
-        List<Column> columns = point.before()
-                ? load.get().details().columnsBefore()
-                : load.get().details().columnsAfter();
+        LedgerEntry.Details details = load.get().details();
+        List<Column> columns = point.before() ? details.columnsBefore() : details.columnsAfter();
         Set<String> unreadable = new HashSet<>(past.maskedColumns());
         StringJoiner select = new StringJoiner(", ", "(SELECT ", " FROM " + past.from() + " t)");
         for (Column column : columns) {

@@ -2,6 +2,7 @@ package dev.loadproof.warehouse.load;
 
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.ValueSql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ public record Writer(
 
     public Session session() {
         return sql.session();
+    }
+
+    public ValueSql values() {
+        return session().dialect().values();
     }
 
     public String nameOf(TableReference table) {

@@ -17,6 +17,7 @@ import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.load.CommentTags;
 import dev.loadproof.warehouse.load.LoadTransaction;
 import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
 import java.sql.Connection;
@@ -28,6 +29,8 @@ import java.util.Optional;
 import java.util.Properties;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** One PostgreSQL database. */
 public final class Postgres extends PooledEngine implements WritableEngine {
@@ -107,13 +110,8 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     @Override
     public Writer writer(Statements sql) {
         PostgresTables tables = new PostgresTables(sql);
-        return new Writer(
-                sql,
-                tables,
-                tables,
-                new PostgresStaging(sql),
-                new CommentTags(sql, tables::commentsOn),
-                new LoadTransaction(sql));
+        TagStore tags = new CommentTags(sql, tables::commentsOn);
+        return new Writer(sql, tables, tables, new PostgresStaging(sql), tags, new LoadTransaction(sql));
     }
 
     @Override
@@ -133,7 +131,9 @@ public final class Postgres extends PooledEngine implements WritableEngine {
 
     @Override
     public LoadproofException explain(SQLException failure) {
-        return SqlErrors.explain(
-                failure, "PostgreSQL (connection " + database.name() + ")", PostgresErrors.textOf(failure), database);
+        // The server's main sentence alone: its details quote whole rows.
+        ServerErrorMessage fromServer = failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+        String text = String.valueOf(fromServer == null ? failure.getMessage() : fromServer.getMessage());
+        return SqlErrors.explain(failure, "PostgreSQL (connection " + database.name() + ")", text, database);
     }
 }

@@ -38,11 +38,8 @@ record PostgresStaging(Statements sql) implements Staging {
                     + reader.dialect().literal(csv.path().toString())
                     + " (FORMAT csv, HEADER false, USE_TMP_FILE false)");
             try (InputStream bytes = Files.newInputStream(csv.path())) {
-                sql.session()
-                        .connection()
-                        .unwrap(PGConnection.class)
-                        .getCopyAPI()
-                        .copyIn(copy, bytes, 1 << 18);
+                PGConnection server = sql.session().connection().unwrap(PGConnection.class);
+                server.getCopyAPI().copyIn(copy, bytes, 1 << 18);
             }
         } catch (SQLException e) {
             throw sql.session().engine().explain(e);

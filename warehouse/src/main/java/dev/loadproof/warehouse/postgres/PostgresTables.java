@@ -66,7 +66,7 @@ record PostgresTables(Statements sql) implements TableDdl, RowChanges {
     public void createSchemaOf(TableReference table) {
         String schema = requireNonNull(table.schema());
         boolean isAbsent = sql.session()
-                .list("SELECT 1 FROM pg_namespace WHERE nspname = ?", row -> 1, schema)
+                .texts("SELECT 1 FROM pg_namespace WHERE nspname = ?", schema)
                 .isEmpty();
         if (!sql.isDryRun() && (isAbsent || schema.equals(Listing.OWN_SCHEMA))) {
             sql.session().forEach("SELECT pg_advisory_xact_lock(" + CREATION_LOCK + ")", row -> {});

@@ -16,20 +16,11 @@ import java.util.Set;
  * Finds the columns that are under a masking policy, as far as the role can see. Only DESCRIBE shows them to a role
  * with nothing but SELECT, a table at a time; so the tables' DDL, which can be had in bulk, decides where to look.
  */
-final class MaskingPolicies {
+record MaskingPolicies(Session session, Namespace schema, Map<String, Set<String>> masked) {
     private static final int TABLES_PER_STATEMENT = 100;
 
-    private final Session session;
-    private final Namespace schema;
-    private final Map<String, Set<String>> masked = new HashMap<>();
-
-    private MaskingPolicies(Session session, Namespace schema) {
-        this.session = session;
-        this.schema = schema;
-    }
-
     static Map<String, Set<String>> maskedColumns(Session session, Namespace schema, List<String> tables) {
-        MaskingPolicies policies = new MaskingPolicies(session, schema);
+        MaskingPolicies policies = new MaskingPolicies(session, schema, new HashMap<>());
         Catalog.inBatches(tables, TABLES_PER_STATEMENT).forEach(policies::screen);
         return policies.masked;
     }

@@ -20,6 +20,11 @@ record Namespace(@Nullable String database, String schema) {
         return informationSchema(database);
     }
 
+    /** What stands after FROM for this schema's rows in a view of the information schema. */
+    String rowsIn(String view) {
+        return informationSchema() + "." + view + " WHERE TABLE_SCHEMA = " + SnowflakeSql.literal(schema);
+    }
+
     String sql() {
         return database == null ? SnowflakeSql.name(schema) : SnowflakeSql.name(database, schema);
     }

@@ -25,8 +25,8 @@ import java.util.StringJoiner;
 /** Files that only Snowflake can reach. It reads them into a private table in their own types, where they are checked. With expressions, those are the only columns. */
 final class RemoteFiles implements Source {
     private static final int FILES_PER_STATEMENT = 1000;
-    private static final String PATH = "_LOADPROOF_PATH";
-    private static final String NUMBER = "_LOADPROOF_NUMBER";
+    static final String PATH = "_LOADPROOF_PATH";
+    static final String NUMBER = "_LOADPROOF_NUMBER";
     private final Writer writer;
     private final Session session;
     private final ReadOptions options;
@@ -91,10 +91,8 @@ final class RemoteFiles implements Source {
                             + ", FILE_FORMAT => " + SnowflakeSql.literal(format) + ", FILES => " + list
                             + ")) ORDER BY ORDER_ID",
                     row -> {
-                        types.merge(
-                                row.getString(1),
-                                widened(SnowflakeTypes.parse(row.getString(2))),
-                                RemoteFiles::holdingBoth);
+                        ColumnType type = widened(SnowflakeTypes.parse(row.getString(2)));
+                        types.merge(row.getString(1), type, RemoteFiles::holdingBoth);
                         filesByColumn.merge(row.getString(1), row.getString(3), String::concat);
                     });
         }
@@ -152,35 +150,30 @@ final class RemoteFiles implements Source {
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
         }
-        RemoteRejects rejects = new RemoteRejects(writer, chosen, options.rejects(), read, loaded);
-        rejects.collect(copied, raw, PATH, NUMBER, scratch);
+        RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded);
+        Staged counts = rejects.collect(copied, raw, options.rejects(), scratch);
         List<Column> columns = loaded.stream()
                 .map(column -> new Column(column.name(), column.type(), true))
                 .toList();
         List<Column> all = Source.withPosition(writer, columns, numbered);
-        String file = writer
-                .sql()
+        List<String> cases = writer.sql()
                 .query(
                         "SELECT DISTINCT " + PATH + " FROM " + writer.nameOf(raw),
                         row -> " WHEN " + SnowflakeSql.literal(row.getString(1)) + " THEN "
-                                + rejects.indexOf(row.getString(1)))
-                .stream()
-                .collect(joining("", "CASE " + PATH + " WHEN '' THEN 0", " END"));
+                                + rejects.indexOf(row.getString(1)));
+        String file = "CASE " + PATH + " WHEN '' THEN 0" + String.join("", cases) + " END";
         writer.tables().create(stage, all, List.of());
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + writer.nameOf(raw));
         for (int i = 0; i < read.size(); i++) {
-            Column from = read.get(i);
+            String value = SnowflakeSql.name(read.get(i).name());
             select.add(writer.staging()
-                    .convert(
-                            SnowflakeSql.name(from.name()),
-                            from.type(),
-                            loaded.get(i).type()));
+                    .convert(value, read.get(i).type(), loaded.get(i).type()));
         }
         if (numbered) {
             select.add(file).add(NUMBER);
         }
         writer.rows().insert(stage, all, select + " WHERE " + rejects.fault() + " IS NULL");
-        return new Staged(columns, rejects.parsed(), rejects.rejected());
+        return new Staged(columns, counts.parsed(), counts.rejected());
     }
     /** Every timestamp is inferred as one without a zone, and 007 as a number. */
     private ColumnType readAs(ColumnType inferred, ColumnType destination) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import dev.loadproof.warehouse.types.Column;
@@ -23,31 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change. */
-final class RemoteRejects {
-    private final Writer writer;
-    private final List<StageLocation.Listed> files;
-    private final @Nullable Path destination;
-    private final List<Column> loaded;
-    private final String fault;
-    private final List<Long> parsed;
-    private final List<Long> rejected;
-
-    RemoteRejects(
-            Writer writer,
-            List<StageLocation.Listed> files,
-            @Nullable Path destination,
-            List<Column> read,
-            List<Column> loaded) {
-        this.writer = writer;
-        this.files = files;
-        this.destination = destination;
-        this.loaded = loaded;
-        parsed = new ArrayList<>(Collections.nCopies(files.size(), 0L));
-        rejected = new ArrayList<>(parsed);
-        fault = IntStream.range(0, read.size())
-                .mapToObj(i -> " WHEN " + misfit(read.get(i), loaded.get(i)) + " THEN " + i)
-                .collect(joining("", "CASE", " END"));
-    }
+record RemoteRejects(Writer writer, List<StageLocation.Listed> files, List<Column> read, List<Column> loaded) {
 
     private String misfit(Column read, Column column) {
         String value = SnowflakeSql.name(read.name());
@@ -78,7 +55,9 @@ final class RemoteRejects {
     }
     /** SQL for the place of the first column that a row does not fit, or NULL. */
     String fault() {
-        return fault;
+        return IntStream.range(0, read.size())
+                .mapToObj(i -> " WHEN " + misfit(read.get(i), loaded.get(i)) + " THEN " + i)
+                .collect(joining("", "CASE", " END"));
     }
     /** COPY names a file by its URL or by its path, with or without the stage. */
     int indexOf(String name) {
@@ -93,10 +72,13 @@ final class RemoteRejects {
                         "Snowflake read " + name + ", which is not among the listed files. Run the load again."));
     }
 
-    void collect(List<CopyResult> copied, TableReference raw, String path, String number, Warehouse scratch) {
+    /** Fails at the first bad row, unless there is a destination to set them aside in. */
+    Source.Staged collect(List<CopyResult> copied, TableReference raw, @Nullable Path destination, Warehouse scratch) {
+        List<Long> parsed = new ArrayList<>(Collections.nCopies(files.size(), 0L));
+        List<Long> rejected = new ArrayList<>(parsed);
         copied.forEach(result -> parsed.set(indexOf(result.file()), result.parsed()));
         String select = "SELECT %s, %s, %s FROM %s WHERE %3$s IS NOT NULL ORDER BY 1, 2"
-                .formatted(path, number, fault, writer.nameOf(raw));
+                .formatted(RemoteFiles.PATH, RemoteFiles.NUMBER, fault(), writer.nameOf(raw));
         if (destination == null || writer.sql().isDryRun()) {
             copied.forEach(CopyResult::requireWhole);
             writer.sql().query(select + " LIMIT 1", row -> {
@@ -104,35 +86,31 @@ final class RemoteRejects {
                         + loaded.get(row.getInt(3)).name() + "\": " + reasonOf(row.getInt(3))
                         + ". Correct the file, or pass --on-error continue to set such rows aside.");
             });
-            return;
+            return new Source.Staged(loaded, parsed, rejected);
         }
         try (RowsFile file = new RowsFile(destination, List.of("file", "line", "column", "reason"))) {
             for (CopyResult result : copied) {
-                if (result.loaded() != result.parsed()) {
-                    rejected.set(indexOf(result.file()), result.parsed() - result.loaded());
-                    file.add(line(
-                            result.file(),
-                            result.line(),
-                            result.column(),
-                            "the first of " + (result.parsed() - result.loaded()) + " rows that Snowflake refused: "
-                                    + result.firstError()));
-                } else {
+                long refused = result.parsed() - result.loaded();
+                if (refused == 0) {
                     result.requireWhole();
+                } else {
+                    rejected.set(indexOf(result.file()), refused);
+                    String reason = "the first of " + refused + " rows that Snowflake refused: " + result.firstError();
+                    file.add(line(result.file(), result.line(), result.column(), reason));
                 }
             }
             writer.session().stream(select, row -> {
                 int index = indexOf(row.getString(1));
                 rejected.set(index, rejected.get(index) + 1);
+                int column = row.getInt(3);
                 file.add(line(
-                        row.getString(1),
-                        row.getString(2),
-                        loaded.get(row.getInt(3)).name(),
-                        reasonOf(row.getInt(3))));
+                        row.getString(1), row.getString(2), loaded.get(column).name(), reasonOf(column)));
             });
             if (rejected.stream().anyMatch(count -> count > 0)) {
                 file.write(scratch);
             }
         }
+        return new Source.Staged(loaded, parsed, rejected);
     }
 
     private String reasonOf(int column) {
@@ -145,13 +123,5 @@ final class RemoteRejects {
         fields.put("line", line);
         fields.put("column", column);
         return fields;
-    }
-
-    List<Long> parsed() {
-        return parsed;
-    }
-
-    List<Long> rejected() {
-        return rejected;
     }
 }

@@ -46,9 +46,8 @@ final class SchemaColumns {
         String sql = """
                 SELECT TABLE_NAME, COLUMN_NAME, IS_NULLABLE, DATA_TYPE, COALESCE(CHARACTER_MAXIMUM_LENGTH, NUMERIC_PRECISION, -1),
                   COALESCE(NUMERIC_SCALE, 0), COALESCE(DATETIME_PRECISION, -1)
-                FROM %s.COLUMNS WHERE TABLE_SCHEMA = %s AND TABLE_NAME IN (%s)
-                ORDER BY TABLE_NAME, ORDINAL_POSITION""".formatted(
-                schema.informationSchema(), SnowflakeSql.literal(schema.schema()), SnowflakeSql.literals(tables));
+                FROM %s AND TABLE_NAME IN (%s)
+                ORDER BY TABLE_NAME, ORDINAL_POSITION""".formatted(schema.rowsIn("COLUMNS"), SnowflakeSql.literals(tables));
         session.forEach(
                 sql,
                 row -> columns.computeIfAbsent(row.getString(1), table -> new ArrayList<>())

@@ -48,10 +48,9 @@ final class SnowflakeCatalog implements Catalog {
                     schema.sql(name) + " does not exist, or the role may not see it. Check the name and the grants.");
         });
         Set<String> views = viewsAmong(session, schema, names);
-        Map<String, List<String>> keys = SchemaColumns.primaryKeys(
-                session,
-                schema,
-                names.stream().filter(name -> !views.contains(name)).toList());
+        List<String> tables =
+                names.stream().filter(name -> !views.contains(name)).toList();
+        Map<String, List<String>> keys = SchemaColumns.primaryKeys(session, schema, tables);
         Map<String, Set<String>> masked = MaskingPolicies.maskedColumns(session, schema, names);
         columns.forEach((name, own) -> into.put(
                 schema.sql(name),
@@ -68,10 +67,8 @@ final class SnowflakeCatalog implements Catalog {
         Set<String> views = new HashSet<>();
         for (List<String> batch : Catalog.inBatches(names, TABLES_PER_STATEMENT)) {
             SnowflakeErrors.ifAllowed(() -> session.list(
-                    "SELECT TABLE_NAME, TABLE_TYPE, COALESCE(RETENTION_TIME, 0) FROM " + schema.informationSchema()
-                            + ".TABLES WHERE TABLE_SCHEMA = " + SnowflakeSql.literal(schema.schema())
-                            + " AND TABLE_NAME IN ("
-                            + SnowflakeSql.literals(batch) + ")",
+                    "SELECT TABLE_NAME, TABLE_TYPE, COALESCE(RETENTION_TIME, 0) FROM " + schema.rowsIn("TABLES")
+                            + " AND TABLE_NAME IN (" + SnowflakeSql.literals(batch) + ")",
                     row -> {
                         String name = row.getString(1);
                         if (row.getString(2).contains("VIEW")) {

@@ -32,7 +32,7 @@ final class SnowflakeErrors {
         return SESSION_GONE.contains(failure.getErrorCode());
     }
 
-    static boolean isOutage(SQLException failure) {
+    private static boolean isOutage(SQLException failure) {
         return isSessionGone(failure) || UNREACHABLE.contains(failure.getErrorCode());
     }
 

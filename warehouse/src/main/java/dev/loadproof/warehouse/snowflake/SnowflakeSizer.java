@@ -44,13 +44,12 @@ record SnowflakeSizer(Session session) implements Sizer {
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
 
+        Namespace schema = new Namespace(unquoted(name.group(1)), unquoted(name.group(2)));
+        String sql = "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM " + schema.rowsIn("TABLES")
+                + " AND TABLE_NAME = " + SnowflakeSql.literal(unquoted(name.group(3)));
         return session
                 .list(
-                        "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM %s.TABLES WHERE TABLE_SCHEMA = %s AND TABLE_NAME = %s"
-                                .formatted(
-                                        Namespace.informationSchema(unquoted(name.group(1))),
-                                        SnowflakeSql.literal(unquoted(name.group(2))),
-                                        SnowflakeSql.literal(unquoted(name.group(3)))),
+                        sql,
                         row -> new Size(
                                 (long) (share * row.getLong(1)),
                                 row.getLong(2),

@@ -43,11 +43,10 @@ record SnowflakeStaging(Statements sql) implements Staging {
                     + SnowflakeSql.literal("@" + place)
                     + " AUTO_COMPRESS = FALSE SOURCE_COMPRESSION = GZIP OVERWRITE = TRUE";
             if (!sql.onlyPlans(put)) {
-                reader.update("COPY (SELECT "
-                        + columns.stream()
-                                .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
-                                .collect(joining(", "))
-                        + ", 0 FROM (" + rows + ")) TO "
+                String fields = columns.stream()
+                        .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
+                        .collect(joining(", "));
+                reader.update("COPY (SELECT " + fields + ", 0 FROM (" + rows + ")) TO "
                         + reader.dialect().literal(csv.path().toString())
                         + " (FORMAT csv, HEADER false, COMPRESSION gzip, USE_TMP_FILE false)");
                 if (!sql.session().list(put, row -> row.getString("status")).equals(List.of("UPLOADED"))) {
@@ -92,13 +91,12 @@ record SnowflakeStaging(Statements sql) implements Staging {
         if (from.equals(to)) {
             return value;
         }
-        if (from.kind() == Kind.TEXT
-                && (to.kind().isStructured() || to.kind() == Kind.BINARY || SnowflakeTypes.isSpatial(to))) {
-            return to.kind() == Kind.BINARY
-                    ? "TO_BINARY(" + value + ", 'UTF-8')"
-                    : SnowflakeTypes.isSpatial(to)
-                            ? "TO_" + to.declared() + "(" + value + ")"
-                            : "CAST(PARSE_JSON(" + value + ") AS " + to.declared() + ")";
+        if (from.kind() == Kind.TEXT && to.kind() == Kind.BINARY) {
+            return "TO_BINARY(" + value + ", 'UTF-8')";
+        } else if (from.kind() == Kind.TEXT && SnowflakeTypes.isSpatial(to)) {
+            return "TO_" + to.declared() + "(" + value + ")";
+        } else if (from.kind() == Kind.TEXT && to.kind().isStructured()) {
+            return "CAST(PARSE_JSON(" + value + ") AS " + to.declared() + ")";
         }
         return Staging.super.convert(
                 from.kind().isExactNumber() && to.kind() == Kind.FLOAT ? "TO_VARCHAR(" + value + ")" : value, from, to);

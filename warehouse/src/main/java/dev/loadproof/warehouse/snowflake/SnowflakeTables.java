@@ -36,12 +36,9 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
     @Override
     public void createSchemaOf(TableReference table) {
         Namespace schema = Namespace.of(table);
-        if (sql.session()
-                .list(
-                        "SELECT 1 FROM " + schema.informationSchema() + ".SCHEMATA WHERE SCHEMA_NAME = "
-                                + SnowflakeSql.literal(schema.schema()),
-                        row -> 1)
-                .isEmpty()) {
+        String present = "SELECT 1 FROM " + schema.informationSchema() + ".SCHEMATA WHERE SCHEMA_NAME = "
+                + SnowflakeSql.literal(schema.schema());
+        if (sql.session().texts(present).isEmpty()) {
             sql.run("CREATE SCHEMA IF NOT EXISTS " + schema.sql());
         }
     }

@@ -1,14 +1,16 @@
 package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Session;
 import java.net.URL;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,21 +31,8 @@ record StageLocation(String stage, String root, String path) {
             String stage = staged.group(1).equals("~")
                     ? "~"
                     : SnowflakeSql.name(SnowflakeSql.partsOf(staged.group(1), "a stage"));
-            String url = stage.equals("~")
-                    ? ""
-                    : session
-                            .list(
-                                    "DESCRIBE STAGE " + stage,
-                                    row -> row.getString("property").equals("URL")
-                                            ? requireNonNullElse(row.getString("property_value"), "")
-                                            : "")
-                            .stream()
-                            .collect(joining())
-                            .replaceAll("^\\[\"|\"]$", "");
             return new StageLocation(
-                    stage,
-                    url.isEmpty() || url.endsWith("/") ? url : url + "/",
-                    requireNonNullElse(staged.group(2), ""));
+                    stage, stage.equals("~") ? "" : rootOf(session, stage), requireNonNullElse(staged.group(2), ""));
         }
         Matcher url = URL.matcher(place.matches("[^/]*//[^/]*") ? place + "/" : place);
         if (!url.matches() || integration == null) {
@@ -58,6 +47,16 @@ record StageLocation(String stage, String root, String path) {
         return new StageLocation(temporaryName, root, url.group(2));
     }
 
+    private static String rootOf(Session session, String stage) {
+        List<String> urls = session.list(
+                "DESCRIBE STAGE " + stage,
+                row -> row.getString("property").equals("URL")
+                        ? requireNonNullElse(row.getString("property_value"), "")
+                        : "");
+        String url = String.join("", urls).replaceAll("^\\[\"|\"]$", "");
+        return url.isEmpty() || url.endsWith("/") ? url : url + "/";
+    }
+
     String sql(String within) {
         return SnowflakeSql.literal("@" + stage + "/" + within);
     }
@@ -66,29 +65,22 @@ record StageLocation(String stage, String root, String path) {
         String prefix = path.replaceFirst("(?s)[*?].*", "");
         Wildcard pattern = new Wildcard(path);
         String folder = path.isEmpty() || path.endsWith("/") ? path : path + "/";
-        return session
-                .list("LIST " + sql(prefix), row -> {
-                    String name = row.getString("name");
-                    return new Listed(
-                            name,
-                            stage.equals("~")
-                                    ? name
-                                    : name.substring(root.isEmpty() ? name.indexOf('/') + 1 : root.length()),
-                            requireNonNullElse(row.getString("md5"), name + row.getString("last_modified")) + ":"
-                                    + row.getString("size"));
-                })
-                .stream()
-                .filter(file -> !file.path.endsWith("/")
-                        && (prefix.equals(path)
-                                ? file.path.equals(path)
-                                        || (file.path.startsWith(folder)
-                                                && !file.path
-                                                        .substring(folder.length())
-                                                        .matches("(?s)(.*/)?[._].*"))
-                                : pattern.matches(file.path)))
+        Predicate<String> isNamed = file -> file.equals(path)
+                || (file.startsWith(folder) && !file.substring(folder.length()).matches("(?s)(.*/)?[._].*"));
+        Predicate<String> wanted = prefix.equals(path) ? isNamed : pattern::matches;
+        return session.list("LIST " + sql(prefix), this::listed).stream()
+                .filter(file -> !file.path.endsWith("/") && wanted.test(file.path))
                 .sorted(Comparator.comparing(Listed::path))
                 .toList();
     }
+
+    private Listed listed(ResultSet row) throws SQLException {
+        String name = row.getString("name");
+        int start = stage.equals("~") ? 0 : root.isEmpty() ? name.indexOf('/') + 1 : root.length();
+        String version = requireNonNullElse(row.getString("md5"), name + row.getString("last_modified"));
+        return new Listed(name, name.substring(start), version + ":" + row.getString("size"));
+    }
+
     /** How results name one of its files. */
     String nameOf(Listed file) {
         return root.isEmpty() ? "@" + stage + "/" + file.path : file.name;

@@ -29,10 +29,8 @@ final class TableList {
         }
         String name = named == null || named.equals(current.get(0)) ? current.get(0) : resolve(session, named);
         String database = name.equals(current.get(0)) ? null : name;
-        List<String> schemas = session.list(
-                "SELECT SCHEMA_NAME FROM " + Namespace.informationSchema(database)
-                        + ".SCHEMATA WHERE SCHEMA_NAME <> 'INFORMATION_SCHEMA'",
-                row -> row.getString(1));
+        List<String> schemas = session.texts("SELECT SCHEMA_NAME FROM " + Namespace.informationSchema(database)
+                + ".SCHEMATA WHERE SCHEMA_NAME <> 'INFORMATION_SCHEMA'");
         return new Listing(connection, database, current.get(1), schemas, tables(session, database, schemas));
     }
 
