@@ -155,11 +155,7 @@ final class CleanCopy {
             }
         }
         // To split a file among threads DuckDB guesses where rows start, and a quoted line break can mislead it.
-        return CsvSql.reader(
-                dialect,
-                file.path(),
-                types,
-                longestRow,
-                "header = false, delim = ',', new_line = '\\n', parallel = " + !hasLineBreaks);
+        String settings = "header = false, delim = ',', new_line = '\\n', parallel = " + !hasLineBreaks;
+        return CsvSql.reader(dialect, file.path(), types, longestRow, settings);
     }
 }

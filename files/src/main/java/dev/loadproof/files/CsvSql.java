@@ -1,7 +1,5 @@
 package dev.loadproof.files;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import java.nio.file.Path;
@@ -42,21 +40,15 @@ final class CsvSql {
                     || file.firstProblem().isPresent()) {
                 return Optional.empty();
             }
+            StringBuilder fields = new StringBuilder();
+            for (int column = 0; column < columns.size(); column++) {
+                Optional<String> field = columns.get(column).in(file).map(part -> "field" + part.position());
+                fields.append(", " + field.orElse("CAST(NULL AS VARCHAR)") + " AS " + raw(column));
+            }
             union.add(FileRows.selectGoodRows(String.valueOf(i), "row_number() OVER ()", "row_number() OVER () + 1")
-                    + fields(file, columns) + " FROM " + reader(dialect, file, csv));
+                    + fields + " FROM " + reader(dialect, file, csv));
         }
         return Optional.of(union.toString());
-    }
-
-    private static String fields(ScannedFile file, List<TextColumn> columns) {
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> ", "
-                        + columns.get(i)
-                                .in(file)
-                                .map(part -> "field" + part.position())
-                                .orElse("CAST(NULL AS VARCHAR)")
-                        + " AS " + raw(i))
-                .collect(joining());
     }
 
     private static String reader(Dialect dialect, ScannedFile file, CsvFile csv) {
@@ -72,16 +64,13 @@ final class CsvSql {
 
     static String reader(Dialect dialect, Path file, Map<String, String> types, int longestRow, String settings) {
         int lineBytes = longestRow + 1024;
+        String sizes = lineBytes > DEFAULT_LINE_BYTES
+                ? ", max_line_size = " + lineBytes + ", buffer_size = " + 3L * lineBytes
+                : "";
+        StringJoiner columns = new StringJoiner(", ");
+        types.forEach((name, type) -> columns.add("'" + name + "': '" + type + "'"));
         return """
                 read_csv(%s, auto_detect = false, quote = '"', escape = '"', allow_quoted_nulls = false, \
-                hive_partitioning = false, %s%s, columns = {%s})""".formatted(
-                        RowsFile.sqlList(dialect, List.of(file)),
-                        settings,
-                        lineBytes > DEFAULT_LINE_BYTES
-                                ? ", max_line_size = " + lineBytes + ", buffer_size = " + 3L * lineBytes
-                                : "",
-                        types.entrySet().stream()
-                                .map(column -> "'" + column.getKey() + "': '" + column.getValue() + "'")
-                                .collect(joining(", ")));
+                hive_partitioning = false, %s%s, columns = {%s})""".formatted(RowsFile.sqlList(dialect, List.of(file)), settings, sizes, columns);
     }
 }

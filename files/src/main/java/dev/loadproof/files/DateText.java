@@ -85,12 +85,9 @@ record DateText(Shape shape, String iso, int year, int fractionDigits, boolean i
         String offset = zone == null
                 ? ""
                 : Character.isLetter(zone.charAt(0)) ? "Z" : ZoneOffset.of(zone).getId();
-        return new DateText(
-                zone == null ? Shape.TIMESTAMP : Shape.ZONED_TIMESTAMP,
-                day + " " + clock(parts) + offset,
-                day.getYear(),
-                fraction(parts).length(),
-                isSure);
+        Shape shape = zone == null ? Shape.TIMESTAMP : Shape.ZONED_TIMESTAMP;
+        int digits = fraction(parts).length();
+        return new DateText(shape, day + " " + clock(parts) + offset, day.getYear(), digits, isSure);
     }
 
     private static int month(String text) {

@@ -29,10 +29,9 @@ record FileColumn(ScannedFile file, String name, int position) {
         if (own.first + own.second > 0 || own.either == 0 || plainlyPoints) {
             return own.winner('.', ',').orElse('.');
         }
+        boolean likelyPoints = file.separator() == ',' || (file.separator() != ';' && !profile().hasAmbiguousComma);
         return elsewhere(profile -> profile.marks, everywhere, '.', ',')
-                .or(() -> Optional.of('.')
-                        .filter(point ->
-                                file.separator() == ',' || (file.separator() != ';' && !profile().hasAmbiguousComma)))
+                .or(() -> likelyPoints ? Optional.of('.') : Optional.empty())
                 .orElseThrow(() -> ambiguous(
                         "numbers like " + (profile().hasAmbiguousComma ? "1,234" : "1.234")
                                 + " could have three decimals or a thousands separator",

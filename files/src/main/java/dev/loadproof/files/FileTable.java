@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Files read as one table. Their columns pair by name, so their order may differ from file to file. */
 public sealed interface FileTable extends AutoCloseable permits TextTable, ParquetTable {
@@ -27,10 +28,6 @@ public sealed interface FileTable extends AutoCloseable permits TextTable, Parqu
         return format == CsvOptions.Format.PARQUET
                 ? new ParquetTable(duckDb, files)
                 : new TextTable(duckDb.warehouse(), files, options);
-    }
-
-    static FileTable open(Session duckDb, List<Path> files) {
-        return open(duckDb, files, CsvOptions.DETECT);
     }
 
     /**
@@ -76,12 +73,8 @@ public sealed interface FileTable extends AutoCloseable permits TextTable, Parqu
     /** Bad rows count too. */
     long rowsIn(Path file);
 
-    /** The columns that a new table should have to hold these files. Those that are declared have the declared type. */
-    List<Column> columnsToCreate(List<Column> declared);
-
-    default List<Column> columnsToCreate() {
-        return columnsToCreate(List.of());
-    }
+    /** The wanted ones among the columns, as a new table should have them to hold these files. */
+    List<Column> columnsToCreate(Predicate<String> wanted);
 
     /** What was detected that a clean file would not have, as of the rows last asked for, in sentences without values. */
     List<String> notes();

@@ -84,7 +84,8 @@ final class JsonSplitter implements AutoCloseable {
                 inString = true;
             } else if (next == '{' || next == '[') {
                 if (++depth > Limits.NESTING) {
-                    throw Limits.nestedTooDeeply(buffer.place());
+                    throw LoadproofException.invalid(buffer.place() + " has nesting deeper than the limit of "
+                            + Limits.NESTING + " levels. Flatten the value.");
                 }
             } else if (isArray && depth == 0 && (next == ',' || next == ']')) {
                 break;

@@ -10,18 +10,8 @@ final class Limits {
 
     private Limits() {}
 
-    static LoadproofException rowTooLong(String place) {
-        return LoadproofException.invalid(place + " starts a row that is longer than the limit of " + (ROW_BYTES >> 20)
-                + " MB, or opens a quote that is never closed. Correct or shorten the row.");
-    }
-
     static LoadproofException tooManyColumns(String place) {
         return LoadproofException.invalid(
                 place + " has more columns than the limit of " + COLUMNS + ". Split it into narrower files.");
-    }
-
-    static LoadproofException nestedTooDeeply(String place) {
-        return LoadproofException.invalid(
-                place + " has nesting deeper than the limit of " + NESTING + " levels. Flatten the value.");
     }
 }

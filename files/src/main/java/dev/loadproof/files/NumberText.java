@@ -52,11 +52,8 @@ record NumberText(String plain, boolean isSure) {
         }
         Matcher parts = (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(text);
         if (!parts.matches()) {
-            return !NOT_FINITE.matcher(text).matches()
-                    ? null
-                    : new NumberText(
-                            text.equalsIgnoreCase("nan") ? "NaN" : text.startsWith("-") ? "-Infinity" : "Infinity",
-                            true);
+            String name = text.equalsIgnoreCase("nan") ? "NaN" : text.startsWith("-") ? "-Infinity" : "Infinity";
+            return NOT_FINITE.matcher(text).matches() ? new NumberText(name, true) : null;
         }
         String whole = parts.group("whole");
         String fraction = parts.group("fraction");

@@ -1,6 +1,5 @@
 package dev.loadproof.files;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.loadproof.config.LoadproofException;
@@ -18,7 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** Parquet files, which bring their own types. */
 final class ParquetTable implements FileTable {
@@ -111,14 +111,12 @@ final class ParquetTable implements FileTable {
                     "(" + select("file_index", "file_row_number + 1", selected, reader()) + ")", fields, false);
         }
         // A column of the files hides DuckDB's file_index or file_row_number, so each file is numbered by itself.
-        String union = IntStream.range(0, parts.size())
-                .mapToObj(i -> select(
-                        String.valueOf(i),
-                        "row_number() OVER ()",
-                        selected,
-                        reader(warehouse.dialect(), List.of(parts.get(i).file()))))
-                .collect(joining(" UNION ALL ", "(", ")"));
-        return new FileRows(union, fields, false);
+        StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
+        for (int i = 0; i < parts.size(); i++) {
+            String reader = reader(warehouse.dialect(), List.of(parts.get(i).file()));
+            union.add(select(String.valueOf(i), "row_number() OVER ()", selected, reader));
+        }
+        return new FileRows(union.toString(), fields, false);
     }
 
     private static String select(String file, String row, CharSequence values, String reader) {
@@ -153,13 +151,8 @@ final class ParquetTable implements FileTable {
     }
 
     @Override
-    public List<Column> columnsToCreate(List<Column> declared) {
-        Names<Column> given = new Names<>(declared, Column::name);
-        return columns.stream()
-                .map(column -> given.find(column.name())
-                        .map(other -> new Column(column.name(), other.type(), other.nullable()))
-                        .orElse(column))
-                .toList();
+    public List<Column> columnsToCreate(Predicate<String> wanted) {
+        return columns.stream().filter(column -> wanted.test(column.name())).toList();
     }
 
     @Override

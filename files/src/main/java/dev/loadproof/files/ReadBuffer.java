@@ -1,5 +1,6 @@
 package dev.loadproof.files;
 
+import dev.loadproof.config.LoadproofException;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -41,7 +42,9 @@ final class ReadBuffer implements AutoCloseable {
     void extend() {
         int kept = limit - position;
         if (kept > Limits.ROW_BYTES) {
-            throw Limits.rowTooLong(place());
+            throw LoadproofException.invalid(
+                    place() + " starts a row that is longer than the limit of " + (Limits.ROW_BYTES >> 20)
+                            + " MB, or opens a quote that is never closed. Correct or shorten the row.");
         }
         byte[] into = kept > bytes.length / 2 ? new byte[Math.min(4 * kept, Limits.ROW_BYTES + 2)] : bytes;
         System.arraycopy(bytes, position, into, 0, kept);

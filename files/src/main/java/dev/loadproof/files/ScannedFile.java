@@ -32,11 +32,9 @@ final class ScannedFile {
     }
 
     static ScannedFile of(Path file, CsvOptions options) {
-        Function<FileText, ScannedFile> scan = text -> new ScannedFile(
-                FileFormat.of(file, options) == CsvOptions.Format.JSON
-                        ? new JsonFile(text)
-                        : new CsvFile(text, options),
-                false);
+        boolean isJson = FileFormat.of(file, options) == CsvOptions.Format.JSON;
+        Function<FileText, ScannedFile> scan =
+                text -> new ScannedFile(isJson ? new JsonFile(text) : new CsvFile(text, options), false);
         FileText text = FileText.of(file, options.encoding());
         ScannedFile scanned = scan.apply(text);
         boolean isNotUtf8 = !text.isDeclared() && scanned.source.utf8.suggestsOlderEncoding();

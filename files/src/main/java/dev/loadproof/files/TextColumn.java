@@ -196,12 +196,10 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
         boolean nanoseconds = any(profile -> profile.secondDigits > MICROSECONDS);
         boolean tooFine = nanoseconds && any(profile -> profile.hasFarYears);
         String suffix = nanoseconds && !tooFine ? "_NS" : "";
+        String zoned = suffix.isEmpty() ? "TIMESTAMP WITH TIME ZONE" : "TIMESTAMPTZ_NS";
+        String zoneless = shapes.contains(Shape.TIMESTAMP) ? "TIMESTAMP" + suffix : "DATE";
         ColumnType type = NeutralTypes.parse(
-                timeOfDay
-                        ? "TIME" + suffix
-                        : shapes.contains(Shape.ZONED_TIMESTAMP)
-                                ? suffix.isEmpty() ? "TIMESTAMP WITH TIME ZONE" : "TIMESTAMPTZ_NS"
-                                : shapes.contains(Shape.TIMESTAMP) ? "TIMESTAMP" + suffix : "DATE");
+                timeOfDay ? "TIME" + suffix : shapes.contains(Shape.ZONED_TIMESTAMP) ? zoned : zoneless);
         List<String> notes = new ArrayList<>();
         for (FileColumn part : parts) {
             AmbiguityCount orders = part.profile().orders;
@@ -234,12 +232,9 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
         parts.stream()
                 .filter(part -> part.profile().hasNullWords)
                 .forEach(part -> notes.add(part.place() + ": words such as NA are NULL (--text-columns)."));
-        return new Reading(
-                type,
-                castable && !any(profile -> profile.needsRespelling) ? Map.of() : forEachFile(respellerOf),
-                any(profile -> profile.hasNullWords || profile.hasQuotedEmpty),
-                wholeDigits,
-                notes);
+        boolean isStandard = castable && !any(profile -> profile.needsRespelling);
+        boolean hasNullWords = any(profile -> profile.hasNullWords || profile.hasQuotedEmpty);
+        return new Reading(type, isStandard ? Map.of() : forEachFile(respellerOf), hasNullWords, wholeDigits, notes);
     }
 
     private Map<ScannedFile, Respeller> forEachFile(Function<FileColumn, Respeller> respellerOf) {

@@ -9,6 +9,7 @@ import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 
 /** CSV or JSON files, typed from all their rows. */
 final class TextTable implements FileTable {
@@ -70,13 +71,14 @@ final class TextTable implements FileTable {
         List<Reading> readings = readingsFacing(counterparts, renames);
         FileRows rows = rowsAs(readings);
         // A field that is not of its counterpart's type must show as a difference, so its column is compared as text.
-        List<Reading> fitting = IntStream.range(0, columns.size())
-                .mapToObj(i -> rows.fields().get(i).misfit() != null
-                                || (columns.get(i).mixesZones()
-                                        && readings.get(i).type().kind().hasDate())
-                        ? Reading.TEXT
-                        : readings.get(i))
-                .toList();
+        List<Reading> fitting = new ArrayList<>(readings);
+        for (int i = 0; i < columns.size(); i++) {
+            boolean lacksZones =
+                    columns.get(i).mixesZones() && readings.get(i).type().kind().hasDate();
+            if (lacksZones || rows.fields().get(i).misfit() != null) {
+                fitting.set(i, Reading.TEXT);
+            }
+        }
         return relationOf(fitting.equals(readings) ? rows : rowsAs(fitting));
     }
 
@@ -123,12 +125,14 @@ final class TextTable implements FileTable {
     }
 
     private List<Reading> readingsFacing(List<Column> counterparts, Map<String, String> renames) {
-        Map<String, Column> paired = pairedWith(counterparts, renames);
+        Names<Column> byName = new Names<>(counterparts, Column::name);
+        Map<String, ColumnType> paired = new HashMap<>();
+        Names.pairUp(names(), counterparts.stream().map(Column::name).toList(), renames)
+                .forEach((name, other) ->
+                        paired.put(name, byName.find(other).orElseThrow().type()));
         for (TextColumn column : columns) {
-            Column other = paired.get(column.name());
-            Kind kind = other == null || column.isDeclaredText()
-                    ? Kind.TEXT
-                    : other.type().kind();
+            ColumnType other = paired.get(column.name());
+            Kind kind = other == null || column.isDeclaredText() ? Kind.TEXT : other.kind();
             if ((kind.isNumberOrBoolean() || kind.hasDate() || kind == Kind.TIME)
                     && column.any(profile -> !profile.isComplete())) {
                 files = files.stream().map(ScannedFile::thoroughly).toList();
@@ -138,17 +142,9 @@ final class TextTable implements FileTable {
         }
         return columns.stream()
                 .map(column -> Optional.ofNullable(paired.get(column.name()))
-                        .map(other -> column.facing(other.type()))
+                        .map(column::facing)
                         .orElseGet(column::inferred))
                 .toList();
-    }
-
-    private Map<String, Column> pairedWith(List<Column> others, Map<String, String> renames) {
-        Names<Column> byName = new Names<>(others, Column::name);
-        Map<String, Column> paired = new HashMap<>();
-        Names.pairUp(names(), others.stream().map(Column::name).toList(), renames)
-                .forEach((name, other) -> paired.put(name, byName.find(other).orElseThrow()));
-        return paired;
     }
 
     FileRows rowsAs(List<Reading> readings) {
@@ -210,16 +206,14 @@ final class TextTable implements FileTable {
     }
 
     @Override
-    public List<Column> columnsToCreate(List<Column> declared) {
-        Map<String, Column> given = pairedWith(declared, Map.of());
-        typingNotes = columns.stream()
-                .filter(column -> !given.containsKey(column.name()))
+    public List<Column> columnsToCreate(Predicate<String> wanted) {
+        List<TextColumn> chosen =
+                columns.stream().filter(column -> wanted.test(column.name())).toList();
+        typingNotes = chosen.stream()
                 .flatMap(column -> column.whyNotNumbers().stream())
                 .toList();
-        return columns.stream()
-                .map(column -> Optional.ofNullable(given.get(column.name()))
-                        .map(other -> new Column(column.name(), other.type(), other.nullable()))
-                        .orElseGet(() -> new Column(column.name(), column.typeToCreate(), true)))
+        return chosen.stream()
+                .map(column -> new Column(column.name(), column.typeToCreate(), true))
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.loadproof.files;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -28,8 +29,8 @@ class CsvTypingTest {
                 fields.stream().map(field -> "1," + field + "\n").collect(joining("", "n,v\n", "")));
         try (Warehouses warehouses = Warehouses.forReading(List.of());
                 Session session = warehouses.scratch().read()) {
-            FileTable table = FileTable.open(session, List.of(file));
-            Relation rows = table.facing(table.columnsToCreate());
+            FileTable table = FileTable.open(session, List.of(file), CsvOptions.DETECT);
+            Relation rows = table.facing(table.columnsToCreate(name -> true));
             List<String> found =
                     new ArrayList<>(List.of(rows.columns().get(1).type().declared()));
             found.addAll(session.list(

@@ -88,12 +88,10 @@ public record PartitionSql(Dialect dialect, Operand operand) {
                     values.stream().map(LocalDate::parse).sorted().toList();
             // A day of margin covers any zone.
             int margin = operand.needsZone() ? 1 : 0;
-            return "%1$s >= %2$s AND %1$s < %3$s AND %4$s"
-                    .formatted(
-                            operand.sql(),
-                            sql.dateLiteral(days.get(0).minusDays(margin)),
-                            sql.dateLiteral(days.get(days.size() - 1).plusDays(1L + margin)),
-                            in(value().sql(), days.stream().map(sql::dateLiteral)));
+            String from = sql.dateLiteral(days.get(0).minusDays(margin));
+            String until = sql.dateLiteral(days.get(days.size() - 1).plusDays(1L + margin));
+            String exactly = in(value().sql(), days.stream().map(sql::dateLiteral));
+            return "%1$s >= %2$s AND %1$s < %3$s AND %4$s".formatted(operand.sql(), from, until, exactly);
         }
         if (operand.type().kind().isExactNumber()) {
             return in(operand.sql(), values.stream());

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.files.FileRows;
+import dev.loadproof.files.load.ColumnConversion.Fault;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;
@@ -24,31 +25,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that cannot be loaded as they are: the first fails the load, or all are set aside. */
-final class BadRows {
+record BadRows(FileRows rows, List<Fault> causes, List<String> paths, ReadOptions options) {
     private static final int LONGEST_QUOTED = 80;
 
-    private record Cause(FileRows.Field field, String column, ColumnConversion.Fault fault) {}
-
-    private final FileRows rows;
-    private final List<String> paths;
-    private final ReadOptions options;
-    private final List<Cause> causes;
-
-    BadRows(FileRows rows, List<ColumnConversion> conversions, List<String> paths, ReadOptions options) {
-        this.rows = rows;
-        this.paths = paths;
-        this.options = options;
-        causes = conversions.stream()
-                .flatMap(conversion -> conversion.faults().stream()
-                        .map(fault -> new Cause(
-                                conversion.field(), conversion.destination().name(), fault)))
-                .toList();
-    }
     /** SQL for a row's first fault: its place among the causes, -1 for a row without fields, or NULL. */
     String fault() {
         return "CASE WHEN " + FileRows.PROBLEM + " IS NOT NULL THEN -1"
                 + IntStream.range(0, causes.size())
-                        .mapToObj(i -> " WHEN " + causes.get(i).fault.condition() + " THEN " + i)
+                        .mapToObj(i -> " WHEN " + causes.get(i).condition() + " THEN " + i)
                         .collect(joining())
                 + " END";
     }
@@ -86,10 +70,10 @@ final class BadRows {
         if (row.getInt(6) < 0) {
             return LoadproofException.invalid(place + " " + row.getString(4) + wayOut);
         }
-        Cause cause = causes.get(row.getInt(6));
-        String raw = row.getString(7 + rows.fields().indexOf(cause.field));
+        Fault cause = causes.get(row.getInt(6));
+        String raw = row.getString(7 + rows.fields().indexOf(cause.field()));
         UnaryOperator<String> about =
-                value -> place + ", column \"" + cause.column + "\": " + value + " " + wordsOf(cause) + wayOut;
+                value -> place + ", column \"" + cause.column() + "\": " + value + " " + wordsOf(cause) + wayOut;
         LoadproofException failure = LoadproofException.invalid(about.apply("a value"));
         return raw != null
                 ? failure.withDetail(about.apply(
@@ -97,12 +81,12 @@ final class BadRows {
                 : failure;
     }
 
-    private String wordsOf(Cause cause) {
+    private String wordsOf(Fault cause) {
         boolean isComputed =
-                options.expressions().containsKey(cause.field.column().name());
-        return isComputed && cause.fault.condition().equals(cause.field.misfit())
+                options.expressions().containsKey(cause.field().column().name());
+        return isComputed && cause.condition().equals(cause.field().misfit())
                 ? "makes the column's expression fail"
-                : cause.fault.words();
+                : cause.words();
     }
 
     private Map<String, @Nullable String> lineOf(ResultSet row) throws SQLException {
@@ -113,13 +97,13 @@ final class BadRows {
             line.put("record", row.getString(5));
             return line;
         }
-        Cause cause = causes.get(row.getInt(6));
+        Fault cause = causes.get(row.getInt(6));
         Map<String, @Nullable String> fields = new LinkedHashMap<>();
         for (int i = 0; i < rows.fields().size(); i++) {
             fields.put(rows.fields().get(i).column().name(), row.getString(7 + i));
         }
-        line.putAll(
-                Map.of("column", cause.column, "reason", "the value " + wordsOf(cause), "record", Json.write(fields)));
+        line.putAll(Map.of(
+                "column", cause.column(), "reason", "the value " + wordsOf(cause), "record", Json.write(fields)));
         return line;
     }
 }

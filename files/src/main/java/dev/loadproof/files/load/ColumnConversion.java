@@ -4,6 +4,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.files.FileRows;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
@@ -21,7 +22,7 @@ final class ColumnConversion {
     private static final String ISO_CLOCK = "\\d\\d:\\d\\d(:\\d\\d([.]\\d{1,6}0*)?)?";
     private static final String OFFSET = "[-+]\\d\\d(:?\\d\\d)?";
     /** A way of not fitting, with the words that follow the value in an error. */
-    record Fault(String condition, String words) {}
+    record Fault(FileRows.Field field, String column, String condition, String words) {}
 
     private final FileRows.Field field;
     private final Column destination;
@@ -39,10 +40,10 @@ final class ColumnConversion {
         value = field.value();
         type = field.column().type();
         if (field.misfit() != null) {
-            faults.add(new Fault(field.misfit(), isNot()));
+            fault(field.misfit(), isNot());
         }
         if (!destination.nullable()) {
-            faults.add(new Fault(value + " IS NULL", "is not allowed in a NOT NULL column"));
+            fault(value + " IS NULL", "is not allowed in a NOT NULL column");
         }
         Kind kind = to.kind();
         if (kind.isText()) {
@@ -69,8 +70,12 @@ final class ColumnConversion {
         return "is not " + family + " that " + to + " can hold";
     }
 
+    private void fault(String condition, String words) {
+        faults.add(new Fault(field, destination.name(), condition, words));
+    }
+
     void refuse(String condition) {
-        faults.add(new Fault(condition, "does not fit " + to + " unchanged"));
+        fault(condition, "does not fit " + to + " unchanged");
     }
 
     private void become(String expression, String typeName) {
@@ -100,24 +105,24 @@ final class ColumnConversion {
         if (type.kind() != Kind.JSON && type.kind() != Kind.TEXT) {
             value = "to_json(" + value + ")";
         } else if (to.kind() == Kind.JSON) {
-            faults.add(new Fault("NOT json_valid(" + value + ")", isNot()));
+            fault("NOT json_valid(" + value + ")", isNot());
         }
         become("CAST(" + value + " AS VARCHAR)", to.kind() == Kind.JSON ? "JSON" : "VARCHAR");
     }
     /** Text from a typed file or an expression. A cast alone would round, so the spelling is checked. */
     private void parse(String pattern, String typeName) {
         String cast = "TRY_CAST(" + value + " AS " + typeName + ")";
-        faults.add(new Fault(
+        fault(
                 value + " IS NOT NULL AND (" + cast + " IS NULL OR NOT regexp_full_match(" + value + ", '" + pattern
                         + "'))",
-                isNot()));
+                isNot());
         become(cast, typeName);
     }
 
     private void toNumber() {
         String decimal = "DECIMAL(38," + Math.min(38, to.isBounded() ? to.scale() : 18) + ")";
         if (type.kind() == Kind.TEXT && to.kind() == Kind.DECIMAL && !to.isBounded()) {
-            faults.add(new Fault("NOT regexp_full_match(" + value + ", '-?\\d+([.]\\d+)?')", isNot()));
+            fault("NOT regexp_full_match(" + value + ", '-?\\d+([.]\\d+)?')", isNot());
             return;
         }
         if (type.kind() == Kind.TEXT) {
@@ -193,10 +198,10 @@ final class ColumnConversion {
         }
         requireFamily(kind == Kind.TIME ? type.kind() == Kind.TIME : type.kind().hasDate());
         if (type.kind() == Kind.ZONED_TIMESTAMP && kind != Kind.ZONED_TIMESTAMP) {
-            faults.add(new Fault(
+            fault(
                     "regexp_matches(%1$s, ':.*%2$s *$') AND NOT regexp_matches(%1$s, '[-+]00(:?00)? *$')"
                             .formatted(field.raw(), OFFSET),
-                    "has an offset, and " + to + " would shift it"));
+                    "has an offset, and " + to + " would shift it");
             castTo(type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP");
         }
         if (kind == Kind.DATE && type.kind() != Kind.DATE) {
@@ -214,8 +219,9 @@ final class ColumnConversion {
         }
     }
 
-    FileRows.Field field() {
-        return field;
+    /** The stage's column for the value. */
+    Column stagedAs(TableDdl tables) {
+        return new Column(destination.name(), type.kind() == Kind.JSON ? to : tables.typeFor(type), true);
     }
 
     Column destination() {

@@ -18,7 +18,6 @@ import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
-import dev.loadproof.warehouse.types.NeutralTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,17 +90,14 @@ public final class LocalFiles implements Source {
     /** An empty JSON file names no column, and lacks none. */
     @Override
     public List<String> namesIn(String path) {
-        return table().rowsIn(fileAt(path)) == 0
-                        && table().namesIn(fileAt(path)).isEmpty()
-                ? names()
-                : withComputed(table().namesIn(fileAt(path)));
+        List<String> own = table().namesIn(fileAt(path));
+        return own.isEmpty() && table().rowsIn(fileAt(path)) == 0 ? names() : withComputed(own);
     }
 
     private List<String> withComputed(List<String> own) {
         Names<String> computed = Names.of(options.expressions().keySet());
-        return Stream.concat(
-                        own.stream().map(name -> computed.find(name).orElse(name)),
-                        options.expressions().keySet().stream())
+        Stream<String> spelled = own.stream().map(name -> computed.find(name).orElse(name));
+        return Stream.concat(spelled, options.expressions().keySet().stream())
                 .distinct()
                 .toList();
     }
@@ -109,15 +105,11 @@ public final class LocalFiles implements Source {
     @Override
     public List<ColumnType> typesToCreate(List<String> names) {
         Map<String, ColumnType> types = new HashMap<>();
-        table().columnsToCreate(table().names().stream()
-                        .filter(name -> !names.contains(name) || expressions.has(name))
-                        .map(name -> new Column(name, NeutralTypes.TEXT, true))
-                        .toList())
+        table().columnsToCreate(name -> names.contains(name) && !expressions.has(name))
                 .forEach(column -> types.put(column.name(), column.type()));
         if (names.stream().anyMatch(expressions::has)) {
-            Map<String, ColumnType> own = new HashMap<>(types);
-            own.keySet().retainAll(names);
-            expressions.over(table(), own).fields().stream()
+
+            expressions.over(table(), Map.copyOf(types)).fields().stream()
                     .map(FileRows.Field::column)
                     .filter(column -> expressions.has(column.name()))
                     .forEach(column -> types.put(column.name(), column.type()));
@@ -138,15 +130,12 @@ public final class LocalFiles implements Source {
             List<ColumnConversion> conversions = destinations.entrySet().stream()
                     .map(to -> conversionOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
                     .toList();
-            BadRows bad = new BadRows(rows, conversions, chosen, options);
+            List<ColumnConversion.Fault> faults =
+                    conversions.stream().flatMap(each -> each.faults().stream()).toList();
+            BadRows bad = new BadRows(rows, faults, chosen, options);
             List<Long> rejected = bad.handle(reader, scratch, writer.sql().isDryRun());
             List<Column> columns = conversions.stream()
-                    .map(conversion -> new Column(
-                            conversion.destination().name(),
-                            conversion.type().kind() == Kind.JSON
-                                    ? conversion.destination().type()
-                                    : writer.tables().typeFor(conversion.type()),
-                            true))
+                    .map(conversion -> conversion.stagedAs(writer.tables()))
                     .toList();
             List<Column> all = Source.withPosition(writer, columns, numbered);
             List<String> values = Stream.concat(
@@ -160,10 +149,9 @@ public final class LocalFiles implements Source {
             boolean anyRejected = rejected.stream().anyMatch(count -> count > 0);
             writer.staging()
                     .fill(stage, reader, anyRejected ? select + " WHERE " + bad.fault() + " IS NULL" : select, all);
-            return new Staged(
-                    columns,
-                    chosen.stream().map(path -> table().rowsIn(fileAt(path))).toList(),
-                    rejected);
+            List<Long> parsed =
+                    chosen.stream().map(this::fileAt).map(table()::rowsIn).toList();
+            return new Staged(columns, parsed, rejected);
         }
     }
 

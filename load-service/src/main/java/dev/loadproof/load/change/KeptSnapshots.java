@@ -64,11 +64,10 @@ final class KeptSnapshots {
                 .map(column -> Operand.of(writer.quote(column.name()), column.type()))
                 .toList();
         String total = writer.values().hashes().orElseThrow().nativeTotal(operands);
+        String select = "SELECT count(*), " + total + " FROM " + writer.nameOf(table);
         return columns.stream()
                         .map(column -> column.name() + " " + column.type())
                         .toList()
-                + session.one(
-                        "SELECT count(*), " + total + " FROM " + writer.nameOf(table),
-                        row -> row.getLong(1) + " " + row.getString(2));
+                + session.one(select, row -> row.getLong(1) + " " + row.getString(2));
     }
 }

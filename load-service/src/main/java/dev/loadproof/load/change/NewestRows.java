@@ -35,15 +35,10 @@ record NewestRows(Writer writer, Layout layout, TableReference table, List<Colum
                 .collect(joining(" OR "));
         String fate = "max(CASE WHEN t.lp_present IS NULL THEN %d WHEN %s THEN %d WHEN %s THEN %d ELSE %d END)"
                 .formatted(NEW, tableIsNewer(0), OLDER, differs, DIFFERENT, SAME);
-        return "SELECT * FROM (%s%s AS fate FROM (%s) s LEFT JOIN (SELECT 1 AS lp_present, %s FROM %s) t ON %s GROUP BY 1, 2) w WHERE fate < %d"
-                .formatted(
-                        position,
-                        fate,
-                        newest,
-                        writer.sql().namesOf(layout.filled()),
-                        writer.nameOf(table),
-                        sameKey(),
-                        OLDER);
+        String present =
+                "SELECT 1 AS lp_present, " + writer.sql().namesOf(layout.filled()) + " FROM " + writer.nameOf(table);
+        return "SELECT * FROM (%s%s AS fate FROM (%s) s LEFT JOIN (%s) t ON %s GROUP BY 1, 2) w WHERE fate < %d"
+                .formatted(position, fate, newest, present, sameKey(), OLDER);
     }
 
     private String tableIsNewer(int position) {

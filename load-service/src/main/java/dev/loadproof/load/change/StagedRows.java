@@ -62,9 +62,8 @@ record StagedRows(
         List<String> values = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column staged = columns.get(i);
-            ColumnType type = canProve(staged.type(), loaded.get(i).type())
-                    ? staged.type()
-                    : loaded.get(i).type();
+            ColumnType held = loaded.get(i).type();
+            ColumnType type = canProve(staged.type(), held) ? staged.type() : held;
             provable.add(new Column(staged.name(), type, true));
             values.add(writer.staging().convert("s." + writer.quote(staged.name()), staged.type(), type));
         }

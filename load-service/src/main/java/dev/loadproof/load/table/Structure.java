@@ -4,18 +4,23 @@ import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.PortableTypes;
+import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.load.Tags;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A declared table: its columns, their types and tags, and its own tags.
  *
  * @param isComplete whether these are all the columns, and not only some types */
-public record Structure(List<Column> columns, List<String> primaryKey, Optional<Tags> tags, boolean isComplete) {
+public record Structure(
+        List<Column> columns,
+        List<String> primaryKey,
+        @Nullable Tags tags,
+        boolean isComplete) {
     public static final List<String> KEYS = List.of("structure", "types");
     /** The types are portable ones. */
     public static Structure in(Setting request) {
@@ -38,13 +43,8 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
                 .members()
                 .forEach((name, type) ->
                         columns.put(Names.fold(name), new Column(name, type.parsedBy(PortableTypes::parse), true)));
-        return new Structure(
-                List.copyOf(columns.values()),
-                key,
-                structure.isNull()
-                        ? Optional.empty()
-                        : Optional.of(new Tags(textsIn(structure.section("tags")), columnTags)),
-                isComplete);
+        Tags tags = new Tags(textsIn(structure.section("tags")), columnTags);
+        return new Structure(List.copyOf(columns.values()), key, structure.isNull() ? null : tags, isComplete);
     }
 
     public static Map<String, String> textsIn(Setting mapping) {
@@ -54,11 +54,9 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
     }
     /** The columns as the engine would create them. */
     public List<Column> columnsFor(Writer writer) {
+        TableDdl ddl = writer.tables();
         return columns.stream()
-                .map(column -> new Column(
-                        writer.tables().newName(column.name()),
-                        writer.tables().typeFor(column.type()),
-                        column.nullable()))
+                .map(column -> new Column(ddl.newName(column.name()), ddl.typeFor(column.type()), column.nullable()))
                 .toList();
     }
 
@@ -67,11 +65,11 @@ public record Structure(List<Column> columns, List<String> primaryKey, Optional<
     }
     /** Does nothing where no structure was declared. */
     public void syncTags(Writer writer, TableReference table, List<Column> actual) {
-        tags.ifPresent(declared -> {
+        if (tags != null) {
             Map<String, Map<String, String>> byColumn = new LinkedHashMap<>();
-            declared.columns().forEach((name, values) -> byColumn.put(spelled(name, actual), values));
-            writer.tags().sync(table, new Tags(declared.table(), byColumn));
-        });
+            tags.columns().forEach((name, values) -> byColumn.put(spelled(name, actual), values));
+            writer.tags().sync(table, new Tags(tags.table(), byColumn));
+        }
     }
 
     private static String spelled(String name, List<Column> actual) {

@@ -70,15 +70,11 @@ public enum TableOperation {
             Tags tags = target.exists() && (this == TAGS || this == SYNC_TAGS)
                     ? writer.tags().of(target.table())
                     : Tags.NONE;
-            return new Answer(
-                    target.table().toString(),
-                    target.exists(),
-                    target.columns().stream()
-                            .map(column -> new Described(
-                                    column.name(), column.type().declared(), column.nullable(), tags.of(column.name())))
-                            .toList(),
-                    tags.table(),
-                    statements);
+            List<Described> columns = target.columns().stream()
+                    .map(each ->
+                            new Described(each.name(), each.type().declared(), each.nullable(), tags.of(each.name())))
+                    .toList();
+            return new Answer(target.table().toString(), target.exists(), columns, tags.table(), statements);
         }
     }
 

@@ -10,7 +10,6 @@ import dev.loadproof.warehouse.types.ColumnType;
 import java.util.List;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** DuckDB keeps no size per table, so bytes are the plan's rows times a typical width of the columns. */
 record DuckDbSizer(Session session) implements Sizer {
@@ -19,8 +18,7 @@ record DuckDbSizer(Session session) implements Sizer {
 
     @Override
     public Size measure(String from, List<Column> columns) {
-        JsonNode plan = JsonMapper.shared()
-                .readTree(session.<String>one("EXPLAIN (FORMAT JSON) SELECT * FROM " + from, row -> row.getString(2)))
+        JsonNode plan = Sizer.plan(session, "EXPLAIN (FORMAT JSON) SELECT * FROM " + from, 2)
                 .path(0);
         List<JsonNode> scans = Sizer.nodes(plan, "children")
                 .filter(node -> node.path("children").isEmpty())

@@ -36,12 +36,7 @@ final class DuckDbSpelling {
                                 .formatted(text(value), Domain.UUID_SHAPE);
             case DATE -> zoneless(value);
             case TIMESTAMP, INSTANT ->
-                type.kind() == Kind.TIMESTAMP && !operand.needsZone()
-                        ? zoneless(value)
-                        : withEraLast(
-                                operand.needsZone()
-                                        ? inUtc(operand)
-                                        : type.kind() == Kind.DATE ? midnight(value) : withoutOffset(text(value)));
+                operand.needsZone() ? withEraLast(inUtc(operand)) : timestamp(value, type.kind());
             case TIME -> text(value);
             case UTC_TIME ->
                 type.kind() == Kind.ZONED_TIME
@@ -132,9 +127,14 @@ final class DuckDbSpelling {
                 WHEN ends_with(%2$s, '.0') THEN rtrim(rtrim(%2$s, '0'), '.') ELSE %2$s END""".formatted(value, text(value), type);
     }
 
-    /** Not a cast to TIMESTAMP, whose range is smaller. */
-    private static String midnight(String date) {
-        return text(date) + " || CASE WHEN isfinite(" + date + ") THEN ' 00:00:00' ELSE '' END";
+    /** A date is not cast to TIMESTAMP, whose range is smaller. */
+    private static String timestamp(String value, Kind kind) {
+        return switch (kind) {
+            case TIMESTAMP -> zoneless(value);
+            case DATE ->
+                withEraLast(text(value) + " || CASE WHEN isfinite(" + value + ") THEN ' 00:00:00' ELSE '' END");
+            default -> withEraLast(withoutOffset(text(value)));
+        };
     }
 
     private static String withoutOffset(String text) {

@@ -8,6 +8,7 @@ import dev.loadproof.warehouse.SpillTable;
 import java.sql.SQLException;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -35,26 +36,27 @@ final class DuckDbSpillTable implements SpillTable {
 
     @Override
     public void add(int side, @Nullable String[] values) {
-        turn.lock();
-        try {
+        inTurn(() -> {
             appender.beginRow().append(side);
             for (String value : values) {
                 appender.append(value);
             }
             appender.endRow();
-        } catch (SQLException e) {
-            throw engine.explain(e);
-        } finally {
-            turn.unlock();
-        }
+        });
     }
 
     @Override
     public void close() {
-        turn.lock();
-        try {
+        inTurn(() -> {
             appender.flush();
             appender.close();
+        });
+    }
+
+    private void inTurn(FailableRunnable<SQLException> work) {
+        turn.lock();
+        try {
+            work.run();
         } catch (SQLException e) {
             throw engine.explain(e);
         } finally {

@@ -37,13 +37,8 @@ record DuckDbTables(Statements sql) implements TableDdl, RowChanges {
 
     List<Comment> commentsOn(TableReference table) {
         String named = "database_name = coalesce($1, current_database()) AND schema_name = $2 AND table_name = $3";
-        return sql.session()
-                .list(
-                        "SELECT NULL, comment FROM duckdb_tables() WHERE " + named
-                                + " UNION ALL SELECT column_name, comment FROM duckdb_columns() WHERE " + named,
-                        row -> new Comment(row.getString(1), row.getString(2)),
-                        table.database(),
-                        table.schema(),
-                        table.table());
+        String select = "SELECT NULL, comment FROM duckdb_tables() WHERE " + named
+                + " UNION ALL SELECT column_name, comment FROM duckdb_columns() WHERE " + named;
+        return sql.session().list(select, Comment::in, table.database(), table.schema(), table.table());
     }
 }

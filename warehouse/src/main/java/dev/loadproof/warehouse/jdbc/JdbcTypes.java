@@ -4,7 +4,6 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import java.sql.Types;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A driver's description of a column, in common terms. */
@@ -16,17 +15,16 @@ final class JdbcTypes {
 
     static ColumnType of(Vendor vendor, int code, String typeName, int size, int scale) {
         String name = typeName.toUpperCase(Locale.ROOT);
-        return Optional.ofNullable(
-                        switch (vendor) {
-                            case MARIADB, MYSQL -> ofMySql(name, size, scale);
-                            case SQLITE -> ofSqlite(name);
-                            case SQL_SERVER -> ofSqlServer(name, scale);
-                            case ORACLE -> ofOracle(name, size, scale);
-                            case REDSHIFT -> ofRedshift(name);
-                            case TERADATA -> ofTeradata(name, size, scale);
-                            case OTHER -> null;
-                        })
-                .orElseGet(() -> standard(code, name, size, scale));
+        ColumnType own = switch (vendor) {
+            case MARIADB, MYSQL -> ofMySql(name, size, scale);
+            case SQLITE -> ofSqlite(name);
+            case SQL_SERVER -> ofSqlServer(name, scale);
+            case ORACLE -> ofOracle(name, size, scale);
+            case REDSHIFT -> ofRedshift(name);
+            case TERADATA -> ofTeradata(name, size, scale);
+            case OTHER -> null;
+        };
+        return own != null ? own : standard(code, name, size, scale);
     }
 
     private static @Nullable ColumnType ofMySql(String name, int size, int scale) {

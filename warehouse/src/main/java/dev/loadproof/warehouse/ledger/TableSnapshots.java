@@ -103,13 +103,11 @@ public final class TableSnapshots {
     }
     /** Old rows are shown with today's columns, so the ledger says which there were. One that has been dropped since can prove nothing. */
     private Relation travelled(Point point, Optional<LedgerEntry> load, Relation present, TimeTravel travel) {
-        Pin pin = point.time() != null
-                ? Pin.at(point.time())
-                : new Pin(
-                        load.map(LedgerEntry::queryId)
-                                .orElseThrow(() -> gone(point, "its commit was not recorded; name a time")),
-                        null,
-                        point.before());
+        Optional<String> commit = load.map(LedgerEntry::queryId);
+        if (point.time() == null && commit.isEmpty()) {
+            throw gone(point, "its commit was not recorded; name a time");
+        }
+        Pin pin = point.time() != null ? Pin.at(point.time()) : new Pin(commit.orElseThrow(), null, point.before());
         Relation past = travel.at(present, pin)
                 .orElseThrow(() -> gone(point, "it keeps no history; set its DATA_RETENTION_TIME_IN_DAYS"));
         if (load.isEmpty()) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * For an engine without tags. They are kept as one line of a comment, whose other lines are left as they are.
@@ -24,37 +25,29 @@ public record CommentTags(Statements sql, Function<TableReference, List<CommentT
     private static final String MARK = "loadproof-tags: ";
     private static final Pattern OUR_LINE = Pattern.compile("(?d)(?:\\A|\n)" + MARK + "(\\{[^\n]*})");
 
-    /** The comment on a column, or on the table itself. */
-    public record Comment(@Nullable String column, @Nullable String text) {}
+    /** The column is {@link Tags#TABLE} for the comment on the table itself. */
+    public record Comment(String column, String text) {
+
+        public static Comment in(ResultSet row) throws SQLException {
+            return new Comment(
+                    requireNonNullElse(row.getString(1), Tags.TABLE), requireNonNullElse(row.getString(2), ""));
+        }
+    }
 
     @Override
     public Tags of(TableReference table) {
-        Map<String, String> own = new TreeMap<>();
-        Map<String, Map<String, String>> columns = new LinkedHashMap<>();
-        for (Comment comment : comments.apply(table)) {
-            Map<String, String> tags = tagsIn(comment.text());
-            if (comment.column() == null) {
-                own.putAll(tags);
-            } else if (!tags.isEmpty()) {
-                columns.put(comment.column(), tags);
-            }
-        }
-        return new Tags(own, columns);
+        Map<String, Map<String, String>> byColumn = new LinkedHashMap<>();
+        comments.apply(table).forEach(comment -> byColumn.put(comment.column, tagsIn(comment.text)));
+        byColumn.values().removeIf(Map::isEmpty);
+        return Tags.split(byColumn);
     }
 
     @Override
     public void sync(TableReference table, Tags declared) {
         Map<String, String> byColumn = new LinkedHashMap<>();
         declared.columns().keySet().forEach(column -> byColumn.put(column, ""));
-        String own = "";
-        for (Comment comment : comments.apply(table)) {
-            if (comment.column() == null) {
-                own = requireNonNullElse(comment.text(), "");
-            } else {
-                byColumn.put(comment.column(), requireNonNullElse(comment.text(), ""));
-            }
-        }
-        sync("TABLE " + sql.nameOf(table), own, declared.table());
+        comments.apply(table).forEach(comment -> byColumn.put(comment.column, comment.text));
+        sync("TABLE " + sql.nameOf(table), requireNonNullElse(byColumn.remove(Tags.TABLE), ""), declared.table());
         byColumn.forEach((column, text) ->
                 sync("COLUMN " + sql.nameOf(table) + "." + sql.quote(column), text, declared.of(column)));
     }
@@ -69,9 +62,9 @@ public record CommentTags(Statements sql, Function<TableReference, List<CommentT
                 + ((theirs + ours).isEmpty() ? "NULL" : sql.session().dialect().literal(theirs + ours)));
     }
 
-    private static Map<String, String> tagsIn(@Nullable String comment) {
+    private static Map<String, String> tagsIn(String comment) {
         Map<String, String> tags = new TreeMap<>();
-        Matcher line = OUR_LINE.matcher(requireNonNullElse(comment, ""));
+        Matcher line = OUR_LINE.matcher(comment);
         try {
             if (line.find()) {
                 Json.readObject(line.group(1)).forEach((name, value) -> tags.put(name, String.valueOf(value)));

@@ -12,11 +12,8 @@ public class LoadTransaction {
 
     /** Locks a table's row in the ledger's {@code tables (table_name, attempts)} until the transaction ends. */
     public void lock(String ledgerTables, String tableName) {
-        sql.session()
-                .update(
-                        "INSERT INTO " + ledgerTables
-                                + " AS t VALUES (?, 1) ON CONFLICT (table_name) DO UPDATE SET attempts = t.attempts + 1",
-                        tableName);
+        String upsert = " AS t VALUES (?, 1) ON CONFLICT (table_name) DO UPDATE SET attempts = t.attempts + 1";
+        sql.session().update("INSERT INTO " + ledgerTables + upsert, tableName);
     }
 
     /** Says how {@link #resumeAfterDdl} takes the lock again. */

@@ -7,6 +7,7 @@ import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -79,11 +80,9 @@ final class PostgresCatalog implements Catalog {
                 COLUMNS,
                 row -> {
                     int table = row.getInt(1) - 1;
-                    columns.computeIfAbsent(table, first -> new ArrayList<>())
-                            .add(new Column(
-                                    row.getString(2),
-                                    PostgresTypes.parse(row.getString(3), row.getString(4)),
-                                    !row.getBoolean(5)));
+                    ColumnType type = PostgresTypes.parse(row.getString(3), row.getString(4));
+                    Column column = new Column(row.getString(2), type, !row.getBoolean(5));
+                    columns.computeIfAbsent(table, first -> new ArrayList<>()).add(column);
                     if (row.getInt(6) > 0) {
                         keys.computeIfAbsent(table, first -> new TreeMap<>()).put(row.getInt(6), row.getString(2));
                     }
@@ -106,12 +105,10 @@ final class PostgresCatalog implements Catalog {
     @Override
     public List<Column> describeQuery(Session session, String select) {
         record Field(String name, long type, long modifier) {}
-        List<Field> fields = session.columnsOf(
-                "SELECT * FROM (" + select + "\n) t LIMIT 0",
-                (result, meta, i) -> new Field(
-                        meta.getColumnLabel(i),
-                        Integer.toUnsignedLong(result.unwrap(PgResultSet.class).getColumnOID(i)),
-                        modifierOf(meta, i)));
+        List<Field> fields = session.columnsOf("SELECT * FROM (" + select + "\n) t LIMIT 0", (result, meta, i) -> {
+            int oid = result.unwrap(PgResultSet.class).getColumnOID(i);
+            return new Field(meta.getColumnLabel(i), Integer.toUnsignedLong(oid), modifierOf(meta, i));
+        });
         return session.list(
                 """
                 SELECT position, format_type(type::oid, modifier::int), typtype

@@ -9,7 +9,6 @@ import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Takes the rows from the plan, and the bytes from the tables that it scans, since the plan's widths leave out TOAST. */
 record PostgresSizer(Session session) implements Sizer {
@@ -23,11 +22,8 @@ record PostgresSizer(Session session) implements Sizer {
 
     @Override
     public Size measure(String from, List<Column> columns) {
-        JsonNode plan = JsonMapper.shared()
-                .readTree(session.<String>one(
-                        "EXPLAIN (FORMAT JSON, VERBOSE) SELECT * FROM " + from, row -> row.getString(1)))
-                .path(0)
-                .path("Plan");
+        JsonNode plan = Sizer.plan(session, "EXPLAIN (FORMAT JSON, VERBOSE) SELECT * FROM " + from, 1)
+                .at("/0/Plan");
         List<Size> scans = Sizer.nodes(plan, "Plans")
                 .filter(node -> node.has("Relation Name"))
                 .map(this::sizeOfScan)
@@ -37,11 +33,10 @@ record PostgresSizer(Session session) implements Sizer {
         }
         // A view may give far fewer rows than it reads, or far more.
         double rows = plan.path("Plan Rows").asDouble(0);
+        long bytes = (long) (rows * plan.path("Plan Width").asDouble(0));
         return new Size(
                 Math.max((long) rows, scans.stream().mapToLong(Size::rows).sum()),
-                Math.max(
-                        (long) (rows * plan.path("Plan Width").asDouble(0)),
-                        scans.stream().mapToLong(Size::bytes).sum()),
+                Math.max(bytes, scans.stream().mapToLong(Size::bytes).sum()),
                 scans.stream().map(Size::state).collect(joining(";")));
     }
 

@@ -94,6 +94,6 @@ record PostgresTables(Statements sql) implements TableDdl, RowChanges {
         return sql.session().list("""
                 SELECT a.attname, d.description FROM pg_description d
                 LEFT JOIN pg_attribute a ON a.attrelid = d.objoid AND a.attnum = d.objsubid
-                WHERE d.classoid = 'pg_class'::regclass AND d.objoid = to_regclass(?) ORDER BY d.objsubid""", row -> new Comment(row.getString(1), row.getString(2)), sql.nameOf(table));
+                WHERE d.classoid = 'pg_class'::regclass AND d.objoid = to_regclass(?) ORDER BY d.objsubid""", Comment::in, sql.nameOf(table));
     }
 }

@@ -20,7 +20,7 @@ final class PostgresTypes {
         int size = isModified ? Integer.parseInt(modifier.group(1)) : ColumnType.UNBOUNDED;
         int scale = isModified && modifier.group(2) != null ? Integer.parseInt(modifier.group(2)) : 0;
         int fraction = isModified ? size : 6;
-        String base = modifier.replaceFirst("");
+        String base = modifier.replaceFirst("").replaceFirst("^interval .*", "interval");
         return switch (base) {
             case "smallint" -> ColumnType.integer(name, 16, false);
             case "integer" -> ColumnType.integer(name, 32, false);
@@ -39,14 +39,10 @@ final class PostgresTypes {
             case "timestamp with time zone" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, fraction);
             case "time without time zone" -> ColumnType.temporal(Kind.TIME, name, fraction);
             case "time with time zone" -> ColumnType.temporal(Kind.ZONED_TIME, name, fraction);
+            case "interval" -> ColumnType.of(Kind.INTERVAL, name);
             case "bytea" -> ColumnType.of(Kind.BINARY, name);
             case "json", "jsonb" -> ColumnType.of(Kind.JSON, name);
-            default ->
-                ColumnType.of(
-                        base.matches("interval( .*)?")
-                                ? Kind.INTERVAL
-                                : base.matches("(.*[.])?citext") ? Kind.TEXT : Kind.OTHER,
-                        name);
+            default -> ColumnType.of(base.matches("(.*[.])?citext") ? Kind.TEXT : Kind.OTHER, name);
         };
     }
 

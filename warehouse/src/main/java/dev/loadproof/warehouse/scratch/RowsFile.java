@@ -66,16 +66,11 @@ public final class RowsFile implements AutoCloseable {
                     .map(field -> (isCsv ? asPlainText(field.getValue()) : field.getValue()) + " AS "
                             + sql.quote(field.getKey()))
                     .collect(joining(", "));
-            session.update(
-                    "COPY (SELECT %s FROM read_json(%s, format = 'newline_delimited', maximum_object_size = 100000000, columns = {%s})) TO %s (FORMAT %s)"
-                            .formatted(
-                                    select,
-                                    sqlList(sql, List.of(collected.path())),
-                                    fields.values().stream()
-                                            .map(field -> field + ": 'VARCHAR'")
-                                            .collect(joining(", ")),
-                                    sql.literal(destination.toString()),
-                                    isCsv ? "csv" : "parquet"));
+            String types =
+                    fields.values().stream().map(field -> field + ": 'VARCHAR'").collect(joining(", "));
+            session.update("COPY (SELECT " + select + " FROM read_json(" + sqlList(sql, List.of(collected.path()))
+                    + ", format = 'newline_delimited', maximum_object_size = 100000000, columns = {" + types + "})) TO "
+                    + sql.literal(destination.toString()) + " (FORMAT " + (isCsv ? "csv" : "parquet") + ")");
         } catch (IOException e) {
             throw unwritable(e);
         }

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +62,13 @@ record RemoteRejects(Writer writer, List<StageLocation.Listed> files, List<Colum
     }
     /** COPY names a file by its URL or by its path, with or without the stage. */
     int indexOf(String name) {
-        return IntStream.range(0, files.size())
-                .boxed()
-                .filter(i -> ("/" + files.get(i).name()).endsWith("/" + name)
-                        || name.endsWith("/" + files.get(i).path()))
-                .max(Comparator.comparingInt(i -> ("/" + files.get(i).name()).endsWith("/" + name)
-                        ? Integer.MAX_VALUE - files.get(i).name().length()
-                        : files.get(i).path().length()))
+        Predicate<StageLocation.Listed> endsInIt = file -> ("/" + file.name()).endsWith("/" + name);
+        return files.stream()
+                .filter(endsInIt.or(file -> name.endsWith("/" + file.path())))
+                .max(Comparator.comparingInt(file -> endsInIt.test(file)
+                        ? Integer.MAX_VALUE - file.name().length()
+                        : file.path().length()))
+                .map(files::indexOf)
                 .orElseThrow(() -> LoadproofException.invalid(
                         "Snowflake read " + name + ", which is not among the listed files. Run the load again."));
     }

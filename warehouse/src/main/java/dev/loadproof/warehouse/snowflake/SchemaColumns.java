@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -48,13 +49,12 @@ final class SchemaColumns {
                   COALESCE(NUMERIC_SCALE, 0), COALESCE(DATETIME_PRECISION, -1)
                 FROM %s AND TABLE_NAME IN (%s)
                 ORDER BY TABLE_NAME, ORDINAL_POSITION""".formatted(schema.rowsIn("COLUMNS"), SnowflakeSql.literals(tables));
-        session.forEach(
-                sql,
-                row -> columns.computeIfAbsent(row.getString(1), table -> new ArrayList<>())
-                        .add(new Column(
-                                row.getString(2),
-                                SnowflakeTypes.of(row.getString(4), row.getInt(5), row.getInt(6), row.getInt(7)),
-                                !row.getString(3).equals("NO"))));
+        session.forEach(sql, row -> {
+            ColumnType type = SnowflakeTypes.of(row.getString(4), row.getInt(5), row.getInt(6), row.getInt(7));
+            Column column = new Column(row.getString(2), type, !row.getString(3).equals("NO"));
+            columns.computeIfAbsent(row.getString(1), table -> new ArrayList<>())
+                    .add(column);
+        });
         return columns;
     }
 

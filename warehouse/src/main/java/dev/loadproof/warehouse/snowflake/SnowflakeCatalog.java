@@ -52,15 +52,14 @@ final class SnowflakeCatalog implements Catalog {
                 names.stream().filter(name -> !views.contains(name)).toList();
         Map<String, List<String>> keys = SchemaColumns.primaryKeys(session, schema, tables);
         Map<String, Set<String>> masked = MaskingPolicies.maskedColumns(session, schema, names);
-        columns.forEach((name, own) -> into.put(
-                schema.sql(name),
-                new Relation(
-                        session.warehouse(),
-                        schema.sql(name),
-                        own,
-                        keys.getOrDefault(name, List.of()),
-                        views.contains(name) ? Relation.Origin.TYPED : Relation.Origin.TABLE,
-                        masked.getOrDefault(name, Set.of()))));
+        columns.forEach((name, own) -> {
+            String from = schema.sql(name);
+            List<String> key = keys.getOrDefault(name, List.of());
+            Relation.Origin origin = views.contains(name) ? Relation.Origin.TYPED : Relation.Origin.TABLE;
+            into.put(
+                    from,
+                    new Relation(session.warehouse(), from, own, key, origin, masked.getOrDefault(name, Set.of())));
+        });
     }
     /** If Snowflake will not say, time travel is tried, and given up where it fails. */
     private Set<String> viewsAmong(Session session, Namespace schema, List<String> names) {

@@ -32,10 +32,6 @@ final class SnowflakeErrors {
         return SESSION_GONE.contains(failure.getErrorCode());
     }
 
-    private static boolean isOutage(SQLException failure) {
-        return isSessionGone(failure) || UNREACHABLE.contains(failure.getErrorCode());
-    }
-
     static boolean hasCode(LoadproofException failure, int code) {
         return failure.getCause() instanceof Code cause && cause.number == code;
     }
@@ -63,12 +59,12 @@ final class SnowflakeErrors {
         String queryId = failure instanceof SnowflakeSQLException ours ? ours.getQueryId() : null;
         String query = queryId == null || queryId.isEmpty() || queryId.equals("unknown") ? "" : " in query " + queryId;
         boolean stopped = code == CANCELLED || code == DRIVER_CANCELLED || code == TIMED_OUT;
-        Code cause = new Code(code, state, !stopped && !isOutage(failure));
+        Code cause = new Code(code, state, !stopped && !isSessionGone(failure) && !UNREACHABLE.contains(code));
         if (isSessionGone(failure)) {
             return LoadproofException.unavailable(
                     who + " ended the session (error " + code + "). The next attempt logs in again.", cause);
         }
-        if (isOutage(failure)) {
+        if (UNREACHABLE.contains(code)) {
             return LoadproofException.unavailable(
                     who + " cannot be reached: " + text + " Check the account's name and the network.", cause);
         }

@@ -130,10 +130,9 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
         for (String one : cases) {
             String[] parts = one.split("\\|", -1);
             Operand operand = Operand.of(cast("'" + parts[1] + "'", parts[0]), SnowflakeTypes.parse(parts[0]));
+            String read = operand.domain().canonical(text(VALUES.toTextSql(operand)));
             require(
-                    operand.domain()
-                            .canonical(text(VALUES.toTextSql(operand)))
-                            .equals(operand.domain().canonical(parts[1])),
+                    read.equals(operand.domain().canonical(parts[1])),
                     parts[1] + " is read back exactly as " + parts[0]);
         }
         require(
@@ -145,12 +144,9 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
     }
 
     private String readsTheTables() {
-        TableReference table = warehouse
-                .list(null)
-                .any()
-                .orElseThrow(
-                        () -> LoadproofException.invalid(
-                                "The role sees no table in its database. GRANT USAGE on the schemas, and SELECT on their tables."));
+        String noTable =
+                "The role sees no table in its database. GRANT USAGE on the schemas, and SELECT on their tables.";
+        TableReference table = warehouse.list(null).any().orElseThrow(() -> LoadproofException.invalid(noTable));
         Relation relation = warehouse.describe(List.of(table)).get(0);
         TimeTravel travel = warehouse.engine().timeTravel().orElseThrow();
         try (Session session = warehouse.read()) {

@@ -11,7 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Takes the bytes from the plan, which needs no running warehouse, and the rows from the tables that it scans. */
 record SnowflakeSizer(Session session) implements Sizer {
@@ -21,8 +20,7 @@ record SnowflakeSizer(Session session) implements Sizer {
 
     @Override
     public Size measure(String from, List<Column> columns) {
-        JsonNode plan = JsonMapper.shared()
-                .readTree(session.<String>one("EXPLAIN USING JSON SELECT * FROM " + from, row -> row.getString(1)));
+        JsonNode plan = Sizer.plan(session, "EXPLAIN USING JSON SELECT * FROM " + from, 1);
         List<Size> scans = plan.path("Operations")
                 .valueStream()
                 .flatMap(JsonNode::valueStream)
@@ -48,12 +46,10 @@ record SnowflakeSizer(Session session) implements Sizer {
         String sql = "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM " + schema.rowsIn("TABLES")
                 + " AND TABLE_NAME = " + SnowflakeSql.literal(unquoted(name.group(3)));
         return session
-                .list(
-                        sql,
-                        row -> new Size(
-                                (long) (share * row.getLong(1)),
-                                row.getLong(2),
-                                row.getLong(1) + ":" + row.getString(3)))
+                .list(sql, row -> {
+                    long rows = row.getLong(1);
+                    return new Size((long) (share * rows), row.getLong(2), rows + ":" + row.getString(3));
+                })
                 .stream();
     }
 

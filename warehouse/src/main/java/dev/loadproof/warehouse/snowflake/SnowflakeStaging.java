@@ -61,12 +61,10 @@ record SnowflakeStaging(Statements sql) implements Staging {
                         columns.get(i).type().kind().isStructured() ? "PARSE_JSON($" + (i + 1) + ")" : "$" + (i + 1))
                 .collect(joining(", "));
         // The caller counts the staged rows, so one that COPY has lost is noticed there.
-        CopyResult.of(
-                        sql,
-                        "COPY INTO " + sql.nameOf(stage) + " FROM (SELECT " + values + " FROM "
-                                + SnowflakeSql.literal("@" + place) + ") FILE_FORMAT = (" + OWN_CSV
-                                + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE")
-                .forEach(CopyResult::requireWhole);
+        String copy = "COPY INTO " + sql.nameOf(stage) + " FROM (SELECT " + values + " FROM "
+                + SnowflakeSql.literal("@" + place) + ") FILE_FORMAT = (" + OWN_CSV
+                + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE";
+        CopyResult.of(sql, copy).forEach(CopyResult::requireWhole);
     }
     /** DuckDB SQL for a value as Snowflake reads it. */
     private static String asInput(String value, ColumnType type) {

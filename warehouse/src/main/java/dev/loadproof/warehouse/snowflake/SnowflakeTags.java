@@ -1,7 +1,5 @@
 package dev.loadproof.warehouse.snowflake;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TagStore;
@@ -31,8 +29,7 @@ record SnowflakeTags(Statements sql, List<String> governance) implements TagStor
         appliedTo(table)
                 .forEach(applied -> byColumn.computeIfAbsent(applied.column, first -> new TreeMap<>())
                         .put(isOurs(applied.tag) ? applied.tag.get(2) : String.join(".", applied.tag), applied.value));
-        Map<String, String> own = byColumn.remove("");
-        return new Tags(requireNonNullElse(own, Map.of()), byColumn);
+        return Tags.split(byColumn);
     }
     /** Both functions also list what is inherited, propagated or classified. */
     private List<Applied> appliedTo(TableReference table) {
@@ -40,14 +37,12 @@ record SnowflakeTags(Statements sql, List<String> governance) implements TagStor
                 + Namespace.of(table).informationSchema().replace("%", "%%")
                 + ".%s(%s, 'table')) WHERE APPLY_METHOD = 'MANUAL' AND LEVEL = '%s'";
         String name = SnowflakeSql.literal(sql.nameOf(table));
-        Supplier<List<Applied>> read = () -> sql.session()
-                .list(
-                        select.formatted("''", "TAG_REFERENCES", name, "TABLE") + " UNION ALL "
-                                + select.formatted("COLUMN_NAME", "TAG_REFERENCES_ALL_COLUMNS", name, "COLUMN"),
-                        row -> new Applied(
-                                row.getString(1),
-                                List.of(row.getString(2), row.getString(3), row.getString(4)),
-                                row.getString(5)));
+        String both = select.formatted("''", "TAG_REFERENCES", name, "TABLE") + " UNION ALL "
+                + select.formatted("COLUMN_NAME", "TAG_REFERENCES_ALL_COLUMNS", name, "COLUMN");
+        Supplier<List<Applied>> read = () -> sql.session().list(both, row -> {
+            List<String> tag = List.of(row.getString(2), row.getString(3), row.getString(4));
+            return new Applied(row.getString(1), tag, row.getString(5));
+        });
         // A dry run has not created its table.
         return sql.isDryRun() ? SnowflakeErrors.ifAllowed(read).orElse(List.of()) : read.get();
     }
@@ -57,7 +52,7 @@ record SnowflakeTags(Statements sql, List<String> governance) implements TagStor
         List<Applied> wanted = new ArrayList<>();
         BiConsumer<String, Map<String, String>> want =
                 (column, tags) -> tags.forEach((name, value) -> wanted.add(new Applied(column, resolved(name), value)));
-        want.accept("", declared.table());
+        want.accept(Tags.TABLE, declared.table());
         declared.columns().forEach(want);
         List<Applied> present = appliedTo(table);
         Function<Applied, String> alter = applied -> "ALTER TABLE " + sql.nameOf(table)

@@ -59,9 +59,7 @@ final class SnowflakeTypes {
             case "TEXT", "VARCHAR", "STRING" -> withLength(Kind.TEXT, "VARCHAR", size, DEFAULT_TEXT_LENGTH);
             case "CHAR", "CHARACTER" -> withLength(Kind.TEXT, "VARCHAR", Math.max(size, 1), DEFAULT_TEXT_LENGTH);
             case "BINARY", "VARBINARY" -> withLength(Kind.BINARY, "BINARY", size, DEFAULT_BINARY_LENGTH);
-            case "BOOLEAN" -> ColumnType.of(Kind.BOOLEAN, name);
-            case "UUID" -> ColumnType.of(Kind.UUID, name);
-            case "DATE" -> ColumnType.of(Kind.DATE, name);
+            case "BOOLEAN", "UUID", "DATE" -> ColumnType.of(Kind.valueOf(name), name);
             case "TIME" -> withDigits(Kind.TIME, name, digits);
             case "TIMESTAMP_NTZ", "TIMESTAMP", "DATETIME" -> withDigits(Kind.TIMESTAMP, "TIMESTAMP_NTZ", digits);
             case "TIMESTAMP_LTZ", "TIMESTAMP_TZ" -> withDigits(Kind.ZONED_TIMESTAMP, name, digits);

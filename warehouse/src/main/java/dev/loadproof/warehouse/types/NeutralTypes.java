@@ -30,10 +30,8 @@ public final class NeutralTypes {
             case "BIGNUM" -> integer(name, ColumnType.UNBOUNDED);
             case "FLOAT" -> ColumnType.sized(Kind.FLOAT, name, 32, 0);
             case "DOUBLE" -> ColumnType.sized(Kind.FLOAT, name, 64, 0);
-            case "BOOLEAN" -> ColumnType.of(Kind.BOOLEAN, name);
-            case "VARCHAR" -> ColumnType.of(Kind.TEXT, name);
-            case "UUID" -> ColumnType.of(Kind.UUID, name);
-            case "DATE" -> ColumnType.of(Kind.DATE, name);
+            case "BOOLEAN", "UUID", "DATE", "INTERVAL", "JSON" -> ColumnType.of(Kind.valueOf(name), name);
+            case "VARCHAR" -> TEXT;
             case "TIMESTAMP_S" -> ColumnType.temporal(Kind.TIMESTAMP, name, 0);
             case "TIMESTAMP_MS" -> ColumnType.temporal(Kind.TIMESTAMP, name, 3);
             case "TIMESTAMP" -> ColumnType.temporal(Kind.TIMESTAMP, name, 6);
@@ -43,9 +41,9 @@ public final class NeutralTypes {
             case "TIME" -> ColumnType.temporal(Kind.TIME, name, 6);
             case "TIME_NS" -> ColumnType.temporal(Kind.TIME, name, 9);
             case "TIME WITH TIME ZONE" -> ColumnType.temporal(Kind.ZONED_TIME, name, 6);
-            case "INTERVAL" -> ColumnType.of(Kind.INTERVAL, name);
+
             case "BLOB" -> ColumnType.of(Kind.BINARY, name);
-            case "JSON" -> ColumnType.of(Kind.JSON, name);
+
             case "VARIANT" -> ColumnType.of(Kind.NESTED, name);
             default -> ColumnType.of(name.startsWith("ENUM(") ? Kind.TEXT : Kind.OTHER, name);
         };

@@ -21,7 +21,7 @@ public final class Numbers {
 
     /** The shortest decimal that reads back as the same float. */
     static String ofFloat(String spelled, boolean fourBytes) {
-        String text = isBinary(spelled) ? exactDecimalOf(spelled) : spelled;
+        String text = spelled.indexOf('p') > 0 ? exactDecimalOf(spelled) : spelled;
         if (!isFinite(text)) {
             return text;
         }
@@ -46,10 +46,6 @@ public final class Numbers {
     }
 
     /** An engine that cannot print all of a float's digits spells it as 3p-2, which is 3 times 2 to the power of -2. */
-    private static boolean isBinary(String text) {
-        return text.indexOf('p') > 0;
-    }
-
     private static String exactDecimalOf(String binary) {
         int split = binary.indexOf('p');
         int exponent = Integer.parseInt(binary.substring(split + 1));
