@@ -69,7 +69,7 @@ class CanaryIT {
             "{partition-by: ssn, levels: [metrics]}",
             "{max-differences: 0, mask: [], partition-by: ssn, sample-partitions: 5}",
             "{max-differences: 1, on-too-many: fail}",
-            "{stop-after: 1}",
+            "{stop-after: 1, visible-rows-only: true}",
             "{recheck: {after: 1ms}, time-limit: 1m}");
 
     private final List<String> runs = new ArrayList<>();

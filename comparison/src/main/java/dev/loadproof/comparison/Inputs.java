@@ -155,7 +155,8 @@ public final class Inputs implements AutoCloseable {
                 columns,
                 relation.primaryKey(),
                 relation.origin() == Relation.Origin.INFERRED ? Relation.Origin.INFERRED : Relation.Origin.TYPED,
-                relation.maskedColumns().isEmpty() ? Set.of() : names);
+                relation.maskedColumns().isEmpty() ? Set.of() : names,
+                relation.unseen());
         return new Side(role, selected, select.readsTheTable() ? null : filtered.filter(), filtered.zone());
     }
     /** A query that names its own table would compare that table with itself, or stand in for every table of a sweep. */

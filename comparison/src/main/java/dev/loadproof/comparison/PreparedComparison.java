@@ -14,6 +14,7 @@ import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.ArrayList;
@@ -153,12 +154,18 @@ public record PreparedComparison(
                 .filter(pair -> underPolicy.contains(pair.on(role).name()))
                 .map(ColumnPair::name)
                 .collect(joining(", "));
+        Stream<String> masked = hidden.isEmpty()
+                ? Stream.empty()
+                : Stream.of("a masking policy may hide the values of " + hidden
+                        + ". Exclude such columns, or read them in a role that the policy exempts");
         return new Reading(
-                rows,
-                hidden.isEmpty()
-                        ? List.of()
-                        : List.of("a masking policy may hide the values of " + hidden
-                                + ". Exclude such columns, or compare a view that has no policy"));
+                rows, Stream.concat(masked, unseenOn(sides().get(role.index()))).toList());
+    }
+
+    private Stream<String> unseenOn(Side side) {
+        return side.relation().unseen().stream()
+                .filter(unseen -> !(unseen.isRolesView() && option(TableOption.VISIBLE_ROWS_ONLY)))
+                .map(Unseen::clause);
     }
     /** What a reader of the result should know. */
     public List<String> warnings(long sourceRows, long targetRows) {

@@ -4,6 +4,7 @@ import dev.loadproof.config.Names;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Rows that a query can read: a table, a view, or files.
@@ -17,14 +18,36 @@ public record Relation(
         List<Column> columns,
         List<String> primaryKey,
         Origin origin,
-        Set<String> maskedColumns) {
+        Set<String> maskedColumns,
+        List<Unseen> unseen) {
+    public Relation(
+            Warehouse warehouse,
+            String from,
+            List<Column> columns,
+            List<String> primaryKey,
+            Origin origin,
+            Set<String> maskedColumns) {
+        this(warehouse, from, columns, primaryKey, origin, maskedColumns, List.of());
+    }
+
     public Relation(Warehouse warehouse, String from, List<Column> columns, List<String> primaryKey, Origin origin) {
         this(warehouse, from, columns, primaryKey, origin, Set.of());
     }
 
     /** The same columns, with the rows of something else. */
     public Relation readFrom(String other) {
-        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns);
+        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns, unseen);
+    }
+
+    public Relation lacking(List<Unseen> more) {
+        return new Relation(
+                warehouse,
+                from,
+                columns,
+                primaryKey,
+                origin,
+                maskedColumns,
+                Stream.concat(unseen.stream(), more.stream()).toList());
     }
 
     /** Where the column types come from, and so how much a difference in them means. */

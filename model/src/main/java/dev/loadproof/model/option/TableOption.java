@@ -124,6 +124,9 @@ public final class TableOption<T> {
     public static final TableOption<Optional<String>> ROLE = optional("role", Setting::text)
             .flag("NAME", "The role to read in, on Snowflake.")
             .is(NOT_FROM_CALLERS);
+    public static final TableOption<Boolean> VISIBLE_ROWS_ONLY = toggle("visible-rows-only")
+            .flag("", "Accept the role's view, where a policy may hide rows or values from it.")
+            .is(NARROWS_PROOF, RECORDED);
     public static final TableOption<Boolean> SHOW_SQL =
             toggle("show-sql").flag("", "Print the statements that were run.").is(OWN_SCAN);
     /** Each of its keys has a flag of its own, which loads share. */
