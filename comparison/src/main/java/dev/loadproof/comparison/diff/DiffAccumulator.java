@@ -1,5 +1,6 @@
 package dev.loadproof.comparison.diff;
 
+import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
@@ -51,6 +52,7 @@ final class DiffAccumulator {
     private @Nullable NormalizedGroup group;
     private boolean exact = true;
     private boolean hashesDiffer;
+private boolean keyRepeats;
     private long sourceRows;
     private long accepted;
     private long changed;
@@ -138,7 +140,9 @@ final class DiffAccumulator {
                 row.isOnBothSides()
                         ? MismatchKind.DUPLICATES
                         : side == Role.SOURCE ? MismatchKind.MISSING_ROWS : MismatchKind.EXTRA_ROWS);
-        differences.addSurplus(row, side, copies);
+        // Copies of one row are duplicates; different rows under one key are the key's fault.
+keyRepeats |= row.keyInSource() > Math.max(1, row.inSource()) || row.keyInTarget() > Math.max(1, row.inTarget());
+differences.addSurplus(row, side, copies);
         causes.surplus(side, row.values().subList(0, columns.size()), copies, row.isOnBothSides());
     }
 
@@ -175,8 +179,10 @@ final class DiffAccumulator {
             throw LoadproofException.invalid(
                     "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
         }
-        if (key.columns().isEmpty()
-                && added > 0
+        if (keyRepeats && !key.columns().isEmpty()) {
+warnings.add(UsedKey.warningOfRepeats(key.names()));
+}
+if (key.columns().isEmpty() && added > 0
                 && removed > 0
                 && IntStream.range(0, columns.size()).anyMatch(evaluator::mayAccept)) {
             warnings.add("Without a key no row has a partner, so the accept rules excuse nothing. Name a key.");

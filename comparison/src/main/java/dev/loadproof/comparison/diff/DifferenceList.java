@@ -17,23 +17,21 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The first so many differing rows, with values as a user would see them. */
+/** Some of the differing rows, with values as a user would see them. */
 final class DifferenceList {
     private static final int LONGEST_CELL = 1000;
     /** Keeps a row of any width within one Kafka record. */
     private static final int CHARACTERS_PER_ROW = 40_000;
-    /** Keeps a list of wide rows within a small heap. */
-    private static final long MOST_BYTES = 48 << 20;
+    
 
-    private static final int BYTES_PER_CELL = 64;
+    
     private final List<ColumnPair> columns;
     private final List<Integer> everyColumn;
     private final List<Integer> keyColumns;
     private final int capacity;
     private final Disclosure disclosure;
     private final @Nullable Consumer<CellValues.Row> everyDifference;
-    private final List<CellValues.Row> rows = new ArrayList<>();
-    private long bytes;
+    private final ListedRows rows;
 
     DifferenceList(PreparedComparison comparison, Key key, @Nullable Consumer<CellValues.Row> everyDifference) {
         this.everyDifference = everyDifference;
@@ -42,15 +40,11 @@ final class DifferenceList {
         everyColumn = IntStream.range(0, columns.size()).boxed().toList();
         keyColumns = key.columns().stream().map(columns::indexOf).toList();
         capacity = comparison.option(TableOption.MAX_DIFFERENCES);
-    }
-
-    private boolean hasRoom() {
-        return rows.size() < capacity && bytes < MOST_BYTES;
-    }
+rows = new ListedRows(capacity, columns.size());
+}
 
     void addChanged(UnmatchedRow source, UnmatchedRow target, List<Integer> changedColumns) {
-        if (hasRoom() || everyDifference != null) {
-            add(disclosure.row(
+        if (rows.wants(changedColumns) || everyDifference != null) { add(changedColumns, disclosure.row(
                     CellValues.Change.CHANGED,
                     null,
                     cells(source, Role.SOURCE, keyColumns),
@@ -60,10 +54,10 @@ final class DifferenceList {
     }
     /** Lists a row once for every copy that the given side has too many. */
     void addSurplus(UnmatchedRow row, Role side, long copies) {
-        for (long copy = 0; copy < copies && (hasRoom() || everyDifference != null); copy++) {
+        List<Integer> group = rows.groupOfSurplus(side, row.duplicate() != null);
+for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != null); copy++) {
             Map<String, @Nullable String> values = cells(row, side, everyColumn);
-            boolean removed = side == Role.SOURCE;
-            add(disclosure.row(
+            boolean removed = side == Role.SOURCE; add(group, disclosure.row(
                     removed ? CellValues.Change.REMOVED : CellValues.Change.ADDED,
                     row.duplicate(),
                     cells(row, side, keyColumns),
@@ -72,12 +66,11 @@ final class DifferenceList {
         }
     }
 
-    private void add(CellValues.Row row) {
+    private void add(List<Integer> groups, CellValues.Row row) {
         if (everyDifference != null) {
             everyDifference.accept(row);
         }
-        if (hasRoom()) {
-            rows.add(row.map(this::cut));
+        if (rows.wants(groups)) { rows.add(groups, row.map(this::cut));
         }
     }
 
@@ -86,8 +79,7 @@ final class DifferenceList {
     }
 
     List<CellValues.Row> rows() {
-        return rows;
-    }
+        return rows.list(); }
 
     private Map<String, @Nullable String> cells(UnmatchedRow row, Role side, List<Integer> positions) {
         Map<String, @Nullable String> cells = new LinkedHashMap<>();
@@ -103,7 +95,7 @@ final class DifferenceList {
         cells.forEach((column, value) -> {
             String text = requireNonNullElse(value, "");
             int length = text.codePointCount(0, text.length());
-            bytes += BYTES_PER_CELL + Math.min(length, longest);
+            
             kept.put(
                     column,
                     length <= longest
