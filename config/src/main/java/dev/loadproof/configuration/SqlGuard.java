@@ -53,7 +53,17 @@ public final class SqlGuard {
         new SqlGuard(option, sql, false).check();
     }
 
-    /** Allows a SELECT too, and returns the tables that it reads, each as the parts of its name. */
+    /** Whether {@link #checkExpression} lets it through, in which case it reads nothing but its own row. */
+public static boolean isPlainExpression(String sql) {
+try {
+checkExpression("", sql);
+return true;
+} catch (LoadproofException refused) {
+return false;
+}
+}
+
+/** Allows a SELECT too, and returns the tables that it reads, each as the parts of its name. */
     public static List<List<String>> checkQuery(String option, String sql) {
         return new SqlGuard(option, sql, true).check();
     }
@@ -62,7 +72,8 @@ public final class SqlGuard {
         while (tokens.advance()) {
             String token = tokens.at(0);
             trackPath(token);
-            switch (token) {
+requireOperand(token);
+switch (token) {
                 case "(", "[" -> open(token);
                 case ")", "]" -> close(token);
                 case "." -> checkDot();
@@ -71,12 +82,23 @@ public final class SqlGuard {
             }
         }
         if (levels.size() > 1) {
-            throw tokens.refusal("a parenthesis that is never closed");
+            throw tokens.mistake("has a " + levels.element().opener + " that is never closed. Close it, or take it out");
         }
         return tables;
     }
 
-    private void trackPath(String token) {
+    /** An engine would blame the parenthesis that we put around the text. */
+private void requireOperand(String token) {
+if (token.equals("where") && tokens.at(-1).isEmpty()) {
+throw tokens.mistake("begins with WHERE. Leave that word out");
+}
+if (token.matches("[-+/%=<>]|::|and|or|not|like") && isKeyword(0) && tokens.at(1).matches("\\)?")) {
+String operator = (tokens.at(-1).matches("[<>!=]") ? tokens.written(-1) : "") + tokens.written(0);
+throw tokens.mistake("has nothing after " + operator + ". Add a value or a column there");
+}
+}
+
+private void trackPath(String token) {
         if (token.equals(":")) {
             isInPath = !isInBrackets();
         } else if (!token.matches("[.\\[\\]]|\\d+|'.*") && !tokens.at(-1).matches("[:.]")) {
@@ -104,7 +126,7 @@ public final class SqlGuard {
     private void close(String closer) {
         Level inner = levels.pop();
         if (!inner.opener.equals(closer.equals(")") ? "(" : "[")) {
-            throw tokens.refusal("a parenthesis that closes nothing");
+            throw tokens.mistake("has a " + closer + " that closes nothing. Open it, or take it out");
         }
         if (inner.name != null) {
             levels.element().namedQueries.add(inner.name);

@@ -23,7 +23,10 @@ final class SqlTokens {
                  | (?<![\\p{L}\\p{N}_])\\$\\d++                     # a staged file's column on Snowflake
                  | (?!--|/\\*|\\*/|//|:=)(?:::|[-+*/%=<>!~^&|:.,()\\[\\]]) )\\s*+""", Pattern.COMMENTS);
 
-    private final String option;
+    private static final Pattern UNCLOSED = Pattern.compile("'(?:[^'\\\\]++|'')*+|\"(?:[^\"]++|\"\")*+");
+private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}]");
+
+private final String option;
     private final List<String> tokens = new ArrayList<>();
     private int position = -1;
 
@@ -32,13 +35,24 @@ final class SqlTokens {
         Matcher matcher = TOKEN.matcher(sql).useTransparentBounds(true);
         for (int at = 0; at < sql.length(); at = matcher.end()) {
             if (!matcher.region(at, sql.length()).lookingAt()) {
-                throw refusal("the text from character " + (at + 1) + " on");
+                throw unreadable(sql, at);
             }
             tokens.add(matcher.group(1));
         }
     }
 
-    boolean advance() {
+    private LoadproofException unreadable(String sql, int at) {
+String rest = sql.substring(at).stripLeading();
+String place = "character " + (sql.length() - rest.length() + 1);
+if (UNCLOSED.matcher(rest).matches()) {
+return mistake("has a quote at " + place + " that is never closed. Close it; a quote within a text is written twice");
+}
+return CURLY_QUOTE.matcher(rest).lookingAt()
+? mistake("has a curly quote at " + place + ". Put a text in straight quotes, as in 'paid'")
+: refusal("the text from " + place + " on");
+}
+
+boolean advance() {
         return ++position < tokens.size();
     }
 
@@ -58,7 +72,12 @@ final class SqlTokens {
         return !token.isEmpty() && ("\"`_{$".indexOf(token.charAt(0)) >= 0 || Character.isLetter(token.codePointAt(0)));
     }
 
-    LoadproofException refusal(String what) {
+    /** For SQL that no engine would take, as opposed to SQL that a request may not hold. */
+LoadproofException mistake(String what) {
+return LoadproofException.invalid("\"" + option + "\" " + what + ".");
+}
+
+LoadproofException refusal(String what) {
         return LoadproofException.invalid(
                 "\"" + option
                         + "\" in a request may only read, with columns, literals, operators and common functions; "

@@ -37,9 +37,7 @@ class SqlGuardTest {
     @ValueSource(
             strings = {
                 "true; DROP TABLE t",
-                "true) OR (true",
-                "(a = 1",
-                "a[1) = 1",
+                
                 "a IN (SELECT 1)",
                 "a IN (FROM 'other.csv')",
                 "a IN (TABLE t)",
@@ -120,7 +118,7 @@ class SqlGuardTest {
                 "SELECT * FROM _loadproof.loads",
                 "SELECT * INTO OUTFILE 'other' FROM a",
                 "SELECT * FROM a FOR SHARE",
-                "SELECT 1) q, (SELECT 2",
+                
                 "SELECT 1; SELECT 2",
                 "FROM 'other.csv'",
                 "WITH gone AS (DELETE FROM a RETURNING *) SELECT * FROM gone",
@@ -130,8 +128,28 @@ class SqlGuardTest {
         assertThatThrownBy(() -> SqlGuard.checkQuery("select", sql)).hasMessageContaining("is not allowed");
     }
 
-    @Test
-    void readsALiteralAsLongAsABody() {
+    @ParameterizedTest
+@CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            total >                 | has nothing after >. Add a value
+            (total >=) OR a         | has nothing after >=
+            a = 1 AND               | has nothing after AND
+            WHERE a = 1             | begins with WHERE
+            a = 'paid               | has a quote at character 5 that is never closed
+            a = 'O'Neil'            | has a quote at character 12 that is never closed
+            "a = 1                  | has a quote at character 1 that is never closed
+            a = ‘paid’              | has a curly quote at character 5
+            (a = 1                  | has a ( that is never closed
+            true) OR (true          | has a ) that closes nothing
+            a[1) = 1                | has a ) that closes nothing
+            SELECT 1) q, (SELECT 2  | has a ) that closes nothing
+            """)
+void namesASlipOfTheHand(String sql, String advice) {
+assertThatThrownBy(() -> SqlGuard.checkQuery("where", sql)).hasMessageStartingWith("\"where\" " + advice);
+assertThat(SqlGuard.isPlainExpression(sql)).isFalse();
+}
+
+@Test
+void readsALiteralAsLongAsABody() {
         assertThat(SqlGuard.checkQuery("select", "SELECT '" + "a\\n''".repeat(50_000) + "' FROM t"))
                 .hasSize(1);
     }

@@ -1,5 +1,6 @@
 package dev.loadproof.fingerprint;
 
+import dev.loadproof.fingerprint.estimate.EstimateQueue;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
@@ -19,15 +20,12 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class EstimateConfiguration {
     @Bean
-    Subscription estimating(Config config, Warehouses warehouses, EventSink sink) {
-        Estimator estimator = new Estimator(config, warehouses, RequestLimits.of(config));
-        return Subscription.shared("estimate", List.of(Topic.ESTIMATE_REQUESTED), batch -> {
-            for (EstimateRequested request : Received.all(EstimateRequested.class, batch)) {
-                if (Instant.now().isBefore(request.getAnswerBy())) {
-                    sink.send(
-                            EstimateEvents.of(request.getEstimateId(), estimator.estimate(EstimateEvents.in(request))));
-                }
-            }
-        });
-    }
+EstimateQueue estimateQueue(Config config, Warehouses warehouses, EventSink sink) {
+return new EstimateQueue(new Estimator(config, warehouses, RequestLimits.of(config)), sink::send);
+}
+
+@Bean
+Subscription estimating(EstimateQueue queue) {
+return Subscription.shared("estimate", List.of(Topic.ESTIMATE_REQUESTED), batch -> Received.all(EstimateRequested.class, batch).forEach(queue::add));
+}
 }

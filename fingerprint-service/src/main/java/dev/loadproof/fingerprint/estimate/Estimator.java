@@ -1,5 +1,6 @@
 package dev.loadproof.fingerprint.estimate;
 
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
@@ -29,7 +30,8 @@ public final class Estimator {
 
     /** Never throws: a fault is the answer's refusal. */
     public EstimateAnswer estimate(Origin.Asked request) {
-        try (Sizing sizing = new Sizing(warehouses)) {
+        try {
+Sizing sizing = new Sizing(warehouses);
             Plan plan = planner.plan(Ids.random(), request);
             if (!plan.ended().isEmpty()) {
                 return EstimateAnswer.refused(
@@ -50,7 +52,7 @@ public final class Estimator {
             return EstimateAnswer.of(estimate, sizing.state());
         } catch (RuntimeException e) {
             LoadproofException failure = LoadproofException.from(e);
-            return EstimateAnswer.refused(failure.message(), failure.isOutage());
+            return EstimateAnswer.refused(Disclosure.EVERYTHING.reasonOf(failure), failure.isOutage());
         }
     }
 

@@ -28,8 +28,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Gathers the sizes of one request's comparisons, in one read-only transaction per warehouse. */
-final class Sizing implements AutoCloseable {
+/** Gathers the sizes of one request's comparisons. It holds one connection at a time, so estimates cannot deadlock over a pool. */
+final class Sizing {
     /** Finding the types of a CSV file means reading all of it, which an estimate can afford only for a small one. */
     private static final long LARGEST_CHECKED_FILES = 8_000_000;
 
@@ -37,8 +37,7 @@ final class Sizing implements AutoCloseable {
     private static final long LARGEST_AMOUNT = Long.MAX_VALUE / 2;
 
     private final Warehouses warehouses;
-    private final Map<Warehouse, Session> sessions = new HashMap<>();
-    private final Map<Warehouse, Optional<Sizer>> sizers = new HashMap<>();
+    
     private final List<Estimate.Part> pairs = new ArrayList<>();
     private final List<String> states = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -68,13 +67,14 @@ final class Sizing implements AutoCloseable {
                         targetFiles.orElseGet(() -> wholeTable((TableReference) spec.target())));
             } else {
                 try (PreparedComparison comparison = PreparedComparison.prepare(spec, warehouses)) {
-                    Size source = measure(comparison.source());
+                    comparison.sides().forEach(side -> FilterCheck.requireSound(spec, side));
+Size source = measure(comparison.source());
                     Size target = measure(comparison.target());
                     add(spec, sourceFiles.orElse(source), targetFiles.orElse(target));
                 }
             }
         } catch (LoadproofException e) {
-            throw e.message().contains(spec.target().toString())
+            throw Stream.of(spec.source(), spec.target()).anyMatch(side -> e.message().contains(side.toString()))
                     ? e
                     : LoadproofException.of(
                             e.category(), spec.source() + " against " + spec.target() + ": " + e.message(), e);
@@ -118,8 +118,8 @@ final class Sizing implements AutoCloseable {
 
     private Size measure(Relation relation, String from) {
         Warehouse warehouse = relation.warehouse();
-        Optional<Sizer> sizer = sizers.computeIfAbsent(
-                warehouse, key -> key.engine().sizer(sessions.computeIfAbsent(key, Warehouse::read)));
+        try (Session session = warehouse.read()) {
+Optional<Sizer> sizer = warehouse.engine().sizer(session);
         if (sizer.isEmpty()) {
             warnings.add(
                     "The connection " + warehouse.name() + " gives no estimates, so its tables count as empty here.");
@@ -127,6 +127,7 @@ final class Sizing implements AutoCloseable {
         Size size =
                 sizer.map(engine -> engine.measure(from, relation.columns())).orElse(new Size(0, 0, ""));
         return new Size(size.rows(), size.bytes(), size.state() + relation.columns());
+}
     }
 
     List<Estimate.Part> pairs() {
@@ -141,8 +142,5 @@ final class Sizing implements AutoCloseable {
         return Ids.derivedFrom(states.stream().sorted().toArray(String[]::new));
     }
 
-    @Override
-    public void close() {
-        sessions.values().forEach(Session::close);
-    }
+    
 }
