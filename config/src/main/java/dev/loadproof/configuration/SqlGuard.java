@@ -54,16 +54,16 @@ public final class SqlGuard {
     }
 
     /** Whether {@link #checkExpression} lets it through, in which case it reads nothing but its own row. */
-public static boolean isPlainExpression(String sql) {
-try {
-checkExpression("", sql);
-return true;
-} catch (LoadproofException refused) {
-return false;
-}
-}
+    public static boolean isPlainExpression(String sql) {
+        try {
+            checkExpression("", sql);
+            return true;
+        } catch (LoadproofException refused) {
+            return false;
+        }
+    }
 
-/** Allows a SELECT too, and returns the tables that it reads, each as the parts of its name. */
+    /** Allows a SELECT too, and returns the tables that it reads, each as the parts of its name. */
     public static List<List<String>> checkQuery(String option, String sql) {
         return new SqlGuard(option, sql, true).check();
     }
@@ -72,8 +72,8 @@ return false;
         while (tokens.advance()) {
             String token = tokens.at(0);
             trackPath(token);
-requireOperand(token);
-switch (token) {
+            requireOperand(token);
+            switch (token) {
                 case "(", "[" -> open(token);
                 case ")", "]" -> close(token);
                 case "." -> checkDot();
@@ -82,23 +82,26 @@ switch (token) {
             }
         }
         if (levels.size() > 1) {
-            throw tokens.mistake("has a " + levels.element().opener + " that is never closed. Close it, or take it out");
+            throw tokens.mistake(
+                    "has a " + levels.element().opener + " that is never closed. Close it, or take it out");
         }
         return tables;
     }
 
     /** An engine would blame the parenthesis that we put around the text. */
-private void requireOperand(String token) {
-if (token.equals("where") && tokens.at(-1).isEmpty()) {
-throw tokens.mistake("begins with WHERE. Leave that word out");
-}
-if (token.matches("[-+/%=<>]|::|and|or|not|like") && isKeyword(0) && tokens.at(1).matches("\\)?")) {
-String operator = (tokens.at(-1).matches("[<>!=]") ? tokens.written(-1) : "") + tokens.written(0);
-throw tokens.mistake("has nothing after " + operator + ". Add a value or a column there");
-}
-}
+    private void requireOperand(String token) {
+        if (token.equals("where") && tokens.at(-1).isEmpty()) {
+            throw tokens.mistake("begins with WHERE. Leave that word out");
+        }
+        if (token.matches("[-+/%=<>]|::|and|or|not|like")
+                && isKeyword(0)
+                && tokens.at(1).matches("\\)?")) {
+            String operator = (tokens.at(-1).matches("[<>!=]") ? tokens.written(-1) : "") + tokens.written(0);
+            throw tokens.mistake("has nothing after " + operator + ". Add a value or a column there");
+        }
+    }
 
-private void trackPath(String token) {
+    private void trackPath(String token) {
         if (token.equals(":")) {
             isInPath = !isInBrackets();
         } else if (!token.matches("[.\\[\\]]|\\d+|'.*") && !tokens.at(-1).matches("[:.]")) {

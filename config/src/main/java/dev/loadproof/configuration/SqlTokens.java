@@ -24,9 +24,9 @@ final class SqlTokens {
                  | (?!--|/\\*|\\*/|//|:=)(?:::|[-+*/%=<>!~^&|:.,()\\[\\]]) )\\s*+""", Pattern.COMMENTS);
 
     private static final Pattern UNCLOSED = Pattern.compile("'(?:[^'\\\\]++|'')*+|\"(?:[^\"]++|\"\")*+");
-private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}]");
+    private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}]");
 
-private final String option;
+    private final String option;
     private final List<String> tokens = new ArrayList<>();
     private int position = -1;
 
@@ -42,17 +42,18 @@ private final String option;
     }
 
     private LoadproofException unreadable(String sql, int at) {
-String rest = sql.substring(at).stripLeading();
-String place = "character " + (sql.length() - rest.length() + 1);
-if (UNCLOSED.matcher(rest).matches()) {
-return mistake("has a quote at " + place + " that is never closed. Close it; a quote within a text is written twice");
-}
-return CURLY_QUOTE.matcher(rest).lookingAt()
-? mistake("has a curly quote at " + place + ". Put a text in straight quotes, as in 'paid'")
-: refusal("the text from " + place + " on");
-}
+        String rest = sql.substring(at).stripLeading();
+        String place = "character " + (sql.length() - rest.length() + 1);
+        if (UNCLOSED.matcher(rest).matches()) {
+            return mistake("has a quote at " + place
+                    + " that is never closed. Close it; a quote within a text is written twice");
+        }
+        return CURLY_QUOTE.matcher(rest).lookingAt()
+                ? mistake("has a curly quote at " + place + ". Put a text in straight quotes, as in 'paid'")
+                : refusal("the text from " + place + " on");
+    }
 
-boolean advance() {
+    boolean advance() {
         return ++position < tokens.size();
     }
 
@@ -73,11 +74,11 @@ boolean advance() {
     }
 
     /** For SQL that no engine would take, as opposed to SQL that a request may not hold. */
-LoadproofException mistake(String what) {
-return LoadproofException.invalid("\"" + option + "\" " + what + ".");
-}
+    LoadproofException mistake(String what) {
+        return LoadproofException.invalid("\"" + option + "\" " + what + ".");
+    }
 
-LoadproofException refusal(String what) {
+    LoadproofException refusal(String what) {
         return LoadproofException.invalid(
                 "\"" + option
                         + "\" in a request may only read, with columns, literals, operators and common functions; "

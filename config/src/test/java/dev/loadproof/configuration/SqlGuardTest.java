@@ -37,7 +37,6 @@ class SqlGuardTest {
     @ValueSource(
             strings = {
                 "true; DROP TABLE t",
-                
                 "a IN (SELECT 1)",
                 "a IN (FROM 'other.csv')",
                 "a IN (TABLE t)",
@@ -118,7 +117,6 @@ class SqlGuardTest {
                 "SELECT * FROM _loadproof.loads",
                 "SELECT * INTO OUTFILE 'other' FROM a",
                 "SELECT * FROM a FOR SHARE",
-                
                 "SELECT 1; SELECT 2",
                 "FROM 'other.csv'",
                 "WITH gone AS (DELETE FROM a RETURNING *) SELECT * FROM gone",
@@ -129,7 +127,7 @@ class SqlGuardTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
             total >                 | has nothing after >. Add a value
             (total >=) OR a         | has nothing after >=
             a = 1 AND               | has nothing after AND
@@ -143,13 +141,13 @@ class SqlGuardTest {
             a[1) = 1                | has a ) that closes nothing
             SELECT 1) q, (SELECT 2  | has a ) that closes nothing
             """)
-void namesASlipOfTheHand(String sql, String advice) {
-assertThatThrownBy(() -> SqlGuard.checkQuery("where", sql)).hasMessageStartingWith("\"where\" " + advice);
-assertThat(SqlGuard.isPlainExpression(sql)).isFalse();
-}
+    void namesASlipOfTheHand(String sql, String advice) {
+        assertThatThrownBy(() -> SqlGuard.checkQuery("where", sql)).hasMessageStartingWith("\"where\" " + advice);
+        assertThat(SqlGuard.isPlainExpression(sql)).isFalse();
+    }
 
-@Test
-void readsALiteralAsLongAsABody() {
+    @Test
+    void readsALiteralAsLongAsABody() {
         assertThat(SqlGuard.checkQuery("select", "SELECT '" + "a\\n''".repeat(50_000) + "' FROM t"))
                 .hasSize(1);
     }

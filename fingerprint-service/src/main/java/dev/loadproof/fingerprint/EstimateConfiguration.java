@@ -1,17 +1,15 @@
 package dev.loadproof.fingerprint;
 
-import dev.loadproof.fingerprint.estimate.EstimateQueue;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.estimate.EstimateQueue;
 import dev.loadproof.fingerprint.estimate.Estimator;
-import dev.loadproof.platform.events.EstimateEvents;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.warehouse.Warehouses;
-import java.time.Instant;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -20,12 +18,15 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class EstimateConfiguration {
     @Bean
-EstimateQueue estimateQueue(Config config, Warehouses warehouses, EventSink sink) {
-return new EstimateQueue(new Estimator(config, warehouses, RequestLimits.of(config)), sink::send);
-}
+    EstimateQueue estimateQueue(Config config, Warehouses warehouses, EventSink sink) {
+        return new EstimateQueue(new Estimator(config, warehouses, RequestLimits.of(config)), sink::send);
+    }
 
-@Bean
-Subscription estimating(EstimateQueue queue) {
-return Subscription.shared("estimate", List.of(Topic.ESTIMATE_REQUESTED), batch -> Received.all(EstimateRequested.class, batch).forEach(queue::add));
-}
+    @Bean
+    Subscription estimating(EstimateQueue queue) {
+        return Subscription.shared(
+                "estimate",
+                List.of(Topic.ESTIMATE_REQUESTED),
+                batch -> Received.all(EstimateRequested.class, batch).forEach(queue::add));
+    }
 }

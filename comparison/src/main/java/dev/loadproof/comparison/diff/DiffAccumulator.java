@@ -1,6 +1,5 @@
 package dev.loadproof.comparison.diff;
 
-import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
@@ -15,6 +14,7 @@ import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.ChangedColumn;
 import dev.loadproof.model.outcome.Differences;
 import dev.loadproof.model.outcome.MismatchKind;
+import dev.loadproof.model.outcome.UsedKey;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -52,7 +52,7 @@ final class DiffAccumulator {
     private @Nullable NormalizedGroup group;
     private boolean exact = true;
     private boolean hashesDiffer;
-private boolean keyRepeats;
+    private boolean keyRepeats;
     private long sourceRows;
     private long accepted;
     private long changed;
@@ -141,8 +141,9 @@ private boolean keyRepeats;
                         ? MismatchKind.DUPLICATES
                         : side == Role.SOURCE ? MismatchKind.MISSING_ROWS : MismatchKind.EXTRA_ROWS);
         // Copies of one row are duplicates; different rows under one key are the key's fault.
-keyRepeats |= row.keyInSource() > Math.max(1, row.inSource()) || row.keyInTarget() > Math.max(1, row.inTarget());
-differences.addSurplus(row, side, copies);
+        keyRepeats |=
+                row.keyInSource() > Math.max(1, row.inSource()) || row.keyInTarget() > Math.max(1, row.inTarget());
+        differences.addSurplus(row, side, copies);
         causes.surplus(side, row.values().subList(0, columns.size()), copies, row.isOnBothSides());
     }
 
@@ -180,9 +181,10 @@ differences.addSurplus(row, side, copies);
                     "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
         }
         if (keyRepeats && !key.columns().isEmpty()) {
-warnings.add(UsedKey.warningOfRepeats(key.names()));
-}
-if (key.columns().isEmpty() && added > 0
+            warnings.add(UsedKey.warningOfRepeats(key.names()));
+        }
+        if (key.columns().isEmpty()
+                && added > 0
                 && removed > 0
                 && IntStream.range(0, columns.size()).anyMatch(evaluator::mayAccept)) {
             warnings.add("Without a key no row has a partner, so the accept rules excuse nothing. Name a key.");

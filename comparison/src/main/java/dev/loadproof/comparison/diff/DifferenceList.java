@@ -9,7 +9,6 @@ import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Disclosure;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +21,7 @@ final class DifferenceList {
     private static final int LONGEST_CELL = 1000;
     /** Keeps a row of any width within one Kafka record. */
     private static final int CHARACTERS_PER_ROW = 40_000;
-    
 
-    
     private final List<ColumnPair> columns;
     private final List<Integer> everyColumn;
     private final List<Integer> keyColumns;
@@ -40,29 +37,35 @@ final class DifferenceList {
         everyColumn = IntStream.range(0, columns.size()).boxed().toList();
         keyColumns = key.columns().stream().map(columns::indexOf).toList();
         capacity = comparison.option(TableOption.MAX_DIFFERENCES);
-rows = new ListedRows(capacity, columns.size());
-}
+        rows = new ListedRows(capacity, columns.size());
+    }
 
     void addChanged(UnmatchedRow source, UnmatchedRow target, List<Integer> changedColumns) {
-        if (rows.wants(changedColumns) || everyDifference != null) { add(changedColumns, disclosure.row(
-                    CellValues.Change.CHANGED,
-                    null,
-                    cells(source, Role.SOURCE, keyColumns),
-                    cells(source, Role.SOURCE, changedColumns),
-                    cells(target, Role.TARGET, changedColumns)));
+        if (rows.wants(changedColumns) || everyDifference != null) {
+            add(
+                    changedColumns,
+                    disclosure.row(
+                            CellValues.Change.CHANGED,
+                            null,
+                            cells(source, Role.SOURCE, keyColumns),
+                            cells(source, Role.SOURCE, changedColumns),
+                            cells(target, Role.TARGET, changedColumns)));
         }
     }
     /** Lists a row once for every copy that the given side has too many. */
     void addSurplus(UnmatchedRow row, Role side, long copies) {
         List<Integer> group = rows.groupOfSurplus(side, row.duplicate() != null);
-for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != null); copy++) {
+        for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != null); copy++) {
             Map<String, @Nullable String> values = cells(row, side, everyColumn);
-            boolean removed = side == Role.SOURCE; add(group, disclosure.row(
-                    removed ? CellValues.Change.REMOVED : CellValues.Change.ADDED,
-                    row.duplicate(),
-                    cells(row, side, keyColumns),
-                    removed ? values : null,
-                    removed ? null : values));
+            boolean removed = side == Role.SOURCE;
+            add(
+                    group,
+                    disclosure.row(
+                            removed ? CellValues.Change.REMOVED : CellValues.Change.ADDED,
+                            row.duplicate(),
+                            cells(row, side, keyColumns),
+                            removed ? values : null,
+                            removed ? null : values));
         }
     }
 
@@ -70,7 +73,8 @@ for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != nu
         if (everyDifference != null) {
             everyDifference.accept(row);
         }
-        if (rows.wants(groups)) { rows.add(groups, row.map(this::cut));
+        if (rows.wants(groups)) {
+            rows.add(groups, row.map(this::cut));
         }
     }
 
@@ -79,7 +83,8 @@ for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != nu
     }
 
     List<CellValues.Row> rows() {
-        return rows.list(); }
+        return rows.list();
+    }
 
     private Map<String, @Nullable String> cells(UnmatchedRow row, Role side, List<Integer> positions) {
         Map<String, @Nullable String> cells = new LinkedHashMap<>();
@@ -95,7 +100,7 @@ for (long copy = 0; copy < copies && (rows.wants(group) || everyDifference != nu
         cells.forEach((column, value) -> {
             String text = requireNonNullElse(value, "");
             int length = text.codePointCount(0, text.length());
-            
+
             kept.put(
                     column,
                     length <= longest

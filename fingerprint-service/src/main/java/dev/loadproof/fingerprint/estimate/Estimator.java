@@ -1,12 +1,12 @@
 package dev.loadproof.fingerprint.estimate;
 
-import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.model.Ids;
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.run.Estimate;
 import dev.loadproof.model.run.EstimateAnswer;
 import dev.loadproof.model.run.Origin;
@@ -31,7 +31,7 @@ public final class Estimator {
     /** Never throws: a fault is the answer's refusal. */
     public EstimateAnswer estimate(Origin.Asked request) {
         try {
-Sizing sizing = new Sizing(warehouses);
+            Sizing sizing = new Sizing(warehouses);
             Plan plan = planner.plan(Ids.random(), request);
             if (!plan.ended().isEmpty()) {
                 return EstimateAnswer.refused(

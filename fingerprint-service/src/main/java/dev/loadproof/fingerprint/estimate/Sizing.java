@@ -20,10 +20,8 @@ import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -37,7 +35,7 @@ final class Sizing {
     private static final long LARGEST_AMOUNT = Long.MAX_VALUE / 2;
 
     private final Warehouses warehouses;
-    
+
     private final List<Estimate.Part> pairs = new ArrayList<>();
     private final List<String> states = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -68,13 +66,14 @@ final class Sizing {
             } else {
                 try (PreparedComparison comparison = PreparedComparison.prepare(spec, warehouses)) {
                     comparison.sides().forEach(side -> FilterCheck.requireSound(spec, side));
-Size source = measure(comparison.source());
+                    Size source = measure(comparison.source());
                     Size target = measure(comparison.target());
                     add(spec, sourceFiles.orElse(source), targetFiles.orElse(target));
                 }
             }
         } catch (LoadproofException e) {
-            throw Stream.of(spec.source(), spec.target()).anyMatch(side -> e.message().contains(side.toString()))
+            throw Stream.of(spec.source(), spec.target())
+                            .anyMatch(side -> e.message().contains(side.toString()))
                     ? e
                     : LoadproofException.of(
                             e.category(), spec.source() + " against " + spec.target() + ": " + e.message(), e);
@@ -119,15 +118,15 @@ Size source = measure(comparison.source());
     private Size measure(Relation relation, String from) {
         Warehouse warehouse = relation.warehouse();
         try (Session session = warehouse.read()) {
-Optional<Sizer> sizer = warehouse.engine().sizer(session);
-        if (sizer.isEmpty()) {
-            warnings.add(
-                    "The connection " + warehouse.name() + " gives no estimates, so its tables count as empty here.");
+            Optional<Sizer> sizer = warehouse.engine().sizer(session);
+            if (sizer.isEmpty()) {
+                warnings.add("The connection " + warehouse.name()
+                        + " gives no estimates, so its tables count as empty here.");
+            }
+            Size size = sizer.map(engine -> engine.measure(from, relation.columns()))
+                    .orElse(new Size(0, 0, ""));
+            return new Size(size.rows(), size.bytes(), size.state() + relation.columns());
         }
-        Size size =
-                sizer.map(engine -> engine.measure(from, relation.columns())).orElse(new Size(0, 0, ""));
-        return new Size(size.rows(), size.bytes(), size.state() + relation.columns());
-}
     }
 
     List<Estimate.Part> pairs() {
@@ -141,6 +140,4 @@ Optional<Sizer> sizer = warehouse.engine().sizer(session);
     String state() {
         return Ids.derivedFrom(states.stream().sorted().toArray(String[]::new));
     }
-
-    
 }

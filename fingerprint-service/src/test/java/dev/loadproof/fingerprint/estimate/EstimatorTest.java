@@ -1,13 +1,5 @@
 package dev.loadproof.fingerprint.estimate;
 
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.sql.DriverManager;
-import dev.loadproof.schemas.events.internal.EstimateRequested;
-import java.util.function.Function;
-import java.time.Instant;
-import java.sql.SQLException;
-import dev.loadproof.warehouse.Session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -19,14 +11,22 @@ import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.run.Estimate;
 import dev.loadproof.model.run.EstimateAnswer;
 import dev.loadproof.model.run.Origin;
+import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.TestPostgres;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -108,40 +108,59 @@ class EstimatorTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"duckdb", "postgresql"})
-void saysWhatToCorrectInAFilter(String engine) {
-String url = filled(engine);
-Databases.execute(url, "CREATE TABLE o AS SELECT id, id AS total, DATE '2026-03-01' AS order_date, '7' AS code FROM a.t");
-Function<String, String> refusalOf = where -> estimate(url, "db:o", "db:o", Map.of("where", where)).refusal();
+    @ValueSource(strings = {"duckdb", "postgresql"})
+    void saysWhatToCorrectInAFilter(String engine) {
+        String url = filled(engine);
+        Databases.execute(
+                url, "CREATE TABLE o AS SELECT id, id AS total, DATE '2026-03-01' AS order_date, '7' AS code FROM a.t");
+        Function<String, String> refusalOf =
+                where -> estimate(url, "db:o", "db:o", Map.of("where", where)).refusal();
 
-assertThat(refusalOf.apply("totl > 3")).startsWith("\"where\" names \"totl\"").contains("The nearest is \"total\"");
-assertThat(refusalOf.apply("code = \"paid\"")).contains("names \"paid\"", "single quotes");
-assertThat(refusalOf.apply("total BETWEEN 1")).startsWith("\"where\" cannot be applied").doesNotContain("\")\"");
-assertThat(List.of("order_date >= '2026-02-30'", "id > 3 AND order_date IN ('2026-02-01', '2026-02-30')", "id = 1 OR order_date < DATE '2026-02-30'"))
-.allSatisfy(where -> assertThat(refusalOf.apply(where)).startsWith("\"where\" cannot be applied").contains("2026-02-30").doesNotContain("withheld"));
-assertThat(refusalOf.apply("total > 'many'")).contains("many");
-assertThat(refusalOf.apply("order_date >= '2026-02-28' AND CAST(coalesce(code, '') AS INT) > 0")).isEmpty();
-assertThat(estimate(url, "db:o", "db:o", Map.of("target-where", "totl > 3")).refusal()).startsWith("\"target-where\" names");
-}
+        assertThat(refusalOf.apply("totl > 3"))
+                .startsWith("\"where\" names \"totl\"")
+                .contains("The nearest is \"total\"");
+        assertThat(refusalOf.apply("code = \"paid\"")).contains("names \"paid\"", "single quotes");
+        assertThat(refusalOf.apply("total BETWEEN 1"))
+                .startsWith("\"where\" cannot be applied")
+                .doesNotContain("\")\"");
+        assertThat(List.of(
+                        "order_date >= '2026-02-30'",
+                        "id > 3 AND order_date IN ('2026-02-01', '2026-02-30')",
+                        "id = 1 OR order_date < DATE '2026-02-30'"))
+                .allSatisfy(where -> assertThat(refusalOf.apply(where))
+                        .startsWith("\"where\" cannot be applied")
+                        .contains("2026-02-30")
+                        .doesNotContain("withheld"));
+        assertThat(refusalOf.apply("total > 'many'")).contains("many");
+        assertThat(refusalOf.apply("order_date >= '2026-02-28' AND CAST(coalesce(code, '') AS INT) > 0"))
+                .isEmpty();
+        assertThat(estimate(url, "db:o", "db:o", Map.of("target-where", "totl > 3"))
+                        .refusal())
+                .startsWith("\"target-where\" names");
+    }
 
-@Test
-void anEstimateThatWaitsForALockHoldsUpNoOther() throws SQLException {
-String url = filled("postgresql");
-Config config = new Config(Setting.of("", "", null), List.of(new Database("db", url, null, null)));
-List<String> answered = new CopyOnWriteArrayList<>();
-try (Warehouses warehouses = Warehouses.forReading(config.connections());
-EstimateQueue queue = new EstimateQueue(new Estimator(config, warehouses, RequestLimits.NONE), made -> answered.add(made.getEstimateId()));
-Connection locker = DriverManager.getConnection(url)) {
-Session.execute(locker, "BEGIN", "LOCK TABLE a.alone");
-Stream.of("a.alone", "b.t").forEach(table -> queue.add(new EstimateRequested(table, Instant.now().plus(PATIENCE), null, "db:" + table, "db:" + table, "{}")));
-await().atMost(PATIENCE).until(() -> answered.equals(List.of("b.t")));
-Session.execute(locker, "ROLLBACK");
-await().atMost(PATIENCE).until(() -> answered.contains("a.alone"));
-}
-}
+    @Test
+    void anEstimateThatWaitsForALockHoldsUpNoOther() throws SQLException {
+        String url = filled("postgresql");
+        Config config = new Config(Setting.of("", "", null), List.of(new Database("db", url, null, null)));
+        List<String> answered = new CopyOnWriteArrayList<>();
+        try (Warehouses warehouses = Warehouses.forReading(config.connections());
+                EstimateQueue queue = new EstimateQueue(
+                        new Estimator(config, warehouses, RequestLimits.NONE),
+                        made -> answered.add(made.getEstimateId()));
+                Connection locker = DriverManager.getConnection(url)) {
+            Session.execute(locker, "BEGIN", "LOCK TABLE a.alone");
+            Stream.of("a.alone", "b.t")
+                    .forEach(table -> queue.add(new EstimateRequested(
+                            table, Instant.now().plus(PATIENCE), null, "db:" + table, "db:" + table, "{}")));
+            await().atMost(PATIENCE).until(() -> answered.equals(List.of("b.t")));
+            Session.execute(locker, "ROLLBACK");
+            await().atMost(PATIENCE).until(() -> answered.contains("a.alone"));
+        }
+    }
 
-@Test
-void sizesFiles() {
+    @Test
+    void sizesFiles() {
         Path csv = folder.resolve("t.csv");
         Path parquet = folder.resolve("t.parquet");
         Stream.of(csv, parquet)

@@ -15,10 +15,10 @@ import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Prepared;
 import dev.loadproof.report.run.RunRequests;
+import dev.loadproof.report.run.RunningLimit;
 import dev.loadproof.report.run.Runs;
 import dev.loadproof.report.store.Confirmations;
 import dev.loadproof.report.store.Confirmations.Confirmation;
-import dev.loadproof.report.store.Confirmations.Running;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;
@@ -34,21 +34,20 @@ import org.springframework.http.HttpStatus;
 final class ConfirmedRuns {
     private static final String PREPARE_AGAIN = " Prepare the comparison again, and execute the new confirmation.";
 
-    /** A run that the store does not know after this long never started: its instance died in between. */
-    private static final Duration LONGEST_START = Duration.ofMinutes(2);
-
     private final Config config;
     private final EstimateSettings limits;
     private final Estimates estimates;
     private final Runs runs;
     private final Reports reports;
     private final Confirmations confirmations;
+    private final RunningLimit runningLimit;
 
-    ConfirmedRuns(Config config, Estimates estimates, Runs runs, Store store) {
+    ConfirmedRuns(Config config, Estimates estimates, Runs runs, RunningLimit runningLimit, Store store) {
         this.config = config;
         this.limits = config.estimates();
         this.estimates = estimates;
         this.runs = runs;
+        this.runningLimit = runningLimit;
         this.reports = new Reports(store);
         this.confirmations = new Confirmations(store);
     }
@@ -96,15 +95,7 @@ final class ConfirmedRuns {
             throw refusal(HttpStatus.CONFLICT, "A table or file has changed since the estimate." + PREPARE_AGAIN);
         }
         requireSmallEnough(answer.orThrow());
-        confirmations.running().stream().filter(this::hasEnded).forEach(ended -> confirmations.markEnded(ended.id()));
-        confirmations.markRunning(id, others -> requireRoom(others, caller));
-
-        try {
-            runs.start(run.with(id, run.options()), caller);
-        } catch (RuntimeException e) {
-            confirmations.markEnded(id);
-            throw e;
-        }
+        runningLimit.admit(id, () -> runs.start(run.with(id, run.options()), caller));
         return id;
     }
 
@@ -140,33 +131,6 @@ final class ConfirmedRuns {
                             + Terminal.counted(estimate.rows(), "row")
                             + ", and the limit is " + Estimate.size(limits.maxBytes())
                             + ". Add a filter, name fewer tables, run it with loadproof compare, or raise estimates.max-size.");
-        }
-    }
-
-    private boolean hasEnded(Running running) {
-        return reports.run(running.id())
-                .map(run -> run.status().hasEnded())
-                .orElseGet(() -> Instant.now().isAfter(running.since().plus(LONGEST_START)));
-    }
-
-    private void requireRoom(List<Running> others, Caller caller) {
-        List<String> own = others.stream()
-                .filter(other -> other.owner().equals(caller.name()))
-                .map(Running::id)
-                .toList();
-        if (own.size() >= limits.maxRunningPerToken()) {
-            throw refusal(
-                    HttpStatus.TOO_MANY_REQUESTS,
-                    "The token " + caller.name() + " may have "
-                            + Terminal.counted(limits.maxRunningPerToken(), "comparison")
-                            + " running at once, and run " + own.get(0)
-                            + " has not ended. Wait for it or cancel it, then execute again; or raise estimates.max-running-per-token.");
-        }
-        if (others.size() >= limits.maxRunning()) {
-            throw refusal(
-                    HttpStatus.TOO_MANY_REQUESTS,
-                    "This server is at its limit of " + Terminal.counted(limits.maxRunning(), "running comparison")
-                            + ". Execute again when one has ended, or raise estimates.max-running.");
         }
     }
 }

@@ -2,7 +2,9 @@ package dev.loadproof.report.estimate;
 
 import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.report.run.RunningLimit;
 import dev.loadproof.report.store.Answers;
+import dev.loadproof.report.store.Confirmations;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import java.util.List;
@@ -12,7 +14,14 @@ import org.springframework.context.annotation.Import;
 
 /** Adds the prepare and execute routes, and hears the estimates that they wait for. */
 @Configuration(proxyBeanMethods = false)
-@Import({EstimateController.class, ConfirmedRuns.class, Estimates.class, Answers.class})
+@Import({
+    EstimateController.class,
+    ConfirmedRuns.class,
+    Estimates.class,
+    Answers.class,
+    Confirmations.class,
+    RunningLimit.class
+})
 public class ConfirmedRunsConfiguration {
 
     @Bean

@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1")
-public record ReportController(Config config, Runs runs, RunAccess access, Reports reports) {
+public record ReportController(Config config, Runs runs, RunAccess access, Reports reports, RunningLimit limit) {
     private static final int LARGEST_PAGE = 1000;
 
     @PostMapping("/runs")
@@ -59,18 +59,18 @@ public record ReportController(Config config, Runs runs, RunAccess access, Repor
         String json = Bodies.text(body);
         Run run = run(id, false, caller);
         access.requireControl(caller, id);
-        runs.control(
+        Runnable control = () -> runs.control(
                 run,
                 Runs.Command.valueOf(command.toUpperCase(Locale.ROOT)),
                 table != null || json.isBlank()
                         ? table
                         : Setting.ofRequest(json).allowOnly("table").textOrNull("table"));
+        if (command.equals("retry")) {
+            limit.admit(id, control);
+        } else {
+            control.run();
+        }
         return run(id, false, caller);
-    }
-
-    @GetMapping("/runs")
-    Map<String, List<Run>> runs(@RequestParam(defaultValue = "100") int limit, Caller caller) {
-        return Map.of("runs", reports.runs(pageSize(limit), id -> access.mayList(caller, id)));
     }
 
     @GetMapping("/runs/{id}")

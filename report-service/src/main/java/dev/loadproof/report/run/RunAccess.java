@@ -6,7 +6,12 @@ import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Store;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a caller may see of the store. A run is shown whole or not at all: with some of its results left out, it could
@@ -43,19 +48,24 @@ public record RunAccess(Store store) {
 
     /** A run that is not planned yet has nothing to hide from whoever knows its id. */
     public void requireSight(Caller caller, String runId) {
-        if (!covers(caller, runId, true)) {
+        if (!covers(caller, runId)) {
             throw refusal(caller, "run " + runId);
         }
     }
 
-    public boolean mayList(Caller caller, String runId) {
-        return covers(caller, runId, false);
+    /** Those of the runs that the caller started, or whose tables are known and all its own. */
+    public List<String> listable(Caller caller, List<String> runIds) {
+        if (caller.mayTouchAll()) {
+            return runIds;
+        }
+        Map<String, Boolean> sight = sightOf(caller, runIds);
+        return runIds.stream().filter(id -> sight.getOrDefault(id, false)).toList();
     }
 
     /** For pausing, resuming, cancelling and retrying. */
     public void requireControl(Caller caller, String runId) {
         caller.require(TokenRole.RUN);
-        if (!mayList(caller, runId)) {
+        if (listable(caller, List.of(runId)).isEmpty()) {
             throw refusal(caller, "run " + runId);
         }
     }
@@ -68,26 +78,39 @@ public record RunAccess(Store store) {
                 Store.indexable(runId)));
     }
 
-    private boolean covers(Caller caller, String runId, boolean ifUnplanned) {
-        if (caller.mayTouchAll() || hasStarted(caller, runId)) {
-            return true;
-        }
-        List<Boolean> tables = store.read(sql -> sql.list(
-                (row, number) -> caller.mayTouch(row.getString(1), row.getString(2)),
-                """
-                SELECT source, target FROM planned WHERE run_id = ? AND target IS NOT NULL
-                UNION SELECT source, target FROM outcome WHERE run_id = ?""",
-                Store.indexable(runId),
-                Store.indexable(runId)));
-        return tables.isEmpty() ? ifUnplanned : !tables.contains(false);
+    private boolean covers(Caller caller, String runId) {
+        return caller.mayTouchAll() || sightOf(caller, List.of(runId)).getOrDefault(Store.indexable(runId), true);
     }
 
-    private boolean hasStarted(Caller caller, String runId) {
-        return store.read(sql -> sql.number(
-                        "SELECT count(*) FROM run WHERE run_id = ? AND started_by = ?",
-                        Store.indexable(runId),
-                        Store.indexable(caller.name())))
-                > 0;
+    /** Whether the caller may see each run. One that another started and that has no tables yet is left out. */
+    private Map<String, Boolean> sightOf(Caller caller, List<String> runIds) {
+        Map<String, Boolean> sight = new HashMap<>();
+        if (runIds.isEmpty()) {
+            return sight;
+        }
+        record Sides(@Nullable String source, String target) {}
+        Map<Sides, Boolean> judged = new HashMap<>();
+        String among = "run_id IN (" + String.join(", ", Collections.nCopies(runIds.size(), "?")) + ")";
+        Object[] ids = runIds.stream().map(Store::indexable).toArray();
+        for (String table : List.of("planned", "outcome")) {
+            store.read(sql -> sql.list(
+                            (row, number) -> Map.entry(row.getString(1), new Sides(row.getString(2), row.getString(3))),
+                            "SELECT run_id, source, target FROM " + table + " WHERE " + among
+                                    + " AND target IS NOT NULL",
+                            ids))
+                    .forEach(pair -> sight.merge(
+                            pair.getKey(),
+                            judged.computeIfAbsent(
+                                    pair.getValue(), sides -> caller.mayTouch(sides.source, sides.target)),
+                            Boolean::logicalAnd));
+        }
+        store.read(sql -> sql.list(
+                        String.class,
+                        "SELECT run_id FROM run WHERE started_by = ? AND " + among,
+                        Stream.concat(Stream.of(Store.indexable(caller.name())), Stream.of(ids))
+                                .toArray()))
+                .forEach(id -> sight.put(id, true));
+        return sight;
     }
 
     private static LoadproofException refusal(Caller caller, String what) {

@@ -1,6 +1,7 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.report.result.Result;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,6 +63,11 @@ public record Confirmations(Store store) {
                 owner));
     }
 
+    public Optional<String> ownerOf(String id) {
+        return store.read(
+                sql -> sql.find(String.class, "SELECT owner FROM confirmation WHERE run_id = ?", Store.indexable(id)));
+    }
+
     public List<Running> running() {
         return store.read(Confirmations::running);
     }
@@ -86,15 +92,18 @@ public record Confirmations(Store store) {
         });
     }
 
-    /** The key of the owner's latest executed comparison of the table that had one and reached a verdict. */
+    /** The key that the owner last named for the table in a comparison that reached a verdict, unless it has proved not to be unique. */
     public List<String> lastKey(String owner, String table) {
         String folded = Store.indexable(Names.fold(table));
-        return store.read(sql -> sql.list(Sql.document(Result.class), """
+        List<Result> results = store.read(sql -> sql.list(Sql.document(Result.class), """
                         SELECT o.document FROM confirmation c JOIN outcome o ON o.run_id = c.run_id
                         WHERE c.owner = ? AND (o.target_folded = ? OR o.source_folded = ?) AND o.verdict IN ('MATCH', 'MISMATCH')
-                        ORDER BY o.read_at DESC LIMIT 50""", owner, folded, folded)).stream()
+                        ORDER BY o.read_at DESC LIMIT 50""", owner, folded, folded));
+        return results.stream()
+                .filter(result -> result.keyOrigin().equals(UsedKey.Origin.DECLARED.name()))
                 .map(Result::key)
-                .filter(key -> !key.isEmpty())
+                .filter(key ->
+                        results.stream().noneMatch(result -> result.warnings().contains(UsedKey.warningOfRepeats(key))))
                 .findFirst()
                 .orElse(List.of());
     }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,7 +24,6 @@ public record Reports(Store store, boolean readsRows) {
     /** Some results, and the cursor of the next page if there is one. */
     public record Page(List<Result> results, @Nullable String next) {}
 
-    private static final int MOST_RUNS_SEARCHED = 2000;
     private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
 
     /** Leaves out the outcomes that a retry is replacing. */
@@ -46,20 +44,6 @@ public record Reports(Store store, boolean readsRows) {
                         "SELECT document FROM whole_outcome WHERE comparison_id = ?", Store.indexable(comparisonId)))
                 .stream()
                 .findFirst();
-    }
-
-    /** The newest runs, without their results. */
-    public List<Run> runs(int limit, Predicate<String> isVisible) {
-        return store
-                .read(sql -> sql.list(
-                        String.class,
-                        "SELECT run_id FROM run ORDER BY started_at DESC, run_id LIMIT ?",
-                        MOST_RUNS_SEARCHED))
-                .stream()
-                .filter(isVisible)
-                .limit(limit)
-                .flatMap(id -> run(id).stream())
-                .toList();
     }
 
     /** A run without its results. */

@@ -1,12 +1,16 @@
 package dev.loadproof.report.web;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.HttpSettings.TokenRole;
+import dev.loadproof.model.outcome.Cause;
+import dev.loadproof.model.outcome.MismatchKind;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.result.CauseGroup;
 import dev.loadproof.report.result.History;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
@@ -16,6 +20,10 @@ import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.report.store.Trends;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -31,6 +39,9 @@ record BrowseController(Config config, Reports reports, Trends trends, RunAccess
 
     /** What the form for a new comparison offers. */
     record Choices(List<String> connections, List<PairChoice> pairs) {}
+
+    /** Whose token it is, so that a page offers only what it may do. Its tables are null where there is no limit. */
+    record Identity(String name, String role, @Nullable List<String> tables) {}
 
     private static final int LONGEST_HISTORY = 1000;
 
@@ -65,6 +76,24 @@ record BrowseController(Config config, Reports reports, Trends trends, RunAccess
     @GetMapping("/trend")
     Trends.Trend trend(@RequestParam(defaultValue = "24h") String span, Caller caller) {
         return trends.over(Setting.of("The query", "span", span).duration(), Instant.now(), caller);
+    }
+
+    @GetMapping("/me")
+    Identity me(Caller caller) {
+        List<TableReference> grants = caller.tables();
+        return new Identity(
+                caller.name(),
+                Names.fold(caller.role().name()),
+                grants == null
+                        ? null
+                        : grants.stream().map(TableReference::toString).toList());
+    }
+
+    @GetMapping("/causes")
+    Map<String, String> causeTitles() {
+        return Stream.concat(Stream.of(Cause.values()), Stream.of(MismatchKind.values()))
+                .map(cause -> cause.name())
+                .collect(Collectors.toMap(name -> name, CauseGroup::titleOf));
     }
 
     @GetMapping("/choices")

@@ -1,6 +1,7 @@
 package dev.loadproof.report.web;
 
 import dev.loadproof.report.estimate.ConfirmedRunsConfiguration;
+import dev.loadproof.report.store.RunIndex;
 import dev.loadproof.report.store.Trends;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -10,6 +11,8 @@ import org.springframework.context.annotation.Import;
 @Import({
     PageController.class,
     BrowseController.class,
+    RunListController.class,
+    RunIndex.class,
     Trends.class,
     ExportController.class,
     ConfirmedRunsConfiguration.class

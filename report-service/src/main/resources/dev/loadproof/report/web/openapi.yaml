@@ -59,7 +59,13 @@ paths:
       responses: {"202": {$ref: "#/components/responses/Accepted"}, default: {$ref: "#/components/responses/Problem"}}
     get:
       summary: The newest runs, without their results.
-      parameters: [{$ref: "#/components/parameters/limit"}]
+      parameters:
+        - {name: q, in: query, description: "Words of the title, or the id of the run, its load or its batch", schema: {type: string}}
+        - {name: kind, in: query, schema: {enum: [load, comparison]}}
+        - {name: verdict, in: query, description: That of one of its results, schema: {$ref: "#/components/schemas/Verdict"}}
+        - {name: until, in: query, description: Started before this time, schema: {type: string, format: date-time}}
+        - {name: before, in: query, description: The id of the last run of the page before, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
       responses: {"200": {description: "{runs: [Run]}"}}
   /runs/prepare:
     post:
@@ -84,6 +90,11 @@ paths:
       summary: A run and its results, without differing rows.
       parameters: [{$ref: "#/components/parameters/id"}]
       responses: {"200": {$ref: "#/components/responses/Run"}}
+  /runs/{id}/progress:
+    get:
+      summary: A run without its results, and its latest pause, resume, cancel or retry.
+      parameters: [{$ref: "#/components/parameters/id"}]
+      responses: {"200": {description: "{run, lastCommand: {action, givenAt}}"}}
   /runs/{id}/{command}:
     post:
       summary: Control a run, or one table in it.
@@ -130,9 +141,17 @@ paths:
       responses: {"200": {description: "{bucketSeconds, buckets: [{start, summary}]}"}}
   /keys:
     get:
-      summary: The key of this token's last prepared comparison of a table.
+      summary: The key that this token last named for a table, unless it proved not to be unique.
       parameters: [{$ref: "#/components/parameters/table"}]
       responses: {"200": {description: "{key}"}}
+  /me:
+    get:
+      summary: The name, role and tables of this token.
+      responses: {"200": {description: "{name, role, tables}"}}
+  /causes:
+    get:
+      summary: The title of each cause and kind of mismatch.
+      responses: {"200": {description: "{TIME_SHIFT: Times shifted, …}"}}
   /choices:
     get:
       summary: The connections and pairs that this token may compare.
