@@ -23,13 +23,13 @@ public final class KeyAudit {
         reads.onEach(comparison.sides(), side -> {
             List<String> values = key.columns().stream().map(side::toTextSql).toList();
             String sql =
-                    "SELECT sum(CASE WHEN lp_null = 1 THEN lp_rows ELSE 0 END), sum(1 - lp_null) FROM (SELECT count(*) AS lp_rows, %1$s AS lp_null FROM %2$s GROUP BY %3$s HAVING count(*) > 1 OR %1$s = 1) lp_keys"
+                    "SELECT sum(CASE WHEN lp_null = 1 THEN lp_rows ELSE 0 END), sum(1 - lp_null) FROM (SELECT %4$s AS lp_rows, %1$s AS lp_null FROM %2$s GROUP BY %3$s HAVING %4$s > 1 OR %1$s = 1) lp_keys"
                             .formatted(
                                     values.stream()
                                             .collect(joining(
                                                     " IS NULL OR ", "max(CASE WHEN ", " IS NULL THEN 1 ELSE 0 END)")),
                                     side.rows(),
-                                    String.join(", ", values));
+                                    String.join(", ", values), side.dialect().values().rowCount());
             reads.of(side).forEach(sql, row -> {
                 List<String> faults = new ArrayList<>();
                 if (row.getLong(1) > 0) {

@@ -67,11 +67,13 @@ public record PreparedComparison(
             ComparisonSpec spec, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
         Inputs inputs = new Inputs(spec, warehouses, tables);
         try {
-            List<Side> sides = inputs.open();
-            Side source = sides.get(0);
-            Side target = sides.get(1);
-            Pairing pairing = new Pairing(spec, source, target);
-            PreparedComparison whole = new PreparedComparison(
+            List<Side> opened = inputs.open();
+            Pairing pairing = new Pairing(spec, opened.get(0), opened.get(1));
+List<Side> sides = spec.options().sql().isEmpty() ? opened
+: opened.stream().map(side -> side.lackingWhatIsHiddenFrom(pairing.pairs())).toList();
+Side source = sides.get(0);
+Side target = sides.get(1);
+PreparedComparison whole = new PreparedComparison(
                     spec,
                     source,
                     target,

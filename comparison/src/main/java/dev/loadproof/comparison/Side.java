@@ -1,5 +1,6 @@
 package dev.loadproof.comparison;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.Role;
@@ -63,7 +64,15 @@ public record Side(Role role, Relation relation, @Nullable String filter, ZoneId
         String rule = pair.normalize() == null ? null : role.of(pair.normalize().sql());
         return rule == null ? column : "(" + SqlText.filledIn(rule, column) + "\n)";
     }
-    /** The types that expressions over these rows have. */
+    /** With what a policy keeps from the user's own SQL, which may read other tables. */
+Side lackingWhatIsHiddenFrom(List<ColumnPair> columns) {
+String select = Stream.concat(Stream.of("1"), columns.stream().map(this::valueOf)).collect(joining(", ", "SELECT ", " FROM " + rows()));
+try (Session session = warehouse().read()) {
+return new Side(role, relation.lacking(session.engine().catalog().unseenBy(session, select)), filter, zone);
+}
+}
+
+/** The types that expressions over these rows have. */
     public List<ColumnType> typesOf(List<String> expressions) {
         String select = IntStream.range(0, expressions.size())
                 .mapToObj(i -> expressions.get(i) + " AS c" + i)

@@ -21,8 +21,18 @@ public final class Listing {
     /** Where the load service keeps its ledger. */
     public static final String OWN_SCHEMA = "_loadproof";
 
-    /** A table as the catalog spells it, with a rough row count that is 0 when unknown. */
-    public record Entry(TableReference table, long estimatedRows) {}
+    /**
+     * A table as the catalog spells it.
+     *
+     * @param estimatedRows 0 when unknown
+     * @param partitionOf the tables whose rows include its own: its parent, and so on up to the root
+     * @param isSynonym whether it is only another name for something, which patterns pass over
+     */
+public record Entry(TableReference table, long estimatedRows, List<TableReference> partitionOf, boolean isSynonym) {
+public Entry(TableReference table, long estimatedRows) {
+this(table, estimatedRows, List.of(), false);
+}
+}
 
     private final String connection;
     private final @Nullable String database;
@@ -70,7 +80,7 @@ public final class Listing {
         return schema.equalsIgnoreCase(OWN_SCHEMA)
                 ? List.of()
                 : tablesIn(schema).stream()
-                        .filter(entry -> wildcard.matches(entry.table.table()))
+                        .filter(entry -> !entry.isSynonym && wildcard.matches(entry.table.table()))
                         .toList();
     }
 

@@ -109,7 +109,7 @@ public final class Session implements AutoCloseable {
     }
 
     public long count(String from) {
-        return one("SELECT count(*) FROM " + from, row -> row.getLong(1));
+        return one("SELECT " + dialect().values().rowCount() + " FROM " + from, row -> row.getLong(1));
     }
 
     /** What the driver says about each column of a query's result. */
@@ -147,7 +147,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void commit() {
-        update("COMMIT");
+        update(engine().commitSql());
     }
 
     private long handleRows(Statement statement, RowHandler handler) throws SQLException {

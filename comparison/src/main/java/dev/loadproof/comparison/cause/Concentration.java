@@ -39,7 +39,7 @@ final class Concentration {
                 .map(common -> ", count(CASE WHEN " + common.condition().conditionOn(side) + " THEN 1 END)")
                 .collect(joining());
         List<Counted> counted = new ArrayList<>();
-        long tableRows = reads.of(side).one("SELECT count(*)" + counts + " FROM " + side.rows(), row -> {
+        long tableRows = reads.of(side).one("SELECT " + side.dialect().values().rowCount() + counts + " FROM " + side.rows(), row -> {
             for (int i = 0; i < conditions.size(); i++) {
                 counted.add(new Counted(conditions.get(i), row.getLong(i + 2)));
             }

@@ -45,7 +45,10 @@ sealed interface RowCondition {
             if (kind.isExactNumber() && Numbers.isFinite(value)) {
                 return columnSql + " = " + value;
             }
-            // Every engine reads '1' as true, and not every one has TRUE.
+            if (kind.hasDate()) {
+return columnSql + " = " + dialect.values().momentLiteral(value);
+}
+// Every engine reads '1' as true, and not every one has TRUE.
             return columnSql + " = "
                     + dialect.literal(kind == Kind.BOOLEAN ? (value.equals("true") ? "1" : "0") : value);
         }
@@ -59,7 +62,7 @@ sealed interface RowCondition {
 
         @Override
         public String condition(String columnSql, Dialect dialect) {
-            return "%1$s >= '%2$s' AND %1$s < '%3$s'".formatted(columnSql, day, day.plusDays(1));
+            return "%1$s >= %2$s AND %1$s < %3$s".formatted(columnSql, dialect.values().momentLiteral(day.toString()), dialect.values().momentLiteral(day.plusDays(1).toString()));
         }
     }
 

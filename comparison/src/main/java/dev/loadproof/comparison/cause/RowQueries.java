@@ -46,7 +46,7 @@ record RowQueries(PreparedComparison comparison, Key key, Predicate<ColumnPair> 
                   UNION ALL
                   SELECT 0, 1, %s
                   FROM %s
-                ) AS sides
+                ) sides
                 GROUP BY %2$s
                 HAVING sum(lp_source) <> sum(lp_target)
                 ORDER BY %s2;""".formatted(

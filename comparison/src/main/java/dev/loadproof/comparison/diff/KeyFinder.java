@@ -32,7 +32,7 @@ final class KeyFinder {
 
     /** A key passes when its values are distinct on one side; the other may be the one with duplicates. */
     static Key infer(PreparedComparison comparison, ReadTransactions reads, RuleEvaluator evaluator) {
-        List<List<ColumnPair>> candidates = candidates(comparison.columns(), evaluator);
+        List<List<ColumnPair>> candidates = candidates(comparison.columns(), comparison.sides(), evaluator);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
             Session session = reads.of(side);
             // The first usually passes, and each one tried costs a count of distinct values.
@@ -62,11 +62,11 @@ final class KeyFinder {
         return Optional.empty();
     }
 
-    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, RuleEvaluator evaluator) {
+    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, List<Side> sides, RuleEvaluator evaluator) {
         List<ColumnPair> usable = IntStream.range(0, columns.size())
                 .filter(i -> !evaluator.mayAccept(i))
                 .mapToObj(columns::get)
-                .filter(KeyFinder::canIdentify)
+                .filter(KeyFinder::canIdentify).filter(column -> sides.stream().allMatch(side -> side.dialect().values().canGroupBy(column.on(side.role()).type())))
                 .toList();
         Set<List<ColumnPair>> candidates = new LinkedHashSet<>();
         usable.stream()

@@ -126,14 +126,6 @@ public final class Jdbc extends PooledEngine {
 
     @Override
     public LoadproofException explain(SQLException failure) {
-        String text = String.valueOf(failure.getMessage());
-        // SQLite gives no SQLSTATE; these errors are about names and files.
-        boolean isAboutNames = vendor == Vendor.SQLITE
-                && text.matches("(?s).*(no such |syntax error|SQLITE_CANTOPEN|SQLITE_NOTADB).*");
-        return SqlErrors.explain(
-                isAboutNames ? new SQLException(text, "42000") : failure,
-                vendor.title + " (connection " + database.name() + ")",
-                text,
-                database);
-    }
+        return SqlErrors.explain(VendorErrors.withStandardState(vendor, failure), vendor.title + " (connection " + database.name() + ")", String.valueOf(failure.getMessage()), database);
+}
 }

@@ -11,7 +11,9 @@ final class JdbcTypes {
     /** Drivers give text without a limit the length of their largest object. */
     private static final int LONGEST_LIMIT = 16_000;
 
-    private JdbcTypes() {}
+    private static final int MYSQL_HOURS = 838;
+
+private JdbcTypes() {}
 
     static ColumnType of(Vendor vendor, int code, String typeName, int size, int scale) {
         String name = typeName.toUpperCase(Locale.ROOT);
@@ -37,7 +39,11 @@ final class JdbcTypes {
             case "BIGINT" -> ColumnType.integer(name, 64, unsigned);
             case "BIT" -> size == 1 ? ColumnType.of(Kind.BOOLEAN, name) : ColumnType.integer(name, size, true);
             case "FLOAT" -> floating(name, 32);
-            case "TIMESTAMP" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, scale);
+            case "ENUM", "SET" -> ColumnType.of(Kind.TEXT, name);
+// MySQL's driver gives times no scale, but their size counts the point and the digits after it.
+case "TIMESTAMP" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, Math.max(scale, size - 20));
+case "DATETIME" -> ColumnType.temporal(Kind.TIMESTAMP, name, Math.max(scale, size - 20));
+case "TIME" -> ColumnType.sized(Kind.TIME, name, MYSQL_HOURS, Math.max(scale, size - 11));
 
             default -> null;
         };

@@ -43,7 +43,7 @@ enum Vendor {
                         "yearIsDateType",
                         "false",
                         "connectionAttributes",
-                        "program_name:loadproof");
+                        "program_name:loadproof", "characterEncoding", "UTF-8", "characterSetResults", "UTF-8", "maxRows", "-1");
             // Read-only, which also keeps a mistyped path from creating a file.
             case SQLITE -> Map.of("open_mode", "1");
             case SQL_SERVER -> Map.of("applicationName", "loadproof", "responseBuffering", "adaptive");
@@ -53,17 +53,21 @@ enum Vendor {
             case OTHER -> Map.of();
         };
     }
-    /** Statements for a new connection, after which no answer depends on the server's zone. */
+    /**
+     * Statements for a new connection, after which no answer depends on the server's zone or its limit on rows. Teradata
+     * keeps its zone, in which it shows zoneless times too, and takes ACCESS locks, since a READ lock would stop writers.
+     */
     List<String> settings() {
         return switch (this) {
-            case MARIADB, MYSQL -> List.of("SET time_zone = '+00:00'", "SET SESSION net_write_timeout = 3600");
+            case MARIADB, MYSQL -> List.of("SET time_zone = '+00:00'", "SET SESSION net_write_timeout = 3600", "SET SESSION sql_select_limit = 18446744073709551615");
+case SQL_SERVER -> List.of("IF (SELECT snapshot_isolation_state FROM sys.databases WHERE database_id = DB_ID()) = 1 SET TRANSACTION ISOLATION LEVEL SNAPSHOT");
             case ORACLE -> List.of("ALTER SESSION SET TIME_ZONE = '+00:00'");
             case REDSHIFT -> List.of("SET timezone TO 'UTC'", "SET extra_float_digits TO 2");
-            case TERADATA -> List.of("SET TIME ZONE INTERVAL '00:00' HOUR TO MINUTE");
+            case TERADATA -> List.of("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
             default -> List.of();
         };
     }
-    /** Statements that start a read-only snapshot. SQL Server and Teradata have none that takes no locks. */
+    /** Statements that start a read-only snapshot.  */
     List<String> beginning() {
         return switch (this) {
             case MARIADB, MYSQL ->

@@ -37,10 +37,13 @@ public final class Postgres extends PooledEngine implements WritableEngine {
 
     private static final int OLDEST_VERSION = 13;
 
-    /** Text forms follow these. JIT is off since compiling a wide statement takes longer than running it. */
+    /**
+     * Text forms follow these. JIT is off since compiling a wide statement takes longer than running it. They are set in
+     * each transaction, since behind a pooler such as PgBouncer the next one may get another session.
+     */
     private static final String SETTINGS = """
-            SET TimeZone = 'UTC'; SET extra_float_digits = 3; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex'; \
-            SET standard_conforming_strings = on; SET jit = off""";
+            SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3; SET LOCAL IntervalStyle = 'postgres'; \
+            SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off""";
 
     private final PostgresValues values = new PostgresValues();
 
@@ -62,8 +65,8 @@ public final class Postgres extends PooledEngine implements WritableEngine {
 
     @Override
     protected Connection connect() throws SQLException {
-        Properties properties = withCredentials(
-                Map.of("ApplicationName", "loadproof", "assumeMinServerVersion", "10", "tcpKeepAlive", "true"));
+        // A named statement would not be there in a pooler's next session.
+Properties properties = withCredentials(Map.of("prepareThreshold", "0", "ApplicationName", "loadproof", "assumeMinServerVersion", "10", "tcpKeepAlive", "true"));
         if (Driver.parseURL(database.url(), properties) == null) {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:postgresql://host:5432/database.");
@@ -80,7 +83,7 @@ public final class Postgres extends PooledEngine implements WritableEngine {
                         + ", and Loadproof needs " + OLDEST_VERSION
                         + " or later. For Redshift, use its own driver and a jdbc:redshift: URL.");
             }
-            statement.execute(PostgresHashFunctions.PROBE + "; " + SETTINGS);
+            statement.execute(PostgresHashFunctions.PROBE);
             ResultSet probed = statement.getResultSet();
             boolean passesProbe = probed.next() && probed.getBoolean(1);
             connection.setAutoCommit(false);
@@ -95,13 +98,18 @@ public final class Postgres extends PooledEngine implements WritableEngine {
         Session.execute(
                 connection,
                 (readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
-                        + "SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
+                        + SETTINGS + "; SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
                         + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
                         + context.timeLimit().toMillis() + ")::bigint::text, true)");
     }
 
     @Override
-    public Optional<Sizer> sizer(Session session) {
+public String commitSql() {
+return "COMMIT AND CHAIN; " + SETTINGS;
+}
+
+@Override
+public Optional<Sizer> sizer(Session session) {
         // A parallel plan counts the rows of one worker.
         session.update("SET LOCAL max_parallel_workers_per_gather = 0");
         return Optional.of(new PostgresSizer(session));

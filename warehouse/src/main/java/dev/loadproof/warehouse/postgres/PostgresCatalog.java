@@ -1,5 +1,7 @@
 package dev.loadproof.warehouse.postgres;
 
+import java.util.stream.Stream;
+import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
@@ -8,6 +10,7 @@ import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
+import java.sql.Array;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,19 +31,20 @@ final class PostgresCatalog implements Catalog {
     /** Follows each domain down to its base type. OFFSET 0 keeps the planner from reading whole catalogs to join them. */
     private static final String COLUMNS = """
             WITH RECURSIVE typed AS (
-              SELECT wanted.position, c.relkind, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
+              SELECT wanted.position, c.relkind, c.has_policy, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
                      array_position(c.key, a.attnum) AS in_key, (SELECT typtype FROM pg_type WHERE oid = a.atttypid) AS sort
               FROM unnest(?::text[]) WITH ORDINALITY AS wanted (name, position),
-                   LATERAL (SELECT oid, relkind, (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p') AS key
+                   LATERAL (SELECT oid, relkind, relrowsecurity AND row_security_active(oid) AS has_policy,
+                  (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p') AS key
                             FROM pg_class r WHERE oid = wanted.name::regclass OFFSET 0) c,
                    LATERAL (SELECT attnum, attname, attnotnull, atttypid, atttypmod FROM pg_attribute
                             WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped OFFSET 0) a
               UNION ALL
-              SELECT position, relkind, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key,
+              SELECT position, relkind, has_policy, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key,
                      (SELECT typtype FROM pg_type WHERE oid = d.typbasetype)
               FROM typed, LATERAL (SELECT typnotnull, typbasetype, typtypmod FROM pg_type WHERE oid = typed.type OFFSET 0) d
               WHERE sort = 'd')
-            SELECT position, attname, format_type(type, modifier), sort, attnotnull, in_key, relkind
+            SELECT position, attname, format_type(type, modifier), sort, attnotnull, in_key, relkind, has_policy
             FROM typed WHERE sort <> 'd' ORDER BY position, attnum""";
 
     @Override
@@ -50,7 +54,10 @@ final class PostgresCatalog implements Catalog {
         List<Listing.Entry> tables = new ArrayList<>();
         List<String> current = new ArrayList<>();
         session.forEach("""
-                SELECT current_database(), coalesce(current_schema(), 'public'), nspname, relname, greatest(reltuples, relpages * 50)::bigint
+                SELECT current_database(), coalesce(current_schema(), 'public'), nspname, relname, greatest(reltuples, relpages * 50)::bigint,
+                  CASE WHEN relispartition THEN ARRAY(
+                    SELECT ARRAY[(SELECT nspname FROM pg_namespace WHERE oid = p.relnamespace), p.relname]::text[]
+                    FROM pg_partition_ancestors(c.oid) a JOIN pg_class p ON p.oid = a.relid WHERE p.oid <> c.oid) END
                 FROM pg_namespace n LEFT JOIN pg_class c ON relnamespace = n.oid AND relkind IN %s
                 WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 3, 4""".formatted(READABLE_KINDS), row -> {
             if (current.isEmpty()) {
@@ -60,7 +67,7 @@ final class PostgresCatalog implements Catalog {
             if (row.getString(4) != null) {
                 tables.add(new Listing.Entry(
                         new TableReference(connection, null, row.getString(3), row.getString(4), false),
-                        row.getLong(5)));
+                        row.getLong(5), tablesIn(row.getArray(6), connection), false));
             }
         });
         if (database != null && (current.isEmpty() || !database.equalsIgnoreCase(current.get(0)))) {
@@ -70,12 +77,18 @@ final class PostgresCatalog implements Catalog {
         return new Listing(connection, null, current.isEmpty() ? "public" : current.get(1), schemas, tables);
     }
 
-    @Override
-    public List<Relation> describe(Session session, List<TableReference> tables) {
+    private static List<TableReference> tablesIn(@Nullable Array names, String connection) throws SQLException {
+return names == null ? List.of() : Stream.of((Object[]) names.getArray()).map(String[].class::cast)
+.map(name -> new TableReference(connection, null, name[0], name[1], false)).toList();
+}
+
+@Override
+public List<Relation> describe(Session session, List<TableReference> tables) {
         List<String> names = tables.stream().map(session.dialect()::nameOf).toList();
         Map<Integer, List<Column>> columns = new HashMap<>();
         Map<Integer, Map<Integer, String>> keys = new HashMap<>();
         Set<Integer> views = new HashSet<>();
+Map<Integer, List<Unseen>> unseen = new HashMap<>();
         session.forEach(
                 COLUMNS,
                 row -> {
@@ -88,18 +101,29 @@ final class PostgresCatalog implements Catalog {
                     }
                     if (row.getString(7).matches("[vm]")) {
                         views.add(table);
-                    }
+}
+if (row.getBoolean(8)) {
+unseen.put(table, List.of(RowSecurity.policyOn(tables.get(table).table(), session)));
+}
                 },
                 (Object) names.toArray(String[]::new));
-        return IntStream.range(0, tables.size())
+        if (!views.isEmpty()) {
+RowSecurity policies = new RowSecurity(session);
+views.forEach(view -> unseen.put(view, policies.unseenBy("SELECT * FROM " + names.get(view))));
+}
+return IntStream.range(0, tables.size())
                 .mapToObj(i -> new Relation(
                         session.warehouse(),
                         names.get(i),
                         columns.getOrDefault(i, List.of()),
                         List.copyOf(keys.getOrDefault(i, Map.of()).values()),
-                        views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE))
-                .toList();
-    }
+                        views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE).lacking(unseen.getOrDefault(i, List.of()))).toList();
+}
+
+@Override
+public List<Unseen> unseenBy(Session session, String select) {
+return new RowSecurity(session).unseenBy(select);
+}
 
     /** The driver's own names for types leave out their sizes and cost a query each, so the server is asked. */
     @Override

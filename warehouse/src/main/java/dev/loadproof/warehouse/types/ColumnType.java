@@ -7,7 +7,8 @@ import java.math.BigInteger;
  * A column's type, in terms that hold across engines.
  *
  * @param declared as the engine spells it
- * @param size bits of an integer or a float, digits of a decimal, or length of text or binary
+ * @param size bits of an integer or a float, digits of a decimal, length of text or binary, or hours of a time that
+ *     can be longer than a day
  * @param scale digits after the point, of a decimal or of seconds
  */
 public record ColumnType(Kind kind, String declared, int size, int scale, boolean unsigned) {
@@ -39,7 +40,18 @@ public record ColumnType(Kind kind, String declared, int size, int scale, boolea
         return kind == Kind.FLOAT && size == 32;
     }
 
-    /** The largest whole number that a bounded integer or decimal holds. */
+    /** An interval, or a time that may be negative or longer than a day, as MySQL's. */
+@JsonIgnore
+public boolean isDuration() {
+return kind == Kind.INTERVAL || (kind == Kind.TIME && isBounded());
+}
+
+@JsonIgnore
+public boolean isBitString() {
+return declared.matches("(?i)(bit|bit varying|varbit)(\\(\\d+\\))?");
+}
+
+/** The largest whole number that a bounded integer or decimal holds. */
     public BigInteger largest() {
         BigInteger limit = kind == Kind.INTEGER
                 ? BigInteger.TWO.pow(unsigned ? size : size - 1)
