@@ -2,12 +2,17 @@ package dev.loadproof.cli;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.Pair;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.files.FileSet;
+import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouse;
@@ -58,11 +63,19 @@ final class CheckCommand implements Callable<Integer> {
                             .forEach((name, test) -> checks.add(check(database.name() + ": " + name, test)));
                 }
             }
-            config.pairs()
-                    .forEach(pair -> checks.add(check(
-                            "pair " + pair.name(),
-                            () -> describe(pair.source(), warehouses) + " against "
-                                    + describe(pair.target(), warehouses))));
+            Planner planner = new Planner(config, warehouses, RequestLimits.NONE);
+            for (Pair pair : config.pairs()) {
+                String name = "pair " + pair.name();
+                Check found = check(
+                        name,
+                        () -> describe(pair.source(), warehouses) + " against " + describe(pair.target(), warehouses));
+                checks.add(found);
+                if (found.ok) {
+                    planner.plan(Ids.random(), new Origin.Asked(pair.name(), null, null, Map.of(), null))
+                            .unapplied()
+                            .forEach(setting -> checks.add(new Check(name, !setting.isMistake(), setting.warning())));
+                }
+            }
         }
         output.print(
                 Map.of("checks", checks),

@@ -29,7 +29,8 @@ public final class KeyAudit {
                                             .collect(joining(
                                                     " IS NULL OR ", "max(CASE WHEN ", " IS NULL THEN 1 ELSE 0 END)")),
                                     side.rows(),
-                                    String.join(", ", values), side.dialect().values().rowCount());
+                                    String.join(", ", values),
+                                    side.dialect().values().rowCount());
             reads.of(side).forEach(sql, row -> {
                 List<String> faults = new ArrayList<>();
                 if (row.getLong(1) > 0) {

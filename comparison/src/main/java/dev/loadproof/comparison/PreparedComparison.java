@@ -69,11 +69,14 @@ public record PreparedComparison(
         try {
             List<Side> opened = inputs.open();
             Pairing pairing = new Pairing(spec, opened.get(0), opened.get(1));
-List<Side> sides = spec.options().sql().isEmpty() ? opened
-: opened.stream().map(side -> side.lackingWhatIsHiddenFrom(pairing.pairs())).toList();
-Side source = sides.get(0);
-Side target = sides.get(1);
-PreparedComparison whole = new PreparedComparison(
+            List<Side> sides = spec.options().sql().isEmpty()
+                    ? opened
+                    : opened.stream()
+                            .map(side -> side.lackingWhatIsHiddenFrom(pairing.pairs()))
+                            .toList();
+            Side source = sides.get(0);
+            Side target = sides.get(1);
+            PreparedComparison whole = new PreparedComparison(
                     spec,
                     source,
                     target,
@@ -171,7 +174,8 @@ PreparedComparison whole = new PreparedComparison(
     }
     /** What a reader of the result should know. */
     public List<String> warnings(long sourceRows, long targetRows) {
-        List<String> warnings = new ArrayList<>(inputs.warnings());
+        List<String> warnings = new ArrayList<>(spec.warnings());
+        warnings.addAll(inputs.warnings());
         if (sourceRows == 0 && targetRows == 0) {
             warnings.add("Both sides are empty.");
         }

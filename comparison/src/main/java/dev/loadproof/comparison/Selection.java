@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds the columns that a rule or an option names. */
 final class Selection {
@@ -54,7 +53,7 @@ final class Selection {
         return pair -> tests.get(0).test(pair.source()) || tests.get(1).test(pair.target());
     }
 
-    private static Predicate<Column> testOn(Relation relation, ColumnSelector selector) {
+    static Predicate<Column> testOn(Relation relation, ColumnSelector selector) {
         Set<String> named = selector.column() == null ? null : named(relation, List.of(selector.column()));
         String type = selector.type();
         return column -> (named == null || named.contains(column.name()))
@@ -82,12 +81,13 @@ final class Selection {
     /** A rule that is shared with other tables may find nothing here; one written for this table is then a mistake. */
     void requireOwnRulesToApply() {
         TableOptions options = spec.options();
-        for (TableOption<List<String>> option : List.of(TableOption.EXCLUDE, TableOption.INCLUDE, TableOption.MASK)) {
-            options.own(option).forEach(name -> require(option, new ColumnSelector(name, null, null)));
+        TableOptions own = new TableOptions(
+                options.levels().stream().filter(TableOptions.Level::own).toList());
+        for (ColumnRule rule : ColumnRule.in(own)) {
+            if (!rule.appliesTo(source) && !rule.appliesTo(target)) {
+                throw absent(rule.option(), rule.columns().toString());
+            }
         }
-        options.own(TableOption.ACCEPT).forEach(rule -> require(TableOption.ACCEPT, rule.columns()));
-        options.own(TableOption.NORMALIZE).forEach(rule -> require(TableOption.NORMALIZE, rule.columns()));
-        options.own(TableOption.METRICS).forEach(metric -> require(TableOption.METRICS, metric.columns()));
         options.own(TableOption.RENAME).forEach((from, to) -> {
             if (source.columnNames().find(from).isEmpty()
                     && target.columnNames().find(to).isEmpty()) {
@@ -98,13 +98,13 @@ final class Selection {
                         "rename names \"" + from + "\", but " + spec.source() + " has no such column."
                                 + source.columnNames().suggestionFor(from) + " Write the source's name first.");
             }
+            if (target.columnNames().find(to).isEmpty()
+                    && target.columnNames().find(from).isPresent()) {
+                throw LoadproofException.invalid(
+                        "rename gives \"" + from + "\" the name \"" + to + "\", but " + spec.target()
+                                + " has no such column." + target.columnNames().suggestionFor(to));
+            }
         });
-    }
-
-    private void require(TableOption<?> option, ColumnSelector selector) {
-        if (Stream.of(source, target).noneMatch(side -> side.columns().stream().anyMatch(testOn(side, selector)))) {
-            throw absent(option, selector.toString());
-        }
     }
 
     private LoadproofException absent(TableOption<?> option, String name) {

@@ -1,6 +1,5 @@
 package dev.loadproof.comparison;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.Role;
@@ -17,6 +16,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows in scope on one side, and SQL for their values. */
@@ -65,14 +65,15 @@ public record Side(Role role, Relation relation, @Nullable String filter, ZoneId
         return rule == null ? column : "(" + SqlText.filledIn(rule, column) + "\n)";
     }
     /** With what a policy keeps from the user's own SQL, which may read other tables. */
-Side lackingWhatIsHiddenFrom(List<ColumnPair> columns) {
-String select = Stream.concat(Stream.of("1"), columns.stream().map(this::valueOf)).collect(joining(", ", "SELECT ", " FROM " + rows()));
-try (Session session = warehouse().read()) {
-return new Side(role, relation.lacking(session.engine().catalog().unseenBy(session, select)), filter, zone);
-}
-}
+    Side lackingWhatIsHiddenFrom(List<ColumnPair> columns) {
+        String select = Stream.concat(Stream.of("1"), columns.stream().map(this::valueOf))
+                .collect(joining(", ", "SELECT ", " FROM " + rows()));
+        try (Session session = warehouse().read()) {
+            return new Side(role, relation.lacking(session.engine().catalog().unseenBy(session, select)), filter, zone);
+        }
+    }
 
-/** The types that expressions over these rows have. */
+    /** The types that expressions over these rows have. */
     public List<ColumnType> typesOf(List<String> expressions) {
         String select = IntStream.range(0, expressions.size())
                 .mapToObj(i -> expressions.get(i) + " AS c" + i)

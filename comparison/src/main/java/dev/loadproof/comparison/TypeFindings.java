@@ -68,7 +68,9 @@ final class TypeFindings {
                 sameName
                         ? TypeCompatibility.SAME
                         : Stream.of(source, target)
-                                        .allMatch(type -> type.kind() == Kind.OTHER || type.isBitString() || type.kind().isText())
+                                        .allMatch(type -> type.kind() == Kind.OTHER
+                                                || type.isBitString()
+                                                || type.kind().isText())
                                 ? TypeCompatibility.COMPARABLE
                                 : TypeCompatibility.UNRELATED;
         };

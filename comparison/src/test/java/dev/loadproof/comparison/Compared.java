@@ -16,13 +16,17 @@ import java.util.List;
 /** An outcome of any sort, with what the fingerprint handed to the diff: null where it settled the matter itself. */
 record Compared(Outcome outcome, SuspectedMismatch suspicion) {
 
-    /** The verdict with the accepted, changed, added and removed rows, which must add up on both sides. */
+    /** The verdict with the accepted, changed, added and removed rows, which add up on both sides if they are exact. */
     static String counts(Compared result) {
         assertThat(result.error()).isNull();
         Counts rows = result.rows();
-        assertThat(rows.unchanged() + rows.accepted() + rows.changed())
-                .isEqualTo(rows.source() - rows.removed())
-                .isEqualTo(rows.target() - rows.added());
+        if (rows.exact()) {
+            assertThat(rows.unchanged() + rows.accepted() + rows.changed())
+                    .isEqualTo(rows.source() - rows.removed())
+                    .isEqualTo(rows.target() - rows.added());
+        } else {
+            assertThat(rows.unchanged()).isZero();
+        }
         return result.verdict() + " ok" + rows.accepted() + " ~" + rows.changed() + " +" + rows.added() + " -"
                 + rows.removed() + (rows.exact() ? "" : " at least");
     }

@@ -79,7 +79,10 @@ class JdbcSourceTest {
  maria | datetime(6) | '2025-03-09 02:30:00.000001' | timestamp | '2025-03-09 02:30:00.000001' | '2025-03-09 03:30:00.000001'
  maria | timestamp(3) null | from_unixtime(1741487400.5) | timestamptz | '2025-03-09 02:30:00.5+00' | '2025-03-09 02:30:00+00'
  maria | time(3) | '01:02:03.500' | time | '01:02:03.5' | '01:02:03'
- maria | varbinary(9) | x'00ff' | blob | unhex('00ff') | unhex('ff')
+ maria | time(3) | '-25:30:00.5' | interval | '-25:30:00.5' | '-01:30:00.5'
+            maria | bit(8) | b'101' | bit | '00000101' | '101'
+            maria | enum('x') | 'x' | text | 'x' | 'x '
+            maria | varbinary(9) | x'00ff' | blob | unhex('00ff') | unhex('ff')
  maria | json | '{"b": 1, "a": 2.0}' | json | '{"a":2,"b":1}' | '{"a":2,"b":"1"}'
  lite | integer | 9007199254740993 | bigint | 9007199254740993 | 9007199254740992
  lite | integer | 1.5 | decimal(9,1) | 1.5 | 1
@@ -122,6 +125,37 @@ class JdbcSourceTest {
                 "INSERT INTO zero VALUES (1, '0000-00-00')");
         Databases.execute(sqlite, "CREATE TABLE zero (id int, d date)", "INSERT INTO zero VALUES (1, NULL)");
         assertThat(counts(rig.compare("maria:zero", "lite:zero", ""))).isEqualTo("MISMATCH ok0 ~1 +0 -0");
+    }
+
+    @Test
+    void invisibleColumnsAndVersionedTablesAreCompared() {
+        Databases.execute(
+                maria,
+                "CREATE TABLE in_a (id int, h int INVISIBLE) WITH SYSTEM VERSIONING",
+                "CREATE TABLE inxa (other int)",
+                "CREATE TABLE in_b LIKE in_a",
+                "INSERT INTO in_a (id, h) VALUES (1, 10)",
+                "INSERT INTO in_b (id, h) VALUES (1, 99)");
+
+        assertThat(counts(rig.compare("maria:in_a", "maria:in_b", "{key: id, where: h > 0}")))
+                .isEqualTo("MISMATCH ok0 ~1 +0 -0");
+    }
+
+    @Test
+    void textThatIsNoUnicodeIsRefusedByName() {
+        Databases.execute(
+                sqlite,
+                "CREATE TABLE bad (id int, s text)",
+                "INSERT INTO bad VALUES (1, char(65533)), (2, CAST(x'e9' AS text))");
+        Databases.execute(
+                maria, "CREATE TABLE bad (id int, s text)", "INSERT INTO bad VALUES (1, x'efbfbd'), (2, x'eda080')");
+
+        assertThat(List.of("lite:bad", "maria:bad")).allSatisfy(table -> {
+            assertThat(rig.compare(table, table, "").error()).containsPattern("column .s. holds bytes");
+            assertThat(rig.compare(table, table, "{where: id = 1}").verdict()).isEqualTo("MATCH");
+            assertThat(rig.compare(table, table, "{select: 'id, hex(s) AS s'}").verdict())
+                    .isEqualTo("MATCH");
+        });
     }
 
     @Test

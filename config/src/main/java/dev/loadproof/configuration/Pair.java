@@ -95,13 +95,13 @@ public record Pair(
         return excludedTables.stream().anyMatch(pattern -> pattern.matches(table));
     }
 
-    /** The options for one table, which the configuration may know by either side's name. */
+    /** The options for one table, which the configuration may know by either side's name, or by both. The first name wins. */
     public TableOptions optionsFor(List<String> tableNames) {
         TableOptions own = tableNames.stream()
                 .flatMap(table -> tables.find(table).stream())
-                .findFirst()
+                .distinct()
                 .map(Map.Entry::getValue)
-                .orElse(TableOptions.NONE);
+                .reduce(TableOptions.NONE, (first, second) -> second.then(first));
         return shared.then(own).then(requested);
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param load set when the source is the files of a load, and the target the table that they went into
  * @param absent set when a sweep found the table on the other side only
  * @param partitions the values of the option partition-by to compare, as text; null for the whole table
+ * @param warnings what planning has found, for the result to pass on
  */
 public record ComparisonSpec(
         Reference source,
@@ -23,7 +24,8 @@ public record ComparisonSpec(
         @Nullable Load load,
         @Nullable Role absent,
         @Nullable List<@Nullable String> partitions,
-        Pins pins) {
+        Pins pins,
+        List<String> warnings) {
     /**
      * The load that is being proved.
      *
@@ -33,29 +35,33 @@ public record ComparisonSpec(
     public record Load(String id, boolean replacedAll, boolean hasLedger) {}
 
     public static ComparisonSpec of(Reference source, Reference target, TableOptions options) {
-        return new ComparisonSpec(source, target, options, null, null, null, Pins.NONE);
+        return new ComparisonSpec(source, target, options, null, null, null, Pins.NONE, List.of());
     }
 
     public ComparisonSpec proving(Load proved) {
-        return new ComparisonSpec(source, target, options, proved, absent, partitions, pins);
+        return new ComparisonSpec(source, target, options, proved, absent, partitions, pins, warnings);
+    }
+
+    public ComparisonSpec with(TableOptions otherOptions, List<String> otherWarnings) {
+        return new ComparisonSpec(source, target, otherOptions, load, absent, partitions, pins, otherWarnings);
     }
 
     public ComparisonSpec without(Role side) {
-        return new ComparisonSpec(source, target, options, load, side, partitions, pins);
+        return new ComparisonSpec(source, target, options, load, side, partitions, pins, warnings);
     }
 
     public ComparisonSpec limitedTo(@Nullable List<@Nullable String> values) {
-        return new ComparisonSpec(source, target, options, load, absent, values, pins);
+        return new ComparisonSpec(source, target, options, load, absent, values, pins, warnings);
     }
 
     /** Has no effect on an engine without time travel. */
     public ComparisonSpec pinned(Role side, Pin pin) {
-        return new ComparisonSpec(source, target, options, load, absent, partitions, pins.with(side, pin));
+        return new ComparisonSpec(source, target, options, load, absent, partitions, pins.with(side, pin), warnings);
     }
 
     /** For reading the present, after the pinned past has turned out to be out of reach. */
     public ComparisonSpec unpinned() {
-        return new ComparisonSpec(source, target, options, load, absent, partitions, Pins.LOST);
+        return new ComparisonSpec(source, target, options, load, absent, partitions, Pins.LOST, warnings);
     }
 
     public Reference side(Role role) {

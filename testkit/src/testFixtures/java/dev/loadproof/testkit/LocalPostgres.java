@@ -8,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +23,7 @@ public final class LocalPostgres implements AutoCloseable {
     public LocalPostgres() {
         try {
             folder = Files.createTempDirectory("loadproof-postgres");
-            if (isRoot()) {
+            if (Host.isRoot()) {
                 Files.setOwner(
                         folder,
                         folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
@@ -46,10 +45,6 @@ public final class LocalPostgres implements AutoCloseable {
                 .findFirst();
         Needs.require(found.isPresent(), "PostgreSQL's server binaries");
         return found.orElseThrow();
-    }
-
-    private static boolean isRoot() {
-        return System.getProperty("user.name").equals("root");
     }
 
     /** To be followed by a database's name and {@link #CREDENTIALS}. */
@@ -78,7 +73,7 @@ public final class LocalPostgres implements AutoCloseable {
     /** PostgreSQL refuses to run as root. */
     private void run(String program, String... arguments) {
         List<String> command = new ArrayList<>(
-                isRoot() ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") : List.of());
+                Host.isRoot() ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") : List.of());
         command.add(binaries.resolve(program).toString());
         command.addAll(List.of(arguments));
         Host.run(command, folder);
@@ -89,11 +84,6 @@ public final class LocalPostgres implements AutoCloseable {
         if (Files.exists(folder.resolve("data/postmaster.pid"))) {
             kill();
         }
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Host.delete(folder);
     }
 }

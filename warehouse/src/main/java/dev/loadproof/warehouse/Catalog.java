@@ -18,11 +18,11 @@ public interface Catalog {
     List<Column> describeQuery(Session session, String select);
 
     /** What a policy may keep from a query, in whichever tables it reads. Reads no row. */
-default List<Unseen> unseenBy(Session session, String select) {
-return List.of();
-}
+    default List<Unseen> unseenBy(Session session, String select) {
+        return List.of();
+    }
 
-/** For statements that can each name only so many items. */
+    /** For statements that can each name only so many items. */
     static <T> List<List<T>> inBatches(List<T> items, int size) {
         return IntStream.range(0, (items.size() + size - 1) / size)
                 .mapToObj(i -> items.subList(i * size, Math.min(items.size(), (i + 1) * size)))

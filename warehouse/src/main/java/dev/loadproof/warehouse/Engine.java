@@ -18,10 +18,10 @@ public interface Engine extends Dialect, AutoCloseable {
 
     Catalog catalog();
 
-/** After it, the session goes on as it began. */
-default String commitSql() {
-return "COMMIT";
-}
+    /** After it, the session goes on as it began. */
+    default String commitSql() {
+        return "COMMIT";
+    }
 
     /** Engines quote values and SQL in their errors; the message keeps neither. */
     LoadproofException explain(SQLException failure);

@@ -28,11 +28,11 @@ public final class Listing {
      * @param partitionOf the tables whose rows include its own: its parent, and so on up to the root
      * @param isSynonym whether it is only another name for something, which patterns pass over
      */
-public record Entry(TableReference table, long estimatedRows, List<TableReference> partitionOf, boolean isSynonym) {
-public Entry(TableReference table, long estimatedRows) {
-this(table, estimatedRows, List.of(), false);
-}
-}
+    public record Entry(TableReference table, long estimatedRows, List<TableReference> partitionOf, boolean isSynonym) {
+        public Entry(TableReference table, long estimatedRows) {
+            this(table, estimatedRows, List.of(), false);
+        }
+    }
 
     private final String connection;
     private final @Nullable String database;

@@ -75,21 +75,21 @@ public interface ValueSql {
     }
 
     /** A day, or a moment as users see it, to compare a column with. */
-default String momentLiteral(String text) {
-return "'" + text.replace("'", "''") + "'";
-}
+    default String momentLiteral(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
 
-/** The aggregate that counts rows, in 64 bits. */
-default String rowCount() {
-return "count(*)";
-}
+    /** The aggregate that counts rows, in 64 bits. */
+    default String rowCount() {
+        return "count(*)";
+    }
 
-/** False for the large objects that some engines cannot take DISTINCT of. */
-default boolean canGroupBy(ColumnType type) {
-return true;
-}
+    /** False for the large objects that some engines cannot take DISTINCT of. */
+    default boolean canGroupBy(ColumnType type) {
+        return true;
+    }
 
-/** An aggregate that loses no digit of exact numbers; empty if the engine has none. */
+    /** An aggregate that loses no digit of exact numbers; empty if the engine has none. */
     default Optional<String> exactSum(Operand operand) {
         return Optional.of("sum(" + operand.sql() + ")");
     }

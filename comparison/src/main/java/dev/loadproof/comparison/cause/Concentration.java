@@ -39,12 +39,13 @@ final class Concentration {
                 .map(common -> ", count(CASE WHEN " + common.condition().conditionOn(side) + " THEN 1 END)")
                 .collect(joining());
         List<Counted> counted = new ArrayList<>();
-        long tableRows = reads.of(side).one("SELECT " + side.dialect().values().rowCount() + counts + " FROM " + side.rows(), row -> {
-            for (int i = 0; i < conditions.size(); i++) {
-                counted.add(new Counted(conditions.get(i), row.getLong(i + 2)));
-            }
-            return row.getLong(1);
-        });
+        long tableRows = reads.of(side)
+                .one("SELECT " + side.dialect().values().rowCount() + counts + " FROM " + side.rows(), row -> {
+                    for (int i = 0; i < conditions.size(); i++) {
+                        counted.add(new Counted(conditions.get(i), row.getLong(i + 2)));
+                    }
+                    return row.getLong(1);
+                });
         return counted.stream()
                 .filter(condition -> isTelling(condition, tableRows, conditions.size()))
                 .sorted(Comparator.comparingLong(Counted::inTable))

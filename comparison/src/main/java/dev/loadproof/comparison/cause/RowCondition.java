@@ -46,9 +46,9 @@ sealed interface RowCondition {
                 return columnSql + " = " + value;
             }
             if (kind.hasDate()) {
-return columnSql + " = " + dialect.values().momentLiteral(value);
-}
-// Every engine reads '1' as true, and not every one has TRUE.
+                return columnSql + " = " + dialect.values().momentLiteral(value);
+            }
+            // Every engine reads '1' as true, and not every one has TRUE.
             return columnSql + " = "
                     + dialect.literal(kind == Kind.BOOLEAN ? (value.equals("true") ? "1" : "0") : value);
         }
@@ -62,7 +62,11 @@ return columnSql + " = " + dialect.values().momentLiteral(value);
 
         @Override
         public String condition(String columnSql, Dialect dialect) {
-            return "%1$s >= %2$s AND %1$s < %3$s".formatted(columnSql, dialect.values().momentLiteral(day.toString()), dialect.values().momentLiteral(day.plusDays(1).toString()));
+            return "%1$s >= %2$s AND %1$s < %3$s"
+                    .formatted(
+                            columnSql,
+                            dialect.values().momentLiteral(day.toString()),
+                            dialect.values().momentLiteral(day.plusDays(1).toString()));
         }
     }
 

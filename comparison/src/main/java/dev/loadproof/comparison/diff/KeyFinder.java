@@ -62,11 +62,16 @@ final class KeyFinder {
         return Optional.empty();
     }
 
-    private static List<List<ColumnPair>> candidates(List<ColumnPair> columns, List<Side> sides, RuleEvaluator evaluator) {
+    private static List<List<ColumnPair>> candidates(
+            List<ColumnPair> columns, List<Side> sides, RuleEvaluator evaluator) {
         List<ColumnPair> usable = IntStream.range(0, columns.size())
                 .filter(i -> !evaluator.mayAccept(i))
                 .mapToObj(columns::get)
-                .filter(KeyFinder::canIdentify).filter(column -> sides.stream().allMatch(side -> side.dialect().values().canGroupBy(column.on(side.role()).type())))
+                .filter(KeyFinder::canIdentify)
+                .filter(column -> sides.stream()
+                        .allMatch(side -> side.dialect()
+                                .values()
+                                .canGroupBy(column.on(side.role()).type())))
                 .toList();
         Set<List<ColumnPair>> candidates = new LinkedHashSet<>();
         usable.stream()

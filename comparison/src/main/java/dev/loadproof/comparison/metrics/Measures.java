@@ -22,7 +22,8 @@ import java.util.function.Predicate;
 
 /** The measures that each column's type allows, with the user's own added or put in their place. */
 final class Measures {
-    static final Measure ROWS = new Measure("rows", null, Sort.COUNT, side -> side.dialect().values().rowCount());
+    static final Measure ROWS = new Measure(
+            "rows", null, Sort.COUNT, side -> side.dialect().values().rowCount());
     private static final Set<Domain> ORDERED = EnumSet.of(
             Domain.NUMBER,
             Domain.DOUBLE,

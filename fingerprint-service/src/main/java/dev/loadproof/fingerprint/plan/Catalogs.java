@@ -1,11 +1,17 @@
 package dev.loadproof.fingerprint.plan;
 
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The listings that one round of planning has read, so that a sweep reads each catalog once. */
@@ -14,6 +20,7 @@ final class Catalogs {
 
     private final Warehouses warehouses;
     private final Map<Place, Listing> listings = new HashMap<>();
+    private final Map<String, List<String>> strayEntries = new HashMap<>();
 
     Catalogs(Warehouses warehouses) {
         this.warehouses = warehouses;
@@ -23,6 +30,40 @@ final class Catalogs {
         Warehouse warehouse = warehouses.get(table.connection());
         return listings.computeIfAbsent(
                 new Place(warehouse.name(), table.database()), place -> warehouse.list(place.database));
+    }
+
+    /** Every table that the pair's references name, excluded ones too. */
+    List<TableReference> tablesOf(Pair pair) {
+        return Stream.of(pair.source(), pair.target())
+                .flatMap(side -> side instanceof TableReference table
+                        ? table.isPattern() ? of(table).matching(table).stream() : of(table).find(table).stream()
+                        : Stream.empty())
+                .map(Listing.Entry::table)
+                .toList();
+    }
+
+    /** The entries under tables that name none of them. */
+    List<String> strayEntriesOf(Pair pair) {
+        return pair.tablesWithOptions().isEmpty()
+                ? List.of()
+                : strayEntries.computeIfAbsent(String.valueOf(pair.name()), name -> {
+                    Set<String> used = tablesOf(pair).stream()
+                            .flatMap(table -> pair.tables().find(table.table()).stream())
+                            .map(Map.Entry::getKey)
+                            .collect(Collectors.toSet());
+                    return pair.tablesWithOptions().stream()
+                            .filter(entry -> !used.contains(entry))
+                            .toList();
+                });
+    }
+
+    /** As above, but all of them while a catalog cannot be read. */
+    List<String> possiblyStrayEntriesOf(Pair pair) {
+        try {
+            return strayEntriesOf(pair);
+        } catch (LoadproofException unreadable) {
+            return strayEntries.computeIfAbsent(String.valueOf(pair.name()), name -> pair.tablesWithOptions());
+        }
     }
 
     TableReference locate(TableReference reference) {

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Resolves a pair against the catalogs and adds its comparisons to a plan. */
 record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Plan plan) {
@@ -47,15 +49,19 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
     }
 
     /** Plans the comparison that a load into the table calls for, if this pair covers it. */
-    void planFor(TableReference loaded) {
+    void planFor(Listing.Entry entry) {
         plan.attempt(plan.ref(pair.name(), pair.source(), pair.target()), () -> {
-            if (!covers(pair.source(), loaded) && !covers(pair.target(), loaded)) {
+            // A load into a partition is a load into the tables that it is a part of.
+            List<TableReference> loaded = Stream.concat(Stream.of(entry.table()), entry.partitionOf().stream())
+                    .filter(table -> covers(pair.source(), table) || covers(pair.target(), table))
+                    .toList();
+            if (loaded.isEmpty()) {
                 return;
             }
             if (pair.source() instanceof TableReference source
                     && pair.target() instanceof TableReference target
                     && pair.isSweep()) {
-                sweep(source, namesakes(source, loaded), target, namesakes(target, loaded), loaded::equals);
+                sweep(source, namesakes(source, loaded), target, namesakes(target, loaded), loaded::contains);
             } else {
                 planAll();
             }
@@ -76,10 +82,12 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
                         .isPresent();
     }
 
-    private List<Listing.Entry> namesakes(TableReference pattern, TableReference loaded) {
-        Set<String> names = new HashSet<>(Set.of(Names.fold(loaded.table())));
+    private List<Listing.Entry> namesakes(TableReference pattern, List<TableReference> loaded) {
+        Set<String> own =
+                loaded.stream().map(table -> Names.fold(table.table())).collect(Collectors.toSet());
+        Set<String> names = new HashSet<>(own);
         pair.renames().forEach((from, to) -> {
-            if (from.equalsIgnoreCase(loaded.table()) || to.equalsIgnoreCase(loaded.table())) {
+            if (own.contains(Names.fold(from)) || own.contains(Names.fold(to))) {
                 names.addAll(List.of(Names.fold(from), Names.fold(to)));
             }
         });
@@ -101,9 +109,15 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
                     + targetPattern + ". Exclude fewer.");
         }
         Map<String, String> paired = Names.pairUp(sources.keySet(), targets.keySet(), pair.renames());
+        // A partition needs no counterpart where its rows are compared as its parent's.
+        Set<TableReference> swept = Stream.concat(sources.values().stream(), targets.values().stream())
+                .map(Listing.Entry::table)
+                .collect(Collectors.toSet());
+        Predicate<Listing.Entry> needsCounterpart = entry ->
+                wanted.test(entry.table()) && entry.partitionOf().stream().noneMatch(swept::contains);
         sources.forEach((name, source) -> {
             Listing.Entry target = paired.containsKey(name) ? targets.remove(paired.get(name)) : null;
-            if (target == null && wanted.test(source.table())) {
+            if (target == null && needsCounterpart.test(source)) {
                 reportAbsent(
                         source.table(),
                         catalogs.locate(targetPattern).sibling(pair.renames().getOrDefault(name, name)),
@@ -115,7 +129,7 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
             }
         });
         targets.forEach((name, target) -> {
-            if (wanted.test(target.table())) {
+            if (needsCounterpart.test(target)) {
                 reportAbsent(catalogs.locate(sourcePattern).sibling(name), target.table(), Role.SOURCE);
             }
         });

@@ -3,16 +3,20 @@ package dev.loadproof.fingerprint.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.ScanRequest;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.PlanRequest;
 import dev.loadproof.model.run.RunPlan;
+import dev.loadproof.warehouse.Listing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +32,8 @@ public final class Plan {
     private final Map<String, ScanRequest> scans = new LinkedHashMap<>();
     private final Map<String, Outcome.NoProof> ended = new LinkedHashMap<>();
     private final List<String> retired = new ArrayList<>();
-    private @Nullable TableReference loadedTable;
+    private final List<Unapplied> unapplied = new ArrayList<>();
+    private Listing.@Nullable Entry loaded;
 
     Plan(PlanRequest request) {
         this.request = request;
@@ -73,6 +78,47 @@ public final class Plan {
         } catch (RuntimeException e) {
             end(Outcome.failed(ref, LoadproofException.from(e), Disclosure.EVERYTHING));
         }
+    }
+
+    /** Of the pair's comparisons that have two sides to read. */
+    List<ComparisonSpec> specsOf(Pair pair) {
+        return scansOf(pair).stream().map(ScanRequest::spec).toList();
+    }
+
+    private List<ScanRequest> scansOf(Pair pair) {
+        return scans.values().stream()
+                .filter(scan -> Objects.equals(scan.ref().pair(), pair.name())
+                        && scan.spec().absent() == null)
+                .toList();
+    }
+
+    void hideValuesOf(Pair pair) {
+        TableOptions masked = TableOptions.of(Map.of("mask", "*"));
+        scansOf(pair)
+                .forEach(scan -> compare(
+                        scan.ref(),
+                        scan.spec()
+                                .with(
+                                        scan.spec().options().then(masked),
+                                        scan.spec().warnings()),
+                        scan.estimatedRows()));
+    }
+
+    /** The pair's first result carries the warnings, so that a sweep says them once. */
+    void report(Pair pair, List<Unapplied> found) {
+        unapplied.addAll(found);
+        ScanRequest first = scansOf(pair).get(0);
+        compare(
+                first.ref(),
+                first.spec()
+                        .with(
+                                first.spec().options(),
+                                found.stream().map(Unapplied::warning).toList()),
+                first.estimatedRows());
+    }
+
+    public List<Unapplied> unapplied() {
+        return List.copyOf(unapplied);
     }
 
     boolean isEmpty() {
@@ -124,12 +170,18 @@ public final class Plan {
                 request.runId(), request.origin().title(), request.attempt(), request.origin(), all, retired);
     }
 
-    void noteLoaded(TableReference table) {
-        loadedTable = table;
+    void noteLoaded(Listing.Entry table) {
+        loaded = table;
     }
 
     /** As the catalog spells it. */
     public TableReference loadedTable() {
-        return requireNonNull(loadedTable);
+        return requireNonNull(loaded).table();
+    }
+
+    /** Whether the load went into this side, or into one of its partitions. */
+    public boolean wasLoaded(Reference side) {
+        return loadedTable().equals(side)
+                || requireNonNull(loaded).partitionOf().stream().anyMatch(side::equals);
     }
 }

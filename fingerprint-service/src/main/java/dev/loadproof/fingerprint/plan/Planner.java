@@ -2,6 +2,7 @@ package dev.loadproof.fingerprint.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
@@ -30,13 +31,11 @@ public final class Planner {
     private final Config config;
     private final Warehouses warehouses;
     private final RequestLimits limits;
-    private final Privacy privacy;
 
     public Planner(Config config, Warehouses warehouses, RequestLimits limits) {
         this.config = config;
         this.warehouses = warehouses;
         this.limits = limits;
-        this.privacy = new Privacy(config);
     }
 
     public Plan plan(String runId, Origin.Asked request) {
@@ -74,7 +73,8 @@ public final class Planner {
                 () -> {
                     Pair pair = config.pairFor(asked);
                     limits.check(pair);
-                    new PairPlanner(pair, catalogs, limits, privacy, plan).planAll();
+                    new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), plan).planAll();
+                    audit(pair, catalogs, plan);
                 });
         if (asked.every() != null) {
             plan.keepOnly(spec ->
@@ -88,15 +88,16 @@ public final class Planner {
             TableReference named = TableReference.parseOne(load.table());
             Listing.Entry entry = catalogs.of(named).require(named);
             TableReference table = entry.table();
-            plan.noteLoaded(table);
+            plan.noteLoaded(entry);
             if (!load.files().isEmpty()) {
                 ComparisonRef proof =
                         plan.refWithId(proofId, null, new FileReference(load.files()).toString(), table.toString());
-                plan.attempt(
-                        proof,
-                        () -> plan.compare(proof, proofOf(load, table, catalogs.of(table)), entry.estimatedRows()));
+                plan.attempt(proof, () -> plan.compare(proof, proofOf(load, table, catalogs), entry.estimatedRows()));
             }
-            pairs.forEach(pair -> new PairPlanner(pair, catalogs, limits, privacy, plan).planFor(table));
+            pairs.forEach(pair -> {
+                new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), plan).planFor(entry);
+                audit(pair, catalogs, plan);
+            });
             if (plan.isEmpty()) {
                 plan.end(
                         Outcome.noProof(
@@ -108,13 +109,28 @@ public final class Planner {
         });
     }
 
-    private ComparisonSpec proofOf(LoadEvent load, TableReference table, Listing listing) {
+    private Privacy privacyBy(Catalogs catalogs) {
+        return new Privacy(config, catalogs::possiblyStrayEntriesOf);
+    }
+
+    private void audit(Pair pair, Catalogs catalogs, Plan plan) {
+        try {
+            new SettingsAudit(pair, config.topLevelOptions(), catalogs, warehouses, plan).run();
+        } catch (LoadproofException unreadable) {
+            // The comparisons meet the same failure. Should they not, no mask has been checked.
+            if (!pair.shared().then(pair.requested()).get(TableOption.MASK).isEmpty()) {
+                plan.hideValuesOf(pair);
+            }
+        }
+    }
+
+    private ComparisonSpec proofOf(LoadEvent load, TableReference table, Catalogs catalogs) {
         ComparisonSpec.Load facts =
-                new ComparisonSpec.Load(load.loadId(), load.replacedAll(), Ledger.isIn(listing, table));
+                new ComparisonSpec.Load(load.loadId(), load.replacedAll(), Ledger.isIn(catalogs.of(table), table));
         ComparisonSpec proof = ComparisonSpec.of(
                         FileSet.resolveLoaded(new FileReference(load.files()), limits.roots()),
                         table,
-                        config.privacyOf(table))
+                        privacyBy(catalogs).of(table))
                 .proving(facts);
         return load.queryId() == null ? proof : proof.pinned(Role.TARGET, new Pin(load.queryId(), null, false));
     }

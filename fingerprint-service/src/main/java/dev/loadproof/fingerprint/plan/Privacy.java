@@ -10,16 +10,46 @@ import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.TableReference;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Keeps what the configuration hides of a table out of every comparison of it, whatever a request asks for. */
 final class Privacy {
 
     private final Config config;
     private final boolean applies;
+    private final Function<Pair, List<String>> strayEntries;
 
-    Privacy(Config config) {
+    Privacy(Config config, Function<Pair, List<String>> strayEntries) {
+        this.strayEntries = strayEntries;
         this.config = config;
         this.applies = config.hasPrivacy();
+    }
+
+    /** An entry under tables that names no table may be meant for this one, so what it hides is hidden here too. */
+    TableOptions of(TableReference table) {
+        TableOptions privacy = config.privacyOf(table);
+        for (Pair pair : config.pairs()) {
+            if (applies
+                    && pair.mayCover(table)
+                    && pair.tablesWithOptions().stream()
+                            .anyMatch(
+                                    entry -> Disclosure.of(entryOf(pair, entry)).hidesAnything())) {
+                for (String entry : strayEntries.apply(pair)) {
+                    privacy = privacy.then(TableOptions.of(Map.of(
+                            "mask",
+                            Disclosure.of(entryOf(pair, entry)).masks(),
+                            "max-differences",
+                            entryOf(pair, entry).get(TableOption.MAX_DIFFERENCES) == 0
+                                    ? 0
+                                    : privacy.get(TableOption.MAX_DIFFERENCES))));
+                }
+            }
+        }
+        return privacy;
+    }
+
+    private static TableOptions entryOf(Pair pair, String entry) {
+        return pair.tables().find(entry).orElseThrow().getValue();
     }
 
     TableOptions enforcedOn(TableOptions options, Pair pair, List<TableReference> tables) {
@@ -27,7 +57,7 @@ final class Privacy {
             return options;
         }
         List<TableOptions> hidden = tables.stream()
-                .map(config::privacyOf)
+                .map(this::of)
                 .filter(privacy -> Disclosure.of(privacy).hidesAnything())
                 .toList();
         List<String> masks = hidden.stream()

@@ -34,7 +34,7 @@ public final class PendingLoads {
         // A retry asks how the whole table stands now.
         if (plan.request().origin() instanceof LoadEvent load && plan.request().attempt() == 1) {
             TableReference loaded = plan.loadedTable();
-            Role side = loaded.equals(spec.source()) ? Role.SOURCE : Role.TARGET;
+            Role side = plan.wasLoaded(spec.source()) ? Role.SOURCE : Role.TARGET;
             boolean hasTwin = spec.side(side.other()) instanceof TableReference;
             arrival.setSide(side.name())
                     .setQueryId(load.queryId())

@@ -41,7 +41,8 @@ class PrivacyTest {
     private static Disclosure of(String table, Map<String, Object> options) {
         Pair pair = CONFIG.pairFor(new Origin.Asked(null, "wh:c.copy", table, options, null));
         List<TableReference> tables = List.of((TableReference) pair.source(), (TableReference) pair.target());
-        return Disclosure.of(new Privacy(CONFIG).enforcedOn(pair.optionsFor(List.of()), pair, tables));
+        return Disclosure.of(
+                new Privacy(CONFIG, covering -> List.of()).enforcedOn(pair.optionsFor(List.of()), pair, tables));
     }
 
     @Test

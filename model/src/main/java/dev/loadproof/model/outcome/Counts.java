@@ -3,7 +3,8 @@ package dev.loadproof.model.outcome;
 /**
  * source = unchanged + accepted + changed + removed; target likewise, with added.
  *
- * @param exact false when the differences are only a lower bound
+ * @param exact false when not everything was compared. The differences are then a lower bound, no row counts as
+ *     unchanged, and the sums do not hold
  */
 public record Counts(
         long source,

@@ -33,8 +33,12 @@ public final class Verdicts {
             return new Outcome.Mismatch(
                     ref,
                     readAt,
-                    details,
-                    counts(source, target, found, found.exact()),
+                    withWarnings(details, source, target),
+                    counts(
+                            source,
+                            target,
+                            found,
+                            found.exact() && found.uncompared().isEmpty()),
                     key,
                     List.copyOf(kinds),
                     found.columns(),
@@ -60,8 +64,24 @@ public final class Verdicts {
         return new Outcome.Mismatch(ref, readAt, Details.NONE, null, UsedKey.NONE, List.of(kind), List.of(), false);
     }
 
+    /** What was hidden may be the very cause of a mismatch. */
+    private static Details withWarnings(Details details, Reading source, Reading target) {
+        Stream<String> unseen = Stream.concat(source.unseen().stream(), target.unseen().stream())
+                .distinct()
+                .map(clause -> "Not everything was read: " + clause + ".");
+        return new Details(
+                details.scope(),
+                details.findings(),
+                Stream.concat(details.warnings().stream(), unseen).toList(),
+                details.strategy(),
+                details.rules(),
+                details.queryIds(),
+                details.statements(),
+                details.values());
+    }
+
     private static Counts counts(Reading source, Reading target, Differences found, boolean exact) {
-        long unchanged = source.rows() - found.removed() - found.changed() - found.accepted();
+        long unchanged = exact ? source.rows() - found.removed() - found.changed() - found.accepted() : 0;
         return new Counts(
                 source.rows(),
                 target.rows(),

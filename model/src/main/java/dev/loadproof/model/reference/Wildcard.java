@@ -4,9 +4,11 @@ import java.util.regex.Pattern;
 
 /** A pattern for names, in which {@code *} is any text and {@code ?} any one character. Case does not count. */
 public final class Wildcard {
+    private final String text;
     private final Pattern pattern;
 
     public Wildcard(String text) {
+        this.text = text;
         StringBuilder regex = new StringBuilder();
         text.replaceAll("\\*+", "*")
                 .codePoints()
@@ -21,5 +23,10 @@ public final class Wildcard {
 
     public boolean matches(String name) {
         return pattern.matcher(name).matches();
+    }
+
+    @Override
+    public String toString() {
+        return text;
     }
 }

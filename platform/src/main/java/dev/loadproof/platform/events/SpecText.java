@@ -31,7 +31,10 @@ public final class SpecText {
             ComparisonSpec.@Nullable Load load,
             @Nullable String absent,
             @Nullable List<@Nullable String> partitions,
-            Pins pins) {}
+            Pins pins,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            List<String> warnings) {}
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     private record Side(@Nullable String table, @Nullable List<String> files) {
@@ -71,7 +74,8 @@ public final class SpecText {
                 spec.load(),
                 Objects.toString(spec.absent(), null),
                 spec.partitions(),
-                spec.pins()));
+                spec.pins(),
+                spec.warnings()));
     }
 
     public static ComparisonSpec specIn(String json) {
@@ -83,7 +87,8 @@ public final class SpecText {
                 spec.load,
                 spec.absent == null ? null : Role.valueOf(spec.absent.toUpperCase(Locale.ROOT)),
                 spec.partitions,
-                spec.pins);
+                spec.pins,
+                Objects.requireNonNullElse(spec.warnings, List.of()));
     }
 
     static String of(@Nullable BucketHint hint) {

@@ -1,7 +1,5 @@
 package dev.loadproof.warehouse.jdbc;
 
-import java.math.BigInteger;
-import java.time.Duration;
 import dev.loadproof.config.Names;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
@@ -9,7 +7,9 @@ import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Numbers;
 import dev.loadproof.warehouse.types.Operand;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -32,7 +32,7 @@ final class JavaSpelling {
 
     private static final Pattern DURATION = Pattern.compile("(-?)(\\d{2,3}):(\\d\\d):(\\d\\d(?:\\.\\d+)?)");
 
-private JavaSpelling() {}
+    private JavaSpelling() {}
     /** A value that is not of its column's type, which SQLite allows, is spelled so that it equals only the same stray value. */
     static String of(Object value, Operand operand) {
         Domain domain = operand.domain();
@@ -41,14 +41,20 @@ private JavaSpelling() {}
         }
         String text = value.toString();
         if (operand.type().isDuration() && domain != Domain.TEXT_FORM) {
-Matcher parts = DURATION.matcher(text);
-if (parts.matches() && (domain == Domain.INTERVAL || !isWithinADay(parts))) {
-return duration(parts, domain);
-}
-}
-return switch (domain) {
-case TEXT_FORM -> operand.type().isBitString() && operand.otherType().isBitString() && text.matches("\\d+") && operand.type().kind() == Kind.INTEGER
-? StringUtils.leftPad(new BigInteger(text).toString(2), operand.type().size(), '0') : text;
+            Matcher parts = DURATION.matcher(text);
+            if (parts.matches() && (domain == Domain.INTERVAL || !isWithinADay(parts))) {
+                return duration(parts, domain);
+            }
+        }
+        return switch (domain) {
+            case TEXT_FORM ->
+                operand.type().isBitString()
+                                && operand.otherType().isBitString()
+                                && text.matches("\\d+")
+                                && operand.type().kind() == Kind.INTEGER
+                        ? StringUtils.leftPad(
+                                new BigInteger(text).toString(2), operand.type().size(), '0')
+                        : text;
             case NUMBER, DOUBLE, REAL, DOUBLE_OR_NUMBER, REAL_OR_NUMBER -> number(value, operand);
             case PADDED_TEXT -> StringUtils.stripEnd(text, " ");
             case UUID -> UUID_SHAPE.matcher(text).matches() ? Names.fold(text) : text;
@@ -61,17 +67,20 @@ case TEXT_FORM -> operand.type().isBitString() && operand.otherType().isBitStrin
     }
 
     private static boolean isWithinADay(Matcher duration) {
-return duration.group(1).isEmpty() && Integer.parseInt(duration.group(2)) < 24;
-}
+        return duration.group(1).isEmpty() && Integer.parseInt(duration.group(2)) < 24;
+    }
 
-private static String duration(Matcher parts, Domain domain) {
-if (domain != Domain.INTERVAL) {
-return parts.group().replaceFirst("\\.0*$|(\\.\\d*[1-9])0*$", "$1");
-}
-return "0 " + Duration.parse(parts.group(1) + "PT" + parts.group(2) + "H" + parts.group(3) + "M" + parts.group(4) + "S").toNanos();
-}
+    private static String duration(Matcher parts, Domain domain) {
+        if (domain != Domain.INTERVAL) {
+            return parts.group().replaceFirst("\\.0*$|(\\.\\d*[1-9])0*$", "$1");
+        }
+        return "0 "
+                + Duration.parse(parts.group(1) + "PT" + parts.group(2) + "H" + parts.group(3) + "M" + parts.group(4)
+                                + "S")
+                        .toNanos();
+    }
 
-private static String quoted(String text) {
+    private static String quoted(String text) {
         return "'" + text + "'";
     }
 

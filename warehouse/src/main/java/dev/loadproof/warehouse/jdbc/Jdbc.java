@@ -126,6 +126,10 @@ public final class Jdbc extends PooledEngine {
 
     @Override
     public LoadproofException explain(SQLException failure) {
-        return SqlErrors.explain(VendorErrors.withStandardState(vendor, failure), vendor.title + " (connection " + database.name() + ")", String.valueOf(failure.getMessage()), database);
-}
+        return SqlErrors.explain(
+                VendorErrors.withStandardState(vendor, failure),
+                vendor.title + " (connection " + database.name() + ")",
+                String.valueOf(failure.getMessage()),
+                database);
+    }
 }

@@ -13,7 +13,7 @@ final class JdbcTypes {
 
     private static final int MYSQL_HOURS = 838;
 
-private JdbcTypes() {}
+    private JdbcTypes() {}
 
     static ColumnType of(Vendor vendor, int code, String typeName, int size, int scale) {
         String name = typeName.toUpperCase(Locale.ROOT);
@@ -40,10 +40,10 @@ private JdbcTypes() {}
             case "BIT" -> size == 1 ? ColumnType.of(Kind.BOOLEAN, name) : ColumnType.integer(name, size, true);
             case "FLOAT" -> floating(name, 32);
             case "ENUM", "SET" -> ColumnType.of(Kind.TEXT, name);
-// MySQL's driver gives times no scale, but their size counts the point and the digits after it.
-case "TIMESTAMP" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, Math.max(scale, size - 20));
-case "DATETIME" -> ColumnType.temporal(Kind.TIMESTAMP, name, Math.max(scale, size - 20));
-case "TIME" -> ColumnType.sized(Kind.TIME, name, MYSQL_HOURS, Math.max(scale, size - 11));
+            // MySQL's driver gives times no scale, but their size counts the point and the digits after it.
+            case "TIMESTAMP" -> ColumnType.temporal(Kind.ZONED_TIMESTAMP, name, Math.max(scale, size - 20));
+            case "DATETIME" -> ColumnType.temporal(Kind.TIMESTAMP, name, Math.max(scale, size - 20));
+            case "TIME" -> ColumnType.sized(Kind.TIME, name, MYSQL_HOURS, Math.max(scale, size - 11));
 
             default -> null;
         };

@@ -1,15 +1,13 @@
 package dev.loadproof.warehouse.jdbc;
 
-import java.util.Arrays;
 import dev.loadproof.config.LoadproofException;
-import java.nio.charset.StandardCharsets;
-import org.apache.commons.lang3.StringUtils;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -17,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,24 +34,26 @@ record JdbcValues(Vendor vendor) implements ValueSql {
                             : kind.hasDate() || kind == Kind.TIME ? "CAST(" + value + " AS CHAR)" : value;
         }
         if (vendor == Vendor.TERADATA && (kind.hasDate() || kind.isTimeOfDay())) {
-            return kind == Kind.DATE ? "TO_CHAR(" + value + ", 'YYYY-MM-DD')"
-: "CAST(CAST(" + value + " AS FORMAT '" + teradataFormat(operand.type()) + "') AS VARCHAR(40))";
-}
-// Oracle's driver names a type's schema only for object types, and gives no text for those, or for a BFILE.
-if (vendor == Vendor.ORACLE && operand.type().declared().matches(".*[.].*|BFILE")) {
-if (operand.type().declared().endsWith(".XMLTYPE")) {
-return "XMLSERIALIZE(CONTENT " + value + " AS CLOB)";
-}
-throw unreadable(operand, "is of the type " + operand.type() + ", which the driver cannot give as text");
-}
-return value;
-}
+            return kind == Kind.DATE
+                    ? "TO_CHAR(" + value + ", 'YYYY-MM-DD')"
+                    : "CAST(CAST(" + value + " AS FORMAT '" + teradataFormat(operand.type()) + "') AS VARCHAR(40))";
+        }
+        // Oracle's driver names a type's schema only for object types, and gives no text for those, or for a BFILE.
+        if (vendor == Vendor.ORACLE && operand.type().declared().matches(".*[.].*|BFILE")) {
+            if (operand.type().declared().endsWith(".XMLTYPE")) {
+                return "XMLSERIALIZE(CONTENT " + value + " AS CLOB)";
+            }
+            throw unreadable(operand, "is of the type " + operand.type() + ", which the driver cannot give as text");
+        }
+        return value;
+    }
 
-/** Without it, Teradata prints a time in its column's own format, which may leave digits out. */
-private static String teradataFormat(ColumnType type) {
-boolean isZoned = type.kind() == Kind.ZONED_TIMESTAMP || type.kind() == Kind.ZONED_TIME;
-return (type.kind().hasDate() ? "YYYY-MM-DDB" : "") + "HH:MI:SS" + (type.scale() > 0 ? ".S(" + type.scale() + ")" : "") + (isZoned ? "Z" : "");
-}
+    /** Without it, Teradata prints a time in its column's own format, which may leave digits out. */
+    private static String teradataFormat(ColumnType type) {
+        boolean isZoned = type.kind() == Kind.ZONED_TIMESTAMP || type.kind() == Kind.ZONED_TIME;
+        return (type.kind().hasDate() ? "YYYY-MM-DDB" : "") + "HH:MI:SS"
+                + (type.scale() > 0 ? ".S(" + type.scale() + ")" : "") + (isZoned ? "Z" : "");
+    }
 
     @Override
     public @Nullable String read(ResultSet row, int column, Operand operand) throws SQLException {
@@ -60,29 +61,31 @@ return (type.kind().hasDate() ? "YYYY-MM-DDB" : "") + "HH:MI:SS" + (type.scale()
                 ? row.getString(column)
                 : valueAt(row, column, operand.type());
         if (row.wasNull()) {
-return null;
-}
-if (value == null) {
-throw unreadable(operand, "holds a value of the type " + operand.type() + ", which the driver cannot give as text");
-}
-if (value instanceof String text && !isIntact(text, row, column)) {
-throw unreadable(operand, "holds bytes that are no valid Unicode text");
-}
-return JavaSpelling.of(value, operand);
-}
+            return null;
+        }
+        if (value == null) {
+            throw unreadable(
+                    operand, "holds a value of the type " + operand.type() + ", which the driver cannot give as text");
+        }
+        if (value instanceof String text && !isIntact(text, row, column)) {
+            throw unreadable(operand, "holds bytes that are no valid Unicode text");
+        }
+        return JavaSpelling.of(value, operand);
+    }
 
-/** Drivers put U+FFFD for whatever they cannot decode, and half a surrogate pair would be hashed as a question mark. */
-private boolean isIntact(String text, ResultSet row, int column) throws SQLException {
-if (vendor.isMySql() || vendor == Vendor.SQLITE) {
-return text.indexOf('\uFFFD') < 0 || Arrays.equals(row.getBytes(column), text.getBytes(StandardCharsets.UTF_8));
-}
-return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
-}
+    /** Drivers put U+FFFD for whatever they cannot decode, and half a surrogate pair would be hashed as a question mark. */
+    private boolean isIntact(String text, ResultSet row, int column) throws SQLException {
+        if (vendor.isMySql() || vendor == Vendor.SQLITE) {
+            return text.indexOf('\uFFFD') < 0
+                    || Arrays.equals(row.getBytes(column), text.getBytes(StandardCharsets.UTF_8));
+        }
+        return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+    }
 
-private static LoadproofException unreadable(Operand operand, String fault) {
-return LoadproofException.invalid("The column " + StringUtils.removeStart(operand.sql(), "t.") + " " + fault
-+ ". Give it a normalize rule that turns it into text, such as its hex digits, or exclude it.");
-}
+    private static LoadproofException unreadable(Operand operand, String fault) {
+        return LoadproofException.invalid("The column " + operand.sql().replaceFirst("^t[.]", "") + " " + fault
+                + ". Turn it into text, such as its hex digits, with the option select, or exclude it.");
+    }
 
     private @Nullable Object valueAt(ResultSet row, int column, ColumnType type) throws SQLException {
         Kind kind = type.kind();
@@ -103,7 +106,8 @@ return LoadproofException.invalid("The column " + StringUtils.removeStart(operan
             case ZONED_TIMESTAMP -> row.getObject(column, OffsetDateTime.class);
             case TIME -> row.getObject(column, LocalTime.class);
             // Redshift's driver has no OffsetTime.
-case ZONED_TIME -> vendor == Vendor.REDSHIFT ? row.getString(column) : row.getObject(column, OffsetTime.class);
+            case ZONED_TIME ->
+                vendor == Vendor.REDSHIFT ? row.getString(column) : row.getObject(column, OffsetTime.class);
             default -> row.getString(column);
         };
     }
@@ -127,7 +131,7 @@ case ZONED_TIME -> vendor == Vendor.REDSHIFT ? row.getString(column) : row.getOb
             case ORACLE -> "TRUNC(" + (isZoned ? "SYS_EXTRACT_UTC(" + value + ")" : value) + ")";
             case SQL_SERVER -> "CAST(" + (isZoned ? "SWITCHOFFSET(" + value + ", '+00:00')" : value) + " AS DATE)";
             case TERADATA -> "CAST(" + value + " AS DATE" + (isZoned ? " AT 'GMT')" : ")");
-default -> "CAST(" + value + " AS DATE)";
+            default -> "CAST(" + value + " AS DATE)";
         };
     }
 
@@ -138,23 +142,26 @@ default -> "CAST(" + value + " AS DATE)";
                 : vendor == Vendor.SQL_SERVER ? "CAST('" + day + "' AS DATE)" : ValueSql.super.dateLiteral(day);
     }
     /** Oracle reads a bare literal by the session's NLS format. */
-@Override
-public String momentLiteral(String text) {
-return vendor != Vendor.ORACLE ? ValueSql.super.momentLiteral(text)
-: (text.contains(":") ? "TIMESTAMP " : "DATE ") + ValueSql.super.momentLiteral(text.replaceFirst("\\+00$", " +00:00"));
-}
+    @Override
+    public String momentLiteral(String text) {
+        return vendor != Vendor.ORACLE
+                ? ValueSql.super.momentLiteral(text)
+                : (text.contains(":") ? "TIMESTAMP " : "DATE ")
+                        + ValueSql.super.momentLiteral(text.replaceFirst("\\+00$", " +00:00"));
+    }
 
-@Override
-public String rowCount() {
-return vendor == Vendor.SQL_SERVER ? "count_big(*)" : ValueSql.super.rowCount();
-}
+    @Override
+    public String rowCount() {
+        return vendor == Vendor.SQL_SERVER ? "count_big(*)" : ValueSql.super.rowCount();
+    }
 
-@Override
-public boolean canGroupBy(ColumnType type) {
-return vendor == Vendor.SQLITE || !type.declared().matches(vendor == Vendor.SQL_SERVER ? "N?TEXT|XML" : "(N?CLOB|LONG|XML)(\\(.*)?");
-}
+    @Override
+    public boolean canGroupBy(ColumnType type) {
+        return vendor == Vendor.SQLITE
+                || !type.declared().matches(vendor == Vendor.SQL_SERVER ? "N?TEXT|XML" : "(N?CLOB|LONG|XML)(\\(.*)?");
+    }
 
-/** SQLite sums decimals as doubles, and several engines sum integers in their own small type. */
+    /** SQLite sums decimals as doubles, and several engines sum integers in their own small type. */
     @Override
     public Optional<String> exactSum(Operand operand) {
         String value =

@@ -43,7 +43,13 @@ enum Vendor {
                         "yearIsDateType",
                         "false",
                         "connectionAttributes",
-                        "program_name:loadproof", "characterEncoding", "UTF-8", "characterSetResults", "UTF-8", "maxRows", "-1");
+                        "program_name:loadproof",
+                        "characterEncoding",
+                        "UTF-8",
+                        "characterSetResults",
+                        "UTF-8",
+                        "maxRows",
+                        "-1");
             // Read-only, which also keeps a mistyped path from creating a file.
             case SQLITE -> Map.of("open_mode", "1");
             case SQL_SERVER -> Map.of("applicationName", "loadproof", "responseBuffering", "adaptive");
@@ -59,8 +65,14 @@ enum Vendor {
      */
     List<String> settings() {
         return switch (this) {
-            case MARIADB, MYSQL -> List.of("SET time_zone = '+00:00'", "SET SESSION net_write_timeout = 3600", "SET SESSION sql_select_limit = 18446744073709551615");
-case SQL_SERVER -> List.of("IF (SELECT snapshot_isolation_state FROM sys.databases WHERE database_id = DB_ID()) = 1 SET TRANSACTION ISOLATION LEVEL SNAPSHOT");
+            case MARIADB, MYSQL ->
+                List.of(
+                        "SET time_zone = '+00:00'",
+                        "SET SESSION net_write_timeout = 3600",
+                        "SET SESSION sql_select_limit = 18446744073709551615");
+            case SQL_SERVER ->
+                List.of(
+                        "IF (SELECT snapshot_isolation_state FROM sys.databases WHERE database_id = DB_ID()) = 1 SET TRANSACTION ISOLATION LEVEL SNAPSHOT");
             case ORACLE -> List.of("ALTER SESSION SET TIME_ZONE = '+00:00'");
             case REDSHIFT -> List.of("SET timezone TO 'UTC'", "SET extra_float_digits TO 2");
             case TERADATA -> List.of("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");

@@ -66,7 +66,15 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     @Override
     protected Connection connect() throws SQLException {
         // A named statement would not be there in a pooler's next session.
-Properties properties = withCredentials(Map.of("prepareThreshold", "0", "ApplicationName", "loadproof", "assumeMinServerVersion", "10", "tcpKeepAlive", "true"));
+        Properties properties = withCredentials(Map.of(
+                "prepareThreshold",
+                "0",
+                "ApplicationName",
+                "loadproof",
+                "assumeMinServerVersion",
+                "10",
+                "tcpKeepAlive",
+                "true"));
         if (Driver.parseURL(database.url(), properties) == null) {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:postgresql://host:5432/database.");
@@ -98,18 +106,19 @@ Properties properties = withCredentials(Map.of("prepareThreshold", "0", "Applica
         Session.execute(
                 connection,
                 (readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
-                        + SETTINGS + "; SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip())
+                        + SETTINGS + "; SET LOCAL application_name = "
+                        + literal(("loadproof " + context.runId()).strip())
                         + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
                         + context.timeLimit().toMillis() + ")::bigint::text, true)");
     }
 
     @Override
-public String commitSql() {
-return "COMMIT AND CHAIN; " + SETTINGS;
-}
+    public String commitSql() {
+        return "COMMIT AND CHAIN; " + SETTINGS;
+    }
 
-@Override
-public Optional<Sizer> sizer(Session session) {
+    @Override
+    public Optional<Sizer> sizer(Session session) {
         // A parallel plan counts the rows of one worker.
         session.update("SET LOCAL max_parallel_workers_per_gather = 0");
         return Optional.of(new PostgresSizer(session));

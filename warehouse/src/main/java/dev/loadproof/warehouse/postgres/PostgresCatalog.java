@@ -1,13 +1,12 @@
 package dev.loadproof.warehouse.postgres;
 
-import java.util.stream.Stream;
-import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import java.sql.Array;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
 
@@ -67,7 +67,9 @@ final class PostgresCatalog implements Catalog {
             if (row.getString(4) != null) {
                 tables.add(new Listing.Entry(
                         new TableReference(connection, null, row.getString(3), row.getString(4), false),
-                        row.getLong(5), tablesIn(row.getArray(6), connection), false));
+                        row.getLong(5),
+                        tablesIn(row.getArray(6), connection),
+                        false));
             }
         });
         if (database != null && (current.isEmpty() || !database.equalsIgnoreCase(current.get(0)))) {
@@ -78,17 +80,21 @@ final class PostgresCatalog implements Catalog {
     }
 
     private static List<TableReference> tablesIn(@Nullable Array names, String connection) throws SQLException {
-return names == null ? List.of() : Stream.of((Object[]) names.getArray()).map(String[].class::cast)
-.map(name -> new TableReference(connection, null, name[0], name[1], false)).toList();
-}
+        return names == null
+                ? List.of()
+                : Stream.of((Object[]) names.getArray())
+                        .map(String[].class::cast)
+                        .map(name -> new TableReference(connection, null, name[0], name[1], false))
+                        .toList();
+    }
 
-@Override
-public List<Relation> describe(Session session, List<TableReference> tables) {
+    @Override
+    public List<Relation> describe(Session session, List<TableReference> tables) {
         List<String> names = tables.stream().map(session.dialect()::nameOf).toList();
         Map<Integer, List<Column>> columns = new HashMap<>();
         Map<Integer, Map<Integer, String>> keys = new HashMap<>();
         Set<Integer> views = new HashSet<>();
-Map<Integer, List<Unseen>> unseen = new HashMap<>();
+        Map<Integer, List<Unseen>> unseen = new HashMap<>();
         session.forEach(
                 COLUMNS,
                 row -> {
@@ -101,29 +107,33 @@ Map<Integer, List<Unseen>> unseen = new HashMap<>();
                     }
                     if (row.getString(7).matches("[vm]")) {
                         views.add(table);
-}
-if (row.getBoolean(8)) {
-unseen.put(table, List.of(RowSecurity.policyOn(tables.get(table).table(), session)));
-}
+                    }
+                    if (row.getBoolean(8)) {
+                        unseen.put(
+                                table,
+                                List.of(RowSecurity.policyOn(tables.get(table).table(), session)));
+                    }
                 },
                 (Object) names.toArray(String[]::new));
         if (!views.isEmpty()) {
-RowSecurity policies = new RowSecurity(session);
-views.forEach(view -> unseen.put(view, policies.unseenBy("SELECT * FROM " + names.get(view))));
-}
-return IntStream.range(0, tables.size())
+            RowSecurity policies = new RowSecurity(session);
+            views.forEach(view -> unseen.put(view, policies.unseenBy("SELECT * FROM " + names.get(view))));
+        }
+        return IntStream.range(0, tables.size())
                 .mapToObj(i -> new Relation(
-                        session.warehouse(),
-                        names.get(i),
-                        columns.getOrDefault(i, List.of()),
-                        List.copyOf(keys.getOrDefault(i, Map.of()).values()),
-                        views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE).lacking(unseen.getOrDefault(i, List.of()))).toList();
-}
+                                session.warehouse(),
+                                names.get(i),
+                                columns.getOrDefault(i, List.of()),
+                                List.copyOf(keys.getOrDefault(i, Map.of()).values()),
+                                views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE)
+                        .lacking(unseen.getOrDefault(i, List.of())))
+                .toList();
+    }
 
-@Override
-public List<Unseen> unseenBy(Session session, String select) {
-return new RowSecurity(session).unseenBy(select);
-}
+    @Override
+    public List<Unseen> unseenBy(Session session, String select) {
+        return new RowSecurity(session).unseenBy(select);
+    }
 
     /** The driver's own names for types leave out their sizes and cost a query each, so the server is asked. */
     @Override

@@ -130,14 +130,14 @@ final class PostgresSpelling {
     }
 
     /** JSON cannot say that an array does not start at 1, nor tell a JSON null from NULL. Such a value keeps its own text. */
-private static String nested(String value, ColumnType type) {
-String isLost = text(value) + " COLLATE \"C\" ~ ':-?[0-9]+]=[{]'"
-+ (type.declared().matches("jsonb?\\[]") ? " OR 'null' = ANY (" + value + "::text[])" : "");
-return "CASE WHEN %s THEN '=' || %s ELSE %s END".formatted(isLost, text(value), asJson(value, type));
-}
+    private static String nested(String value, ColumnType type) {
+        String isLost = text(value) + " COLLATE \"C\" ~ ':-?[0-9]+]=[{]'"
+                + (type.declared().matches("jsonb?\\[]") ? " OR 'null' = ANY (" + value + "::text[])" : "");
+        return "CASE WHEN %s THEN '=' || %s ELSE %s END".formatted(isLost, text(value), asJson(value, type));
+    }
 
-/** to_json quotes NaN, puts a T in timestamps and prints bytes its own way; in an array, other engines do not. */
-private static String asJson(String value, ColumnType type) {
+    /** to_json quotes NaN, puts a T in timestamps and prints bytes its own way; in an array, other engines do not. */
+    private static String asJson(String value, ColumnType type) {
         String json = text("to_json(" + value + ")");
         if (type.declared().matches("(real|double precision|numeric)[\\[(].*")) {
             return "replace(" + json + ", '\"', '')";

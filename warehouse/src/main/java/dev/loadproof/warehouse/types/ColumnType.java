@@ -41,17 +41,17 @@ public record ColumnType(Kind kind, String declared, int size, int scale, boolea
     }
 
     /** An interval, or a time that may be negative or longer than a day, as MySQL's. */
-@JsonIgnore
-public boolean isDuration() {
-return kind == Kind.INTERVAL || (kind == Kind.TIME && isBounded());
-}
+    @JsonIgnore
+    public boolean isDuration() {
+        return kind == Kind.INTERVAL || (kind == Kind.TIME && isBounded());
+    }
 
-@JsonIgnore
-public boolean isBitString() {
-return declared.matches("(?i)(bit|bit varying|varbit)(\\(\\d+\\))?");
-}
+    @JsonIgnore
+    public boolean isBitString() {
+        return declared.matches("(?i)(bit|bit varying|varbit)(\\(\\d+\\))?");
+    }
 
-/** The largest whole number that a bounded integer or decimal holds. */
+    /** The largest whole number that a bounded integer or decimal holds. */
     public BigInteger largest() {
         BigInteger limit = kind == Kind.INTEGER
                 ? BigInteger.TWO.pow(unsigned ? size : size - 1)

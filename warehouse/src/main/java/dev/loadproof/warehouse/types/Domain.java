@@ -66,9 +66,9 @@ public enum Domain {
             return STRUCTURE;
         }
         if (source.isDuration() && target.isDuration()) {
-return INTERVAL;
-}
-return both.test(Kind.BINARY::equals) ? BINARY : TEXT_FORM;
+            return INTERVAL;
+        }
+        return both.test(Kind.BINARY::equals) ? BINARY : TEXT_FORM;
     }
 
     private static Domain ofNumbers(ColumnType source, ColumnType target) {
@@ -99,14 +99,14 @@ return both.test(Kind.BINARY::equals) ? BINARY : TEXT_FORM;
     /** A value as a user would expect to see it in a column of the given type. */
     public String display(String spelled, ColumnType type) {
         if (this == TEXT_FORM || this == INTERVAL) {
-return this == INTERVAL ? isoInterval(spelled) : spelled;
-}
+            return this == INTERVAL ? isoInterval(spelled) : spelled;
+        }
         String text = canonical(spelled);
         return switch (type.kind()) {
             case DECIMAL -> Numbers.withScale(text, type.scale());
             case FLOAT -> Numbers.compact(text);
             case BOOLEAN -> text.equals("1") ? "true" : text.equals("0") ? "false" : text;
-            
+
             case DATE, TIMESTAMP, ZONED_TIMESTAMP, TIME, ZONED_TIME -> displayTime(text, type);
             default -> text;
         };

@@ -1,11 +1,16 @@
 package dev.loadproof.warehouse.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.warehouse.Engine;
+import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.sql.SQLException;
+import java.sql.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +42,36 @@ class VendorTest {
     /** Connects to nothing. */
     private static Engine engineFor(String url) {
         return new Jdbc.Factory().create(new Database("db", url, null, null), true);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sqlserver, 18456, S0001, refused the login",
+        "sqlserver, 208, S0002, reports: its text",
+        "oracle, 1017, 72000, refused the login",
+        "oracle, 1722, 22018, withheld",
+        "teradata, 3807, HY000, reports: its text"
+    })
+    void knowsVendorsOwnErrorCodes(String scheme, int code, String state, String words) {
+        assertThat(engineFor("jdbc:" + scheme + "://h")
+                        .explain(new SQLException("its text", state, code))
+                        .message())
+                .contains(words);
+    }
+
+    @Test
+    void asksForNothingThatAVendorWouldLoseOrRefuse() {
+        ValueSql oracle = engineFor("jdbc:oracle:thin:@h").values();
+        assertThatThrownBy(() -> oracle.toTextSql(
+                        Operand.of("t.SHAPE", JdbcTypes.of(Vendor.ORACLE, Types.STRUCT, "MDSYS.SDO_GEOMETRY", 0, 0))))
+                .hasMessageContaining("column SHAPE");
+        assertThat(oracle.canGroupBy(JdbcTypes.of(Vendor.ORACLE, Types.CLOB, "CLOB", 4000, 0)))
+                .isFalse();
+        assertThat(oracle.momentLiteral("2026-01-02")).isEqualTo("DATE '2026-01-02'");
+        assertThat(engineFor("jdbc:teradata://h")
+                        .values()
+                        .toTextSql(Operand.of("v", ColumnType.temporal(Kind.ZONED_TIMESTAMP, "", 6))))
+                .contains("FORMAT 'YYYY-MM-DDBHH:MI:SS.S(6)Z'");
     }
 
     @Test
