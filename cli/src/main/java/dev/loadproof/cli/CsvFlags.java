@@ -14,6 +14,12 @@ final class CsvFlags extends RequestFlags {
         value("decimal-mark|decimal-separator", "comma|point", "What stands before a number's fraction.");
         toggle("keep-empty-rows", "Read a line of nothing but separators as a row of NULLs.")
                 .negatable(true);
+        toggle("header", "Whether the first line names the columns. Without one they go by position.")
+                .negatable(true);
+        value(
+                "escape",
+                "backslash|spark",
+                "Read backslash escapes, as MySQL's and PostgreSQL's text or Spark's CSV have them.");
         list("null-values|null", "TEXT", "Unquoted fields that mean NULL in any column.");
         list("text-columns", "COLUMN", "Read these columns as text, whatever they look like.");
     }

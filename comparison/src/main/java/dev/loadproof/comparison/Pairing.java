@@ -130,7 +130,7 @@ public final class Pairing {
             ColumnPair pair = stored.get(i);
             boolean isConverted =
                     pair.domain() == Domain.TEXT_FORM && pairs.get(i).domain() != Domain.TEXT_FORM;
-            if (source.origin() != Relation.Origin.INFERRED && target.origin() != Relation.Origin.INFERRED) {
+            if (source.declaresTypeOf(pair.source()) && target.declaresTypeOf(pair.target())) {
                 TypeFindings.of(pair)
                         .map(finding -> lenient || isConverted ? finding.asWarning() : finding)
                         .ifPresent(findings::add);

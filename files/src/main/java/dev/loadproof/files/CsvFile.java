@@ -1,7 +1,6 @@
 package dev.loadproof.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
@@ -13,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The data rows of a CSV file: those below its header that are not empty. */
 final class CsvFile extends RowSource {
@@ -35,11 +36,19 @@ final class CsvFile extends RowSource {
     @Override
     void read(Consumer<Row> rows) {
         emptyRows = 0;
-        try (CsvTokenizer records = new CsvTokenizer(text, layout.separator(), layout.spaced())) {
+        try (CsvTokenizer records = layout.open(text)) {
             records.skipLines(layout.linesAbove());
-            readHeader(requireNonNull(records.next()), records);
+            if (hasHeader()) {
+                readHeader(records.next(), records);
+            } else if (layout.width() > Limits.COLUMNS) {
+                throw Limits.tooManyColumns(text.name());
+            } else if (names.isEmpty()) {
+                IntStream.rangeClosed(1, layout.width()).forEach(column -> names.add("column" + column));
+            }
             for (Row row = records.next(); row != null; row = records.next()) {
-                if (row.isEmpty()) {
+                if (layout.style() == EscapedRecord.Style.ONLY_ESCAPES
+                        ? row.from == row.to && names.size() > 1
+                        : row.isEmpty()) {
                     emptyRows++;
                     if (!keepsEmptyRows() || row.size != names.size()) {
                         continue;
@@ -63,7 +72,15 @@ final class CsvFile extends RowSource {
         return requireNonNullElse(options.keepEmptyRows(), names.size() == 1);
     }
 
-    private void readHeader(Row header, CsvTokenizer records) {
+    boolean hasHeader() {
+        return !Boolean.FALSE.equals(options.header());
+    }
+
+    private void readHeader(@Nullable Row header, CsvTokenizer records) {
+        if (header == null) {
+            throw LoadproofException.invalid(
+                    text.name() + " has no header on line " + (layout.linesAbove() + 1) + ". Check --skip-rows.");
+        }
         String place = text.name() + " line " + header.line;
         if (header.size > Limits.COLUMNS) {
             throw Limits.tooManyColumns(place);
@@ -108,7 +125,8 @@ final class CsvFile extends RowSource {
     /** The line end, if DuckDB's reader is sure to see the same rows in the file as it is. */
     Optional<String> lineEndIfPlain() {
         boolean plain = text.encoding().equals(UTF_8)
-                && layout.equals(new CsvLayout(layout.separator(), 0, false, false))
+                && layout.isPlain()
+                && !names.isEmpty()
                 && emptyRows == 0
                 && nullValues.isEmpty();
         return lineEnd.filter(end -> plain);
@@ -122,10 +140,13 @@ final class CsvFile extends RowSource {
             notes.add("the separator is " + (layout.separator() == '\t' ? "tab" : "\"" + layout.separator() + "\"")
                     + " (--separator)");
         }
+        if (layout.separator() == '\t' && layout.style() == EscapedRecord.Style.QUOTES_AND_ESCAPES) {
+            notes.add("quotes enclose fields, and are not part of them");
+        }
         if (layout.spaced()) {
             notes.add("the space after each separator is not part of the field");
         }
-        if (options.skipRows() == null && layout.linesAbove() > 0) {
+        if (options.skipRows() == null && hasHeader() && layout.linesAbove() > 0) {
             notes.add("the header is on line " + (layout.linesAbove() + 1)
                     + ", and what is above it was skipped (--skip-rows)");
         }

@@ -2,6 +2,7 @@ package dev.loadproof.files;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.files.EscapedRecord.Style;
 import dev.loadproof.model.option.CsvOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,15 +18,16 @@ import java.util.stream.IntStream;
  * @param linesAbove the lines above the header
  * @param spaced whether a space follows every separator
  * @param trailing whether each row, but not the header, ends in a separator
+ * @param width how many fields the first line has
  */
-record CsvLayout(char separator, long linesAbove, boolean spaced, boolean trailing) {
+record CsvLayout(char separator, long linesAbove, boolean spaced, boolean trailing, Style style, int width) {
     private static final String SEPARATORS = ",;\t|";
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([ -~\t])\"?[,;\t| ]*");
     private static final int SAMPLE_RECORDS = 60;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MOST_TITLES = 20;
 
-    private record Line(long number, List<String> fields, boolean isBroken) {
+    private record Line(long number, List<String> fields, boolean isBroken, boolean escapesQuote) {
         long filled() {
             return fields.stream().filter(field -> !field.isBlank()).count();
         }
@@ -37,7 +39,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
     }
 
     /** The first lines as one candidate separator splits them, and which of them is the header. */
-    private record Candidate(char separator, List<Line> lines, int header) {
+    private record Candidate(char separator, Style style, List<Line> lines, int header) {
         List<String> names() {
             return lines.get(header).fields();
         }
@@ -55,9 +57,10 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
             return width == 1 || lines.get(header).isBroken() ? 0 : agreeing + width / (Limits.COLUMNS + 2.0);
         }
 
-        CsvLayout layout() {
+        CsvLayout layout(long linesAbove) {
             int width = names().size();
             boolean spaced = width > 1
+                    && style == Style.DOUBLED_QUOTES
                     && names().get(1).startsWith(" ")
                     && names().stream().skip(1).noneMatch(name -> name.endsWith(" "))
                     && lines.stream().skip(header).allMatch(line -> line.isSpaced(width));
@@ -65,7 +68,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                     && rows().stream()
                             .allMatch(row -> row.fields().size() == width + 1
                                     && row.fields().get(width).isEmpty());
-            return new CsvLayout(separator, lines.get(header).number() - 1, spaced, trailing);
+            return new CsvLayout(separator, linesAbove, spaced, trailing, style, width);
         }
     }
 
@@ -76,14 +79,30 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         String candidates = Optional.ofNullable(options.separator())
                 .or(() -> announced)
                 .map(String::valueOf)
-                .orElse(Names.fold(text.name()).matches("(?s).*[.]tsv([.]gz)?") ? "\t,;|" : SEPARATORS);
+                .orElse(
+                        options.escape() == CsvOptions.Escape.BACKSLASH
+                                        || Names.fold(text.name()).matches("(?s).*[.]tsv([.]gz)?")
+                                ? "\t,;|"
+                                : SEPARATORS);
+        boolean isHeaderless = Boolean.FALSE.equals(options.header());
         List<Candidate> splits = new ArrayList<>();
         for (int i = 0; i < candidates.length(); i++) {
             char separator = candidates.charAt(i);
-            List<Line> lines = sample(text, separator, above);
+            Style style = styleOf(text, separator, above, options);
+            List<Line> lines = sample(text, separator, style, above);
             if (!lines.isEmpty()) {
-                splits.add(new Candidate(separator, lines, options.skipRows() == null ? headerAmong(lines) : 0));
+                splits.add(new Candidate(
+                        separator, style, lines, options.skipRows() == null && !isHeaderless ? headerAmong(lines) : 0));
             }
+        }
+        if (splits.isEmpty() && isHeaderless) {
+            return new CsvLayout(
+                    candidates.charAt(0),
+                    above,
+                    false,
+                    false,
+                    Style.DOUBLED_QUOTES,
+                    text.start(1).length());
         }
         Candidate best = splits.stream()
                 .max(Comparator.comparingDouble(Candidate::score))
@@ -94,8 +113,50 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                 && splits.size() > 1
                 && best.separator() == ','
                 && best.rows().stream().anyMatch(row -> row.fields().size() > 1)
-                && best.rows().stream().allMatch(row -> isValue(String.join(",", row.fields())));
-        return (commasAreInNumbers ? splits.get(1) : best).layout();
+                && best.rows().stream().allMatch(row -> FirstLine.isValue(String.join(",", row.fields())));
+        Candidate chosen = commasAreInNumbers ? splits.get(1) : best;
+        long first = chosen.lines().get(chosen.header()).number();
+        if (options.header() == null
+                && FirstLine.readsLikeRow(
+                        chosen.names(), chosen.rows().stream().map(Line::fields).toList())) {
+            throw LoadproofException.invalid(
+                    text.name() + " line " + first
+                            + " reads like a row, not like the names of columns. Pass --no-header if it is a row, or --header if it is not.");
+        }
+        return chosen.layout(isHeaderless ? above : first - 1);
+    }
+
+    /** Between tabs, text exports quote nothing. Those that do show it by an escaped quote, or by a column in quotes. */
+    private static Style styleOf(FileText text, char separator, long linesAbove, CsvOptions options) {
+        if (options.escape() != CsvOptions.Escape.BACKSLASH) {
+            return options.escape() == null ? Style.DOUBLED_QUOTES : Style.ESCAPES_IN_QUOTES;
+        } else if (separator != '\t') {
+            return Style.QUOTES_AND_ESCAPES;
+        }
+        List<Line> lines = sample(text, separator, Style.ONLY_ESCAPES, linesAbove);
+        List<Line> rows = lines.stream()
+                .skip(Boolean.FALSE.equals(options.header()) ? 0 : 1)
+                .toList();
+        boolean hasQuotedColumn = rows.size() > 1
+                && IntStream.range(0, lines.get(0).fields().size()).anyMatch(column -> {
+                    List<String> fields = rows.stream()
+                            .flatMap(row -> row.fields().stream().skip(column).limit(1))
+                            .filter(field -> !field.isEmpty())
+                            .toList();
+                    return fields.size() > 1 && fields.stream().allMatch(field -> field.matches("(?s)\".*\""));
+                });
+        return hasQuotedColumn || lines.stream().anyMatch(Line::escapesQuote)
+                ? Style.QUOTES_AND_ESCAPES
+                : Style.ONLY_ESCAPES;
+    }
+
+    CsvTokenizer open(FileText text) {
+        return new CsvTokenizer(text, separator, spaced, style);
+    }
+
+    /** Whether the file is CSV as RFC 4180 has it, from its first line on. */
+    boolean isPlain() {
+        return linesAbove == 0 && !spaced && !trailing && style == Style.DOUBLED_QUOTES;
     }
 
     /** Excel may name the separator in a first line such as {@code sep=;}. */
@@ -109,9 +170,9 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
         return line.matches() ? Optional.of(line.group(1).charAt(0)) : Optional.empty();
     }
 
-    private static List<Line> sample(FileText text, char separator, long linesAbove) {
+    private static List<Line> sample(FileText text, char separator, Style style, long linesAbove) {
         List<Line> lines = new ArrayList<>();
-        try (CsvTokenizer records = new CsvTokenizer(text, separator, false)) {
+        try (CsvTokenizer records = new CsvTokenizer(text, separator, false, style)) {
             records.skipLines(linesAbove);
             for (long bytes = 0; lines.size() < SAMPLE_RECORDS && bytes < SAMPLE_BYTES; ) {
                 Row row = records.next();
@@ -119,7 +180,11 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                     break;
                 }
                 if (!row.isEmpty()) {
-                    lines.add(new Line(row.line, row.texts(), row.problem != null));
+                    lines.add(new Line(
+                            row.line,
+                            row.texts(),
+                            row.problem != null,
+                            row.written().replace("\\\\", "").contains("\\\"")));
                     bytes += row.to - row.from;
                 }
             }
@@ -141,7 +206,8 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
             List<Line> below = lines.subList(i + 1, lines.size());
             int width = candidate.fields().size();
             if (candidate.filled() <= widestTitle
-                    || candidate.fields().stream().anyMatch(field -> isValue(field) && !field.matches("(19|20)\\d\\d"))
+                    || candidate.fields().stream()
+                            .anyMatch(field -> FirstLine.isValue(field) && !FirstLine.isYear(field))
                     || below.stream().filter(row -> row.filled() > width).count() * 2 > below.size()) {
                 continue;
             }
@@ -173,17 +239,9 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
                     .filter(field -> !NullWords.is(field))
                     .toList();
             return !NullWords.is(name)
-                    && !isValue(name)
+                    && !FirstLine.isValue(name)
                     && !fields.isEmpty()
-                    && fields.stream().filter(CsvLayout::isValue).count() * 10 >= fields.size() * 9L;
+                    && fields.stream().filter(FirstLine::isValue).count() * 10 >= fields.size() * 9L;
         });
-    }
-
-    private static boolean isValue(String field) {
-        String text = field.strip();
-        return NumberText.parse(text, '.') != null
-                || NumberText.parse(text, ',') != null
-                || DateText.parse(text, CsvOptions.DateOrder.DMY) != null
-                || DateText.parse(text, CsvOptions.DateOrder.MDY) != null;
     }
 }

@@ -45,7 +45,10 @@ final class CsvSql {
                 Optional<String> field = columns.get(column).in(file).map(part -> "field" + part.position());
                 fields.append(", " + field.orElse("CAST(NULL AS VARCHAR)") + " AS " + raw(column));
             }
-            union.add(FileRows.selectGoodRows(String.valueOf(i), "row_number() OVER ()", "row_number() OVER () + 1")
+            union.add(FileRows.selectGoodRows(
+                            String.valueOf(i),
+                            "row_number() OVER ()",
+                            "row_number() OVER ()" + (csv.hasHeader() ? " + 1" : ""))
                     + fields + " FROM " + reader(dialect, file, csv));
         }
         return Optional.of(union.toString());
@@ -54,8 +57,9 @@ final class CsvSql {
     private static String reader(Dialect dialect, ScannedFile file, CsvFile csv) {
         Map<String, String> types = new LinkedHashMap<>();
         IntStream.range(0, csv.names.size()).forEach(i -> types.put("field" + i, "VARCHAR"));
-        String settings = "header = true, delim = %s, new_line = '%s', compression = '%s'"
+        String settings = "header = %s, delim = %s, new_line = '%s', compression = '%s'"
                 .formatted(
+                        csv.hasHeader(),
                         dialect.literal(String.valueOf(csv.separator())),
                         csv.lineEndIfPlain().orElseThrow().equals("\n") ? "\\n" : "\\r\\n",
                         csv.text.gzipped() ? "gzip" : "none");

@@ -14,9 +14,12 @@ import org.jspecify.annotations.Nullable;
  * load waits for it.
  */
 final class CsvTokenizer implements AutoCloseable {
+    private static final String ESCAPE_HINT = " (or pass --escape backslash, if a backslash escapes it)";
+
     private final ReadBuffer buffer;
     private final byte separator;
     private final boolean spaced;
+    private final @Nullable EscapedRecord escaped;
     private final Row row = new Row();
     private final Set<String> lineEnds = new HashSet<>();
     private int lastLineEnd;
@@ -24,10 +27,11 @@ final class CsvTokenizer implements AutoCloseable {
     private boolean irregular;
 
     /** With {@code spaced}, a space after a separator is part of the separator. */
-    CsvTokenizer(FileText text, char separator, boolean spaced) {
+    CsvTokenizer(FileText text, char separator, boolean spaced, EscapedRecord.Style style) {
         this.buffer = new ReadBuffer(text);
         this.separator = (byte) separator;
         this.spaced = spaced;
+        escaped = style == EscapedRecord.Style.DOUBLED_QUOTES ? null : new EscapedRecord(style, this.separator);
     }
 
     /** Passes over lines, whatever quotes they hold. */
@@ -49,7 +53,7 @@ final class CsvTokenizer implements AutoCloseable {
         if (!buffer.hasMore()) {
             return null;
         }
-        while (!split()) {
+        while (escaped == null ? !split() : !splitEscaped(escaped)) {
             buffer.extend();
         }
         return row;
@@ -64,6 +68,29 @@ final class CsvTokenizer implements AutoCloseable {
         return irregular || lineEnds.size() > 1 || lineEnds.contains("\r")
                 ? Optional.empty()
                 : Optional.of(lineEnds.contains("\r\n") ? "\r\n" : "\n");
+    }
+
+    private boolean splitEscaped(EscapedRecord record) {
+        row.size = 0;
+        row.problem = null;
+        int end = record.split(buffer, row);
+        if (end >= 0) {
+            highBits = -1;
+            irregular = true;
+            finish(end, record.lineBreaks);
+            record.moveInto(row);
+        }
+        return end >= 0;
+    }
+
+    static LoadproofException unclosedQuote(ReadBuffer buffer, boolean mayBeEscaped) {
+        return LoadproofException.invalid(
+                buffer.place() + " opens a quote that is never closed; the file may be cut short. Correct the line"
+                        + (mayBeEscaped ? ESCAPE_HINT : "") + ".");
+    }
+
+    private boolean hasEscapedQuote(int start, int end) {
+        return new String(buffer.bytes, start, end - start, UTF_8).contains("\\\"");
     }
 
     /** False if the record may go on beyond the window. */
@@ -93,8 +120,7 @@ final class CsvTokenizer implements AutoCloseable {
                     }
                 }
                 if (closingQuote < 0 && buffer.reachesEnd) {
-                    throw LoadproofException.invalid(buffer.place()
-                            + " opens a quote that is never closed; the file may be cut short. Correct the line.");
+                    throw unclosedQuote(buffer, hasEscapedQuote(start, limit));
                 }
             }
             for (; at < limit; at++) {
@@ -134,7 +160,9 @@ final class CsvTokenizer implements AutoCloseable {
         for (int i = closingQuote + 1; i < end; i++) {
             irregular = true;
             if (buffer.bytes[i] != ' ') {
-                row.problem = "has text after a closing quote; a quote within a quoted field must be doubled";
+                row.problem = "has text after a closing quote; a quote within a quoted field must be doubled"
+                        + (hasEscapedQuote(start, end) ? ESCAPE_HINT : "");
+                return;
             }
         }
     }

@@ -5,7 +5,9 @@ import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.CsvOptions.DateOrder;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One column of one file, and the conventions in which its numbers and dates are written. */
@@ -74,6 +76,13 @@ record FileColumn(ScannedFile file, String name, int position) {
         return LoadproofException.invalid(
                 place() + " is ambiguous: " + cause + ", and nothing in the file tells which. Pass " + options
                         + ", or --text-columns to keep the column as text.");
+    }
+
+    /** Reads the file again. */
+    boolean anyField(Predicate<String> test) {
+        AtomicBoolean found = new AtomicBoolean();
+        file.source().read(row -> found.set(found.get() || (row.problem == null && test.test(row.text(position)))));
+        return found.get();
     }
 
     String place() {

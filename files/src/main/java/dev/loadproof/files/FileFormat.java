@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.StreamSupport;
 
 /** Tells a file's format by its name, or else by how it starts. */
 final class FileFormat {
@@ -19,20 +18,24 @@ final class FileFormat {
 
     private FileFormat() {}
 
-    /** Whether a file found in a folder holds data. Spark and others hide their bookkeeping behind a dot or an underscore. */
-    static boolean isDataFile(Path inFolder) {
-        return byName(inFolder.toString()).isPresent()
-                && StreamSupport.stream(inFolder.spliterator(), false)
-                        .noneMatch(part -> part.toString().matches("(?s)[._].*"));
+    static boolean isKnownByName(Path file) {
+        return byName(file.toString()).isPresent();
     }
 
     static Format of(Path file, CsvOptions options) {
-        String name = String.valueOf(file.getFileName());
+        String name = FoundPath.nameOf(file);
         return Optional.ofNullable(options.format()).or(() -> byName(name)).orElseGet(() -> {
             if (OTHER.matcher(name).matches()) {
                 throw LoadproofException.invalid(name + " is not CSV, JSON or Parquet. Convert it to one of them.");
             }
-            return byStart(FileText.of(file, options.encoding()).start(256));
+            Format format = byStart(FileText.of(file, options.encoding()).start(256));
+            // Any text could pass for CSV, so that takes a user who chose the file.
+            if (format == Format.CSV && FoundPath.isMarked(file)) {
+                throw LoadproofException.invalid(
+                        name
+                                + " is in the folder, and its format is not known. Pass --file-format if it holds rows; else move it, or choose the files with a glob.");
+            }
+            return format;
         });
     }
 

@@ -48,12 +48,15 @@ public record FileRows(String from, List<Field> fields, boolean hasProblems) {
                 + ", CAST(NULL AS VARCHAR) AS " + RECORD;
     }
 
+    List<Column> columns() {
+        return fields.stream().map(Field::column).toList();
+    }
+
     Relation asRelation(Warehouse warehouse, Relation.Origin origin) {
         String select = fields.stream()
                 .map(field -> field.value() + " AS "
                         + warehouse.dialect().quote(field.column().name()))
                 .collect(joining(", ", "(SELECT ", " FROM " + from + ")"));
-        return new Relation(
-                warehouse, select, fields.stream().map(Field::column).toList(), List.of(), origin);
+        return new Relation(warehouse, select, columns(), List.of(), origin);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -14,7 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +31,16 @@ record FileText(Path file, boolean gzipped, Charset encoding, boolean isDeclared
 
     private static final int BUFFER = 1 << 16;
 
+    /** How zip, old Excel, zstd, xz, bzip2, LZ4 and 7z files start. */
+    private static final Pattern PACKED =
+            Pattern.compile("504b0304|d0cf11e0|28b52ffd|fd377a58|425a6839|04224d18|377abcaf");
+
     static FileText of(Path file, @Nullable Charset given) {
         boolean gzipped = firstBytesInHex(file, false).startsWith("1f8b");
         String start = firstBytesInHex(file, gzipped);
-        if (start.startsWith("504b0304") || start.startsWith("d0cf11e0")) {
+        if (PACKED.matcher(start).matches()) {
             throw LoadproofException.invalid(
-                    file.getFileName() + " is a spreadsheet or an archive, not text. Save or unpack it as CSV.");
+                    FoundPath.nameOf(file) + " is a spreadsheet or an archive, not text. Save or unpack it as CSV.");
         }
         Charset marked = markedEncoding(start);
         // Plain UTF-16 leaves the byte order open.
@@ -62,10 +68,16 @@ record FileText(Path file, boolean gzipped, Charset encoding, boolean isDeclared
         }
     }
 
+    /** The JDK's gzip takes a damaged later member for the end of the file. */
     private static InputStream unpacked(Path file, boolean gzipped) throws IOException {
         InputStream bytes = Files.newInputStream(file);
         try {
-            return gzipped ? new GZIPInputStream(bytes, BUFFER) : bytes;
+            return gzipped
+                    ? GzipCompressorInputStream.builder()
+                            .setInputStream(new BufferedInputStream(bytes, BUFFER))
+                            .setDecompressConcatenated(true)
+                            .get()
+                    : bytes;
         } catch (IOException e) {
             bytes.close();
             throw e;
@@ -73,7 +85,7 @@ record FileText(Path file, boolean gzipped, Charset encoding, boolean isDeclared
     }
 
     String name() {
-        return String.valueOf(file.getFileName());
+        return FoundPath.nameOf(file);
     }
 
     FileText assumingWindows1252() {

@@ -19,7 +19,7 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** The objects of a JSON file as rows, with a column for each member that any of them has. Numbers keep their digits. */
 final class JsonFile extends RowSource {
-    private static final JsonFactory JSON = JsonFactory.builder()
+    static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNumberLength(Limits.ROW_BYTES)
@@ -64,8 +64,10 @@ final class JsonFile extends RowSource {
                 return "is not a JSON object";
             }
             for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+
                 int column = positionOf(name);
                 if (seen.get(column)) {
+
                     return "has the member \"" + name + "\" twice";
                 }
                 seen.set(column);
@@ -83,6 +85,9 @@ final class JsonFile extends RowSource {
         String folded = Names.fold(name.strip());
         Integer known = positions.get(folded);
         if (known != null) {
+            if (!seen.get(known) && !names.get(known).equals(name.strip())) {
+                otherSpellings.putIfAbsent(known, name.strip());
+            }
             return known;
         }
         if (names.size() == Limits.COLUMNS) {

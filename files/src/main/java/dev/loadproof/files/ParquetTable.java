@@ -1,126 +1,156 @@
 package dev.loadproof.files;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.warehouse.Dialect;
-import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.Warehouse;
-import dev.loadproof.warehouse.scratch.RowsFile;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Parquet files, which bring their own types. */
-final class ParquetTable implements FileTable {
-    private record Part(Path file, List<Column> columns, long rows) {}
+final class ParquetTable implements FileContents {
+    private final Dialect sql;
+    private final Map<Path, ParquetFile> files = new LinkedHashMap<>();
 
-    private final Warehouse warehouse;
-    private final List<Part> parts;
-    private final List<Column> columns;
+    /** The places of the files, grouped by their structure. One reader takes each group. */
+    private final Map<ParquetFile, List<Integer>> groups = new LinkedHashMap<>();
 
-    ParquetTable(Session duckDb, List<Path> files) {
-        warehouse = duckDb.warehouse();
-        parts = files.stream().map(file -> describe(duckDb, file)).toList();
-        Map<String, Column> byName = new LinkedHashMap<>();
-        for (Part part : parts) {
-            for (Column column : part.columns()) {
-                // DuckDB would cast every file to a common type, rounding as it goes.
-                Column first = byName.computeIfAbsent(Names.fold(column.name()), name -> column);
-                if (!first.type().equals(column.type())) {
-                    throw disagreement(part, first);
+    private final List<Column> columns = new ArrayList<>();
+
+    ParquetTable(Session duckDb, List<Path> paths) {
+        sql = duckDb.dialect();
+        Map<List<ParquetColumn>, ParquetFile> firstOfGroup = new HashMap<>();
+        Map<String, String> names = new LinkedHashMap<>();
+        for (Path path : paths) {
+            ParquetFile file = ParquetFile.of(duckDb, path);
+            ParquetFile first = firstOfGroup.computeIfAbsent(file.columns(), structure -> file);
+            groups.computeIfAbsent(first, group -> new ArrayList<>()).add(files.size());
+            files.put(path, file);
+            file.columns().forEach(column -> names.putIfAbsent(Names.fold(column.name()), column.name()));
+        }
+        names.values().forEach(name -> columns.add(new Column(name, typeOf(name), true)));
+    }
+
+    private ColumnType typeOf(String name) {
+        ColumnType type = NeutralTypes.TEXT;
+        ParquetFile first = null;
+        for (ParquetFile file : groups.keySet()) {
+            ParquetColumn column = file.column(name).orElse(null);
+            if (column != null && !column.isUntyped()) {
+                Optional<ColumnType> common =
+                        first == null ? Optional.of(column.type()) : ParquetColumn.common(type, column.type());
+                first = first == null ? file : first;
+                if (common.isEmpty()) {
+                    throw disagreement(
+                            first, file, name, "one has it as " + type + " and the other as " + column.type());
                 }
+                type = common.get();
             }
         }
-        columns = List.copyOf(byName.values());
+        return type;
     }
 
-    private LoadproofException disagreement(Part part, Column column) {
-        Part other = parts.stream()
-                .filter(each -> each.columns().contains(column))
-                .findFirst()
-                .orElseThrow();
-        return LoadproofException.invalid(
-                other.file().getFileName() + " and " + part.file().getFileName() + " disagree about column \""
-                        + column.name() + "\": only one has it as " + column.type() + ". Take the files separately.");
+    private static LoadproofException disagreement(ParquetFile one, ParquetFile other, String column, String how) {
+        return LoadproofException.invalid(FoundPath.nameOf(one.path()) + " and " + FoundPath.nameOf(other.path())
+                + " disagree about column \"" + column + "\": " + how + ". Take the files separately.");
     }
 
-    private static Part describe(Session duckDb, Path file) {
-        String name = String.valueOf(file.getFileName());
-        String reader = reader(duckDb.dialect(), List.of(file));
-        List<Column> columns;
-        long rows;
-        try {
-            columns = duckDb.list(
-                    "DESCRIBE SELECT * FROM " + reader,
-                    row -> new Column(row.getString(1), NeutralTypes.parse(row.getString(2)), true));
-            rows = duckDb.count(reader);
-        } catch (LoadproofException e) {
-            throw LoadproofException.invalid(
-                    name + " is not a readable Parquet file; it may be cut short. Export it again.", e);
-        }
-        if (columns.size() > Limits.COLUMNS) {
-            throw Limits.tooManyColumns(name);
-        }
-        return new Part(file, columns, rows);
+    private Stream<ParquetColumn> partsOf(String name) {
+        return groups.keySet().stream().flatMap(file -> file.column(name).stream());
     }
 
-    /** A folder named like day=1 must not add a column that the files do not have. */
-    private static String reader(Dialect dialect, List<Path> files) {
-        return "read_parquet(" + RowsFile.sqlList(dialect, files) + ", hive_partitioning = false"
-                + (files.size() > 1 ? ", union_by_name = true)" : ")");
-    }
-
-    private String reader() {
-        return reader(warehouse.dialect(), parts.stream().map(Part::file).toList());
+    /** The columns to which no file gives a type. */
+    List<String> untypedNames() {
+        return names().stream()
+                .filter(name -> partsOf(name).allMatch(ParquetColumn::isUntyped))
+                .toList();
     }
 
     @Override
-    public Relation facing(List<Column> counterparts, Map<String, String> renames) {
-        for (Part part : parts) {
-            List<String> present = part.columns().size() == columns.size() ? null : namesIn(part.file());
-            for (Column column : columns) {
-                if (present != null && !present.contains(column.name())) {
-                    throw disagreement(part, column);
-                }
+    public FileRows rowsFacing(List<Column> counterparts, Map<String, String> renames) {
+        for (String name : names()) {
+            Map<Boolean, List<ParquetFile>> having = groups.keySet().stream()
+                    .collect(partitioningBy(file -> file.column(name).isPresent()));
+            for (ParquetFile lacking : requireNonNull(having.get(false))) {
+                throw disagreement(requireNonNull(having.get(true)).get(0), lacking, name, "only one has it");
             }
         }
-        return new Relation(warehouse, reader(), columns, List.of(), Relation.Origin.TYPED);
+        return rowsAs(counterparts, renames);
     }
 
     @Override
     public FileRows rows(List<Column> destinations) {
+        return rowsAs(destinations, Map.of());
+    }
+
+    private FileRows rowsAs(List<Column> counterparts, Map<String, String> renames) {
+        Map<String, Kind> kinds = counterparts.stream()
+                .collect(toMap(Column::name, column -> column.type().kind(), (first, later) -> first));
+        Map<String, String> paired = Names.pairUp(names(), kinds.keySet(), renames);
         List<FileRows.Field> fields = new ArrayList<>();
-        StringBuilder selected = new StringBuilder();
         for (Column column : columns) {
+            // A table that keeps a duration as a number has the count of its unit, as other loaders write it.
+            Kind other = kinds.getOrDefault(paired.getOrDefault(column.name(), ""), Kind.OTHER);
+            List<@Nullable TimeUnit> units =
+                    partsOf(column.name()).map(ParquetColumn::unit).distinct().toList();
+            boolean isCount = other.isNumberOrBoolean() && units.size() == 1 && units.get(0) != null;
             String alias = "lp_value" + fields.size();
-            selected.append(", " + warehouse.dialect().quote(column.name()) + " AS " + alias);
-            fields.add(new FileRows.Field(column, "CAST(" + alias + " AS VARCHAR)", alias, null, -1));
+            fields.add(new FileRows.Field(
+                    isCount ? new Column(column.name(), NeutralTypes.parse("BIGINT"), true) : column,
+                    "CAST(" + alias + " AS VARCHAR)",
+                    alias,
+                    null,
+                    -1));
         }
-        if (names().stream().map(Names::fold).noneMatch(Set.of("file_index", "file_row_number")::contains)) {
-            return new FileRows(
-                    "(" + select("file_index", "file_row_number + 1", selected, reader()) + ")", fields, false);
-        }
-        // A column of the files hides DuckDB's file_index or file_row_number, so each file is numbered by itself.
         StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
-        for (int i = 0; i < parts.size(); i++) {
-            String reader = reader(warehouse.dialect(), List.of(parts.get(i).file()));
-            union.add(select(String.valueOf(i), "row_number() OVER ()", selected, reader));
-        }
+        // A column of the files may hide DuckDB's file_index or file_row_number. Then each file is numbered by itself.
+        boolean hidesNumbers =
+                names().stream().map(Names::fold).anyMatch(Set.of("file_index", "file_row_number")::contains);
+        groups.forEach((first, places) -> {
+            if (hidesNumbers) {
+                places.forEach(place -> union.add(
+                        select(first, List.of(place), String.valueOf(place), "row_number() OVER ()", fields)));
+            } else {
+                String place = groups.size() == 1 ? "file_index" : places + "[CAST(file_index AS INTEGER) + 1]";
+                union.add(select(first, places, place, "file_row_number + 1", fields));
+            }
+        });
         return new FileRows(union.toString(), fields, false);
     }
 
-    private static String select(String file, String row, CharSequence values, String reader) {
-        return FileRows.selectGoodRows(file, row, "NULL") + values + " FROM " + reader;
+    private String select(
+            ParquetFile first, List<Integer> places, String place, String row, List<FileRows.Field> fields) {
+        StringBuilder select = new StringBuilder(FileRows.selectGoodRows(place, row, "NULL"));
+        for (FileRows.Field field : fields) {
+            ColumnType type = field.column().type();
+            String value = first.column(field.column().name())
+                    .map(column -> column.valueAs(type, first.path(), sql))
+                    .orElse("CAST(NULL AS " + type.declared() + ")");
+            select.append(", " + value + " AS " + field.value());
+        }
+        List<Path> paths = List.copyOf(files.keySet());
+        return select + " FROM "
+                + ParquetFile.reader(sql, places.stream().map(paths::get).toList(), first.settings());
     }
 
     @Override
@@ -130,24 +160,22 @@ final class ParquetTable implements FileTable {
 
     @Override
     public List<String> namesIn(Path file) {
-        Set<String> present = partOf(file).columns().stream()
-                .map(column -> Names.fold(column.name()))
-                .collect(toSet());
+        Set<String> present = spellingsIn(file).stream().map(Names::fold).collect(toSet());
         return names().stream()
                 .filter(name -> present.contains(Names.fold(name)))
                 .toList();
     }
 
     @Override
-    public long rowsIn(Path file) {
-        return partOf(file).rows();
+    public List<String> spellingsIn(Path file) {
+        return requireNonNull(files.get(file)).columns().stream()
+                .map(ParquetColumn::name)
+                .toList();
     }
 
-    private Part partOf(Path file) {
-        return parts.stream()
-                .filter(part -> part.file().equals(file))
-                .findFirst()
-                .orElseThrow();
+    @Override
+    public long rowsIn(Path file) {
+        return requireNonNull(files.get(file)).rows();
     }
 
     @Override

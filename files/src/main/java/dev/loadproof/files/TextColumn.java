@@ -1,5 +1,6 @@
 package dev.loadproof.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.loadproof.config.Names;
@@ -146,7 +147,21 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
         } else if (kind.hasDate() || kind == Kind.TIME) {
             return asDates(kind == Kind.TIME);
         }
-        return kind.isStructured() ? asJson() : Reading.TEXT;
+        return kind == Kind.NESTED
+                ? asNested(new NestedText(counterpart))
+                : kind == Kind.JSON ? asJson() : Reading.TEXT;
+    }
+
+    /** An engine's own literals stay text, which is compared with what that engine prints for the column. */
+    private Reading asNested(NestedText nested) {
+        if (!isFromJson() && parts.stream().anyMatch(part -> part.anyField(nested::isEngineLiteral))) {
+            return Reading.TEXT;
+        } else if (!nested.hasStructs()) {
+            return asJson();
+        }
+        Respeller whole = (row, field) ->
+                nested.withEveryMember(requireNonNull(Reading.ofJson().apply(row, field)));
+        return new Reading(NeutralTypes.parse("JSON"), forEachFile(part -> whole), false, -1, List.of());
     }
 
     private String numberTypeFacing(ColumnType counterpart) {

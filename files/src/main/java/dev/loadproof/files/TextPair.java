@@ -2,7 +2,6 @@ package dev.loadproof.files;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.files.TextColumn.Family;
-import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.types.Kind;
 import java.util.HashMap;
 import java.util.List;
@@ -13,14 +12,14 @@ import java.util.stream.Stream;
 final class TextPair {
     private TextPair() {}
 
-    static List<Relation> relations(TextTable source, TextTable target, Map<String, String> renames) {
+    static List<FileRows> rows(TextTable source, TextTable target, Map<String, String> renames) {
         source.refuseBrokenRows();
         target.refuseBrokenRows();
         if (source.columns().isEmpty() != target.columns().isEmpty()) {
-            Relation filled = (source.columns().isEmpty() ? target : source).facing(List.of());
+            FileRows filled = (source.columns().isEmpty() ? target : source).rowsFacing(List.of(), Map.of());
             return source.columns().isEmpty()
-                    ? List.of(source.facing(filled.columns()), filled)
-                    : List.of(filled, target.facing(filled.columns()));
+                    ? List.of(source.rowsFacing(filled.columns(), Map.of()), filled)
+                    : List.of(filled, target.rowsFacing(filled.columns(), Map.of()));
         }
         Names<TextColumn> inSource = new Names<>(source.columns(), TextColumn::name);
         Names<TextColumn> inTarget = new Names<>(target.columns(), TextColumn::name);
@@ -29,7 +28,7 @@ final class TextPair {
                 .forEach((one, other) -> readings.putAll(agree(
                         inSource.find(one).orElseThrow(), inTarget.find(other).orElseThrow())));
         return Stream.of(source, target)
-                .map(table -> table.relationOf(table.rowsAs(table.columns().stream()
+                .map(table -> table.comparable(table.rowsAs(table.columns().stream()
                         .map(column -> readings.getOrDefault(column, Reading.TEXT))
                         .toList())))
                 .toList();

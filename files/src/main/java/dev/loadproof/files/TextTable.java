@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.option.CsvOptions;
-import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
@@ -20,9 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** CSV or JSON files, typed from all their rows. */
-final class TextTable implements FileTable {
+final class TextTable implements FileContents {
     private static final int MOST_NOTES = 20;
 
     private final Warehouse warehouse;
@@ -30,6 +30,7 @@ final class TextTable implements FileTable {
     private final List<TemporaryFile> copies = new ArrayList<>();
     private List<ScannedFile> files;
     private List<TextColumn> columns;
+    private List<String> namesByPosition = List.of();
     private List<String> typingNotes = List.of();
     private List<Reading> lastReadings = List.of();
 
@@ -37,7 +38,7 @@ final class TextTable implements FileTable {
         this.warehouse = warehouse;
         this.options = options;
         files = paths.stream().map(path -> ScannedFile.of(path, options)).toList();
-        columns = columnsOf(files, options);
+        columns = columnsOfFiles();
         if (columns.size() > Limits.COLUMNS) {
             throw Limits.tooManyColumns(files.get(0).name() + ", with the other files,");
         }
@@ -46,16 +47,26 @@ final class TextTable implements FileTable {
         }
     }
 
-    private static List<TextColumn> columnsOf(List<ScannedFile> files, CsvOptions options) {
+    private List<TextColumn> columnsOfFiles() {
         Map<String, List<FileColumn>> byName = new LinkedHashMap<>();
         for (ScannedFile file : files) {
-            file.positions()
-                    .forEach((name, position) -> byName.computeIfAbsent(Names.fold(name), folded -> new ArrayList<>())
-                            .add(new FileColumn(file, name, position)));
+            file.positions().forEach((written, position) -> {
+                String name = position < namesByPosition.size() ? namesByPosition.get(position) : written;
+                byName.computeIfAbsent(Names.fold(written), folded -> new ArrayList<>())
+                        .add(new FileColumn(file, name, position));
+            });
         }
         return byName.values().stream()
                 .map(parts -> new TextColumn(parts, options))
                 .toList();
+    }
+
+    /** Gives files without a header these names, in their order. */
+    void nameByPosition(List<String> names) {
+        if (files.get(0).source() instanceof CsvFile csv && !csv.hasHeader()) {
+            namesByPosition = names;
+            columns = columnsOfFiles();
+        }
     }
 
     List<TextColumn> columns() {
@@ -63,10 +74,10 @@ final class TextTable implements FileTable {
     }
 
     @Override
-    public Relation facing(List<Column> counterparts, Map<String, String> renames) {
+    public FileRows rowsFacing(List<Column> counterparts, Map<String, String> renames) {
         refuseBrokenRows();
         if (columns.isEmpty() && !counterparts.isEmpty()) {
-            return noRowsOf(counterparts);
+            return nullsOf(counterparts);
         }
         List<Reading> readings = readingsFacing(counterparts, renames);
         FileRows rows = rowsAs(readings);
@@ -79,19 +90,20 @@ final class TextTable implements FileTable {
                 fitting.set(i, Reading.TEXT);
             }
         }
-        return relationOf(fitting.equals(readings) ? rows : rowsAs(fitting));
+        return comparable(fitting.equals(readings) ? rows : rowsAs(fitting));
     }
 
-    /** An empty JSON file names no columns, so it takes the counterpart's. */
-    private Relation noRowsOf(List<Column> counterparts) {
+    /** A JSON file that is empty, or holds only empty objects, names no columns. So it takes the counterpart's. */
+    private FileRows nullsOf(List<Column> counterparts) {
+        String nothing = "CAST(NULL AS VARCHAR)";
         List<FileRows.Field> fields = counterparts.stream()
-                .map(column ->
-                        new FileRows.Field(new Column(column.name(), Reading.TEXT.type(), true), "''", "''", null, -1))
+                .map(column -> new FileRows.Field(
+                        new Column(column.name(), Reading.TEXT.type(), true), nothing, nothing, null, -1))
                 .toList();
-        return relationOf(new FileRows("range(0)", fields, false));
+        return new FileRows(rowsAs(List.of()).from(), fields, false);
     }
 
-    Relation relationOf(FileRows rows) {
+    FileRows comparable(FileRows rows) {
         if (rows.fields().isEmpty()) {
             throw LoadproofException.invalid(
                     files.get(0).name() + " is empty, so it has no columns to compare. Check the export.");
@@ -100,6 +112,7 @@ final class TextTable implements FileTable {
             for (ScannedFile file : files) {
                 if (!column.isFromJson()
                         && column.parts().size() < files.size()
+                        && !file.positions().isEmpty()
                         && column.in(file).isEmpty()) {
                     throw LoadproofException.invalid(
                             column.parts().get(0).file().name() + " has the column \"" + column.name() + "\", but "
@@ -107,7 +120,7 @@ final class TextTable implements FileTable {
                 }
             }
         }
-        return rows.asRelation(warehouse, Relation.Origin.INFERRED);
+        return rows;
     }
 
     void refuseBrokenRows() {
@@ -136,7 +149,7 @@ final class TextTable implements FileTable {
             if ((kind.isNumberOrBoolean() || kind.hasDate() || kind == Kind.TIME)
                     && column.any(profile -> !profile.isComplete())) {
                 files = files.stream().map(ScannedFile::thoroughly).toList();
-                columns = columnsOf(files, options);
+                columns = columnsOfFiles();
                 break;
             }
         }
@@ -194,6 +207,17 @@ final class TextTable implements FileTable {
     }
 
     @Override
+    public List<String> spellingsIn(Path file) {
+        ScannedFile scanned = scanned(file);
+        return Stream.concat(
+                        columns.stream()
+                                .flatMap(column -> column.in(scanned).stream())
+                                .map(FileColumn::name),
+                        scanned.source().otherSpellings.values().stream())
+                .toList();
+    }
+
+    @Override
     public long rowsIn(Path file) {
         return scanned(file).rows();
     }
@@ -240,8 +264,7 @@ final class TextTable implements FileTable {
         return notes;
     }
 
-    @Override
-    public Optional<Charset> assumedEncoding() {
+    Optional<Charset> assumedEncoding() {
         return files.stream()
                 .flatMap(file -> file.source().text.assumedEncoding().stream())
                 .findFirst();

@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Setting;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.testkit.Needs;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -144,6 +148,88 @@ class TextFilesTest {
                         .resolve(csv.getFileName().toString().replace(".csv", ".json"));
                 assertThat(rows).isEqualTo(JsonMapper.shared().readValue(expected, Object.class));
             });
+        }
+    }
+
+    private List<String> rows(String name, String text, Map<String, Object> options) throws IOException {
+        return rows(ScannedFile.of(
+                Files.writeString(folder.resolve(name), text), CsvOptions.read(Setting.of("", "csv", options))));
+    }
+
+    @Test
+    void readsTheTextExportsOfPostgresAndMySql() throws IOException {
+        String text = "1\ta\\tb\\\\n\n2\t\\N\n3\t\n4\t\"hi\" she said\n5\tx\r\\\ny\\\t\r\n6\t\\\\N\n";
+
+        assertThat(rows("a.txt", text, Map.of("escape", "backslash", "header", false)))
+                .containsExactly(
+                        "1: 1|a\tb\\n", "2: 2|~", "3: 3|", "4: 4|\"hi\" she said", "5: 5|x\r\ny\t\r", "7: 6|\\N");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",", "\t"})
+    void readsBackslashesWithinQuotesOnlyWhenAsked(String separator) throws IOException {
+        String text = "id,s\r\n1,\"say \\\"hi\\\" \\\\\"\r\n2,\r\n3,\"\"\r\n4,c:\\data\r\n".replace(",", separator);
+
+        assertThat(rows("a.csv", text, Map.of("escape", "spark")))
+                .containsExactly("2: 1|say \"hi\" \\", "3: 2|~", "4: 3|", "5: 4|c:\\data");
+        assertThat(rows("a.csv", text, Map.of("escape", "backslash")))
+                .startsWith("2: 1|say \"hi\" \\", "3: 2|~", "4: 3|")
+                .last()
+                .asString()
+                .contains("--escape spark");
+        assertThat(rows("a.csv", text).get(0)).contains("--escape backslash");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1,2025-01-01,10.50\n2,2025-01-02,20.25",
+                "Peru,10\nChad,20",
+                "007,,x\n008,5,y",
+                "1,2,3",
+                "1999\n2000",
+                "123e4567-e89b-12d3-a456-426614174000,a\n123e4567-e89b-12d3-a456-426614174001,b"
+            })
+    void aFirstLineThatReadsLikeARowIsRefusedUntilAnOptionSettlesIt(String text) throws IOException {
+        assertThatThrownBy(() -> rows("a.csv", text))
+                .hasMessageContainingAll("a.csv line 1", "--no-header", "--header");
+        assertThat(rows("a.csv", text, Map.of("header", false)))
+                .hasSize((int) text.lines().count());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name,city\nAda,Oslo",
+                "country,2024,2025\nPeru,10,11",
+                "id,1,2\n7,8,9",
+                "country,2025-01-01\nPeru,10",
+                "inf,b\n1,x"
+            })
+    void aFirstLineThatNamesWhatIsBelowItIsAHeader(String text) throws IOException {
+        assertThat(rows("a.csv", text)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"a.csv.gz|id|1", "a.jsonl.gz|{\"id\":0}|{\"id\":1}"})
+    void gzipIsReadToItsLastMemberOrRefused(String name, String first, String second) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        int firstEnd = 0;
+        for (String line : List.of(first, second)) {
+            firstEnd = bytes.size();
+            try (OutputStream member = new GZIPOutputStream(bytes)) {
+                member.write((line + "\n").getBytes(UTF_8));
+            }
+        }
+
+        assertThat(rows(scan(name, bytes.toByteArray()))).endsWith("2: 1");
+        for (int length = firstEnd + 1; length < bytes.size(); length++) {
+            byte[] cut = Arrays.copyOf(bytes.toByteArray(), length);
+            assertThatThrownBy(() -> scan(name, cut))
+                    .isInstanceOf(LoadproofException.class)
+                    .hasMessageContaining(name);
         }
     }
 

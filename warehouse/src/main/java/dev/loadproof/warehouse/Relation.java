@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  *
  * @param from what stands after FROM, without an alias
  * @param maskedColumns those that the warehouse may show under a masking policy, so that their equality proves nothing
+ * @param untypedColumns those whose type was inferred, whatever the origin of the others
  */
 public record Relation(
         Warehouse warehouse,
@@ -19,7 +20,19 @@ public record Relation(
         List<String> primaryKey,
         Origin origin,
         Set<String> maskedColumns,
-        List<Unseen> unseen) {
+        List<Unseen> unseen,
+        Set<String> untypedColumns) {
+    public Relation(
+            Warehouse warehouse,
+            String from,
+            List<Column> columns,
+            List<String> primaryKey,
+            Origin origin,
+            Set<String> maskedColumns,
+            List<Unseen> unseen) {
+        this(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, Set.of());
+    }
+
     public Relation(
             Warehouse warehouse,
             String from,
@@ -36,7 +49,7 @@ public record Relation(
 
     /** The same columns, with the rows of something else. */
     public Relation readFrom(String other) {
-        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns, unseen);
+        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns, unseen, untypedColumns);
     }
 
     public Relation lacking(List<Unseen> more) {
@@ -47,7 +60,16 @@ public record Relation(
                 primaryKey,
                 origin,
                 maskedColumns,
-                Stream.concat(unseen.stream(), more.stream()).toList());
+                Stream.concat(unseen.stream(), more.stream()).toList(),
+                untypedColumns);
+    }
+
+    public Relation withUntyped(Set<String> names) {
+        return new Relation(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, names);
+    }
+
+    public boolean declaresTypeOf(Column column) {
+        return origin != Origin.INFERRED && !untypedColumns.contains(column.name());
     }
 
     /** Where the column types come from, and so how much a difference in them means. */

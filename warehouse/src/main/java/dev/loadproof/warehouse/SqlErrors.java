@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 
 /** Words an error by its SQLSTATE, which tells whether trying again can help and whether its text may quote a value. */
 public final class SqlErrors {
+    /** Starts an error that our own SQL raises. Its text quotes no value, and is shown as it is. */
+    public static final String OWN = "Loadproof: ";
+
     /** Lost connections, deadlocks, too many clients, and a server that is starting or stopping. */
     private static final Pattern PASSING = Pattern.compile("(08(?!P01)|40|57P0).*|53300");
 

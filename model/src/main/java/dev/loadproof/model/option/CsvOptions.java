@@ -3,6 +3,7 @@ package dev.loadproof.model.option;
 import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * How to read files, where detection is not wanted or cannot decide. What is absent is detected.
  *
  * @param skipRows the lines above the header
+ * @param header whether the first line names the columns
  * @param nullValues unquoted fields that mean NULL in any column
  * @param textColumns columns that stay text whatever they look like
  */
@@ -25,10 +27,12 @@ public record CsvOptions(
         @Nullable DateOrder dateOrder,
         @Nullable Character decimalMark,
         @Nullable Boolean keepEmptyRows,
+        @Nullable Boolean header,
+        @Nullable Escape escape,
         List<String> nullValues,
         List<String> textColumns) {
     public static final CsvOptions DETECT =
-            new CsvOptions(null, null, null, null, null, null, null, List.of(), List.of());
+            new CsvOptions(null, null, null, null, null, null, null, null, null, List.of(), List.of());
     public static final List<String> KEYS = List.of(
             "file-format",
             "separator",
@@ -37,6 +41,8 @@ public record CsvOptions(
             "date-order",
             "decimal-mark",
             "keep-empty-rows",
+            "header",
+            "escape",
             "null-values",
             "text-columns");
 
@@ -51,6 +57,14 @@ public record CsvOptions(
     public enum DateOrder {
         DMY,
         MDY
+    }
+
+    /** What protects a special character in a field of CSV, in place of doubled quotes alone. */
+    public enum Escape {
+        /** As in the text exports of PostgreSQL and MySQL. */
+        BACKSLASH,
+        /** A backslash, but only within quotes. */
+        SPARK
     }
 
     /** Keys may be in camel case, as they are in a request. */
@@ -75,6 +89,8 @@ public record CsvOptions(
                 find.apply("date-order").map(CsvOptions::dateOrder).orElse(null),
                 find.apply("decimal-mark").map(CsvOptions::decimalMark).orElse(null),
                 find.apply("keep-empty-rows").map(Setting::flag).orElse(null),
+                find.apply("header").map(Setting::flag).orElse(null),
+                find.apply("escape").map(CsvOptions::escape).orElse(null),
                 find.apply("null-values").map(Setting::texts).orElse(List.of()),
                 find.apply("text-columns").map(Setting::texts).orElse(List.of()));
     }
@@ -89,8 +105,16 @@ public record CsvOptions(
                 either(nearer.dateOrder, dateOrder),
                 either(nearer.decimalMark, decimalMark),
                 either(nearer.keepEmptyRows, keepEmptyRows),
+                either(nearer.header, header),
+                either(nearer.escape, escape),
                 nearer.nullValues.isEmpty() ? nullValues : nearer.nullValues,
                 nearer.textColumns.isEmpty() ? textColumns : nearer.textColumns);
+    }
+
+    /** For a plain CSV file that we wrote from users' text, such as their folders' names. */
+    public CsvOptions forOwnCsv() {
+        return new CsvOptions(
+                Format.CSV, ',', StandardCharsets.UTF_8, 0, dateOrder, '.', true, true, null, List.of(), textColumns);
     }
 
     private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
@@ -103,6 +127,10 @@ public record CsvOptions(
             case "jsonl", "ndjson" -> Format.JSON;
             default -> setting.choice(Format.class);
         };
+    }
+
+    private static Escape escape(Setting setting) {
+        return setting.text().equals("\\") ? Escape.BACKSLASH : setting.choice(Escape.class);
     }
 
     private static Character separator(Setting setting) {

@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.duckdb;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.warehouse.SqlErrors;
 import java.io.File;
 import java.sql.SQLException;
 import java.util.Set;
@@ -45,6 +46,9 @@ final class DuckDbErrors {
         for (Matcher error = ERROR.matcher(text); error.find(); ) {
             category = error.group(1);
             cause = error.group(2);
+        }
+        if (category.equals("Invalid Input Error") && cause.startsWith(SqlErrors.OWN)) {
+            return LoadproofException.invalid(cause.substring(SqlErrors.OWN.length()), failure);
         }
         String full = engine + " reports " + category + ": " + cause;
         String withheld = engine + " reports " + category
