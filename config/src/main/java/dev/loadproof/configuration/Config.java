@@ -1,5 +1,6 @@
 package dev.loadproof.configuration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
@@ -22,29 +23,42 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything in loadproof.yml.
+ * Everything in loadproof.yml. In a service the pairs, the options and the alerts follow the file, so ask for them when
+ * they are needed and keep no copy.
  *
+ * @param file null if the settings came from elsewhere
  * @param waitForProof how long a table's next load waits for the proof of the last
  */
 public record Config(
-        TableOptions topLevelOptions,
+        AtomicReference<Rules> rules,
+        @Nullable ConfigFile file,
         Map<String, Database> connectionsByName,
-        Map<String, Pair> pairsByName,
+
         KafkaSettings kafka,
         RegistrySettings registry,
         HttpSettings http,
         EstimateSettings estimates,
-        List<AlertSettings> alerts,
+
         RetentionSettings retention,
         FingerprintSettings fingerprint,
         FileRoots fileRoots,
         Duration waitForProof,
         Optional<Database> store) {
+    /** What can change while a service runs. */
+    public record Rules(TableOptions topLevelOptions, Map<String, Pair> pairsByName, List<AlertSettings> alerts) {
+        private static Rules in(Setting root) {
+            TableOptions topLevel = TableOptions.read(root, SECTIONS);
+            return new Rules(topLevel, pairsIn(root, topLevel), AlertSettings.read(root.section("alerts")));
+        }
+    }
+
     public static final String DEFAULT_FILE = "loadproof.yml";
 
     private static final String[] SECTIONS = {
@@ -63,19 +77,18 @@ public record Config(
 
     /** The given connections add to those of the settings, or replace them. */
     public Config(Setting root, List<Database> moreConnections) {
-        this(root, moreConnections, TableOptions.read(root, SECTIONS));
+        this(root, moreConnections, null);
     }
 
-    private Config(Setting root, List<Database> moreConnections, TableOptions topLevel) {
+    private Config(Setting root, List<Database> moreConnections, @Nullable ConfigFile file) {
         this(
-                topLevel,
+                new AtomicReference<>(Rules.in(root)),
+                file,
                 connectionsIn(root, moreConnections),
-                pairsIn(root, topLevel),
                 KafkaSettings.read(root.section("kafka")),
                 RegistrySettings.read(root.section("registry")),
                 HttpSettings.read(root.section("http")),
                 EstimateSettings.read(root.section("estimates")),
-                AlertSettings.read(root.section("alerts")),
                 RetentionSettings.read(root.section("retention")),
                 FingerprintSettings.read(root.section("fingerprint")),
                 rootsIn(root.section("load").allowOnly("roots", "wait-for-proof")),
@@ -104,9 +117,50 @@ public record Config(
     public static Config read(@Nullable Path file, List<Database> moreConnections) {
         Path path = requireNonNullElse(file, Path.of(DEFAULT_FILE));
         boolean absent = file == null && !Files.exists(path);
-        return new Config(
-                absent ? Setting.of(DEFAULT_FILE, "the file", null) : YamlFile.read(path, System.getenv()),
-                moreConnections);
+        Setting root = absent ? Setting.of(DEFAULT_FILE, "the file", null) : YamlFile.read(path, System.getenv());
+        return new Config(root, moreConnections, new ConfigFile(path, moreConnections, root));
+    }
+
+    /**
+     * Takes the pairs, the options and the alerts from the file as it is now. A faulty file changes nothing.
+     *
+     * @return the other sections that have changed since the start, which need a restart
+     */
+    public List<String> reload() {
+        ConfigFile started = requireNonNull(file);
+        Setting root = YamlFile.read(started.path(), System.getenv());
+        if (root.members().isEmpty() && !started.settings().members().isEmpty()) {
+            throw LoadproofException.invalid(started + " is empty. To run without settings, restart.");
+        }
+        Config edited = new Config(root, started.moreConnections());
+        try {
+            edited.pairs().forEach(this::checkConnectionsOf);
+        } catch (LoadproofException e) {
+            throw e.andThat("A new connection needs a restart.");
+        }
+        rules.set(edited.inForce());
+        return Stream.of(SECTIONS)
+                .filter(section -> !section.equals("pairs") && !section.equals("alerts"))
+                .filter(section -> !Objects.equals(
+                        root.section(section).plain(),
+                        started.settings().section(section).plain()))
+                .toList();
+    }
+
+    private Rules inForce() {
+        return requireNonNull(rules.get());
+    }
+
+    public TableOptions topLevelOptions() {
+        return inForce().topLevelOptions;
+    }
+
+    public Map<String, Pair> pairsByName() {
+        return inForce().pairsByName;
+    }
+
+    public List<AlertSettings> alerts() {
+        return inForce().alerts;
     }
 
     public Database connection(String name) {
@@ -118,7 +172,7 @@ public record Config(
     }
 
     public Collection<Pair> pairs() {
-        return pairsByName.values();
+        return pairsByName().values();
     }
 
     /** What a request asks to compare, with its options applied and its connections checked. */
@@ -128,13 +182,14 @@ public record Config(
         String target = request.target();
         Pair pair;
         if (name != null && source == null && target == null) {
+            Map<String, Pair> pairsByName = pairsByName();
             Names<String> known = Names.of(pairsByName.keySet());
             pair = known.find(name)
                     .map(pairsByName::get)
                     .orElseThrow(() -> LoadproofException.invalid(
                             "There is no pair \"" + name + "\" in loadproof.yml." + known.suggestionFor(name)));
         } else if (name == null && source != null && target != null) {
-            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevelOptions);
+            pair = Pair.unnamed(Reference.parse(source), Reference.parse(target), topLevelOptions());
         } else {
             throw LoadproofException.invalid("Name either a pair from loadproof.yml, or a source and a target.");
         }
@@ -157,7 +212,7 @@ public record Config(
                 .map(pair -> pair.optionsFor(Stream.concat(Stream.of(table.table()), pair.formerNamesOf(table))
                         .toList()))
                 .toList();
-        return options.isEmpty() ? List.of(topLevelOptions) : options;
+        return options.isEmpty() ? List.of(topLevelOptions()) : options;
     }
     /** What no result or error about a table may show, whichever pair asks for it. */
     public TableOptions privacyOf(TableReference table) {
@@ -205,7 +260,7 @@ public record Config(
 
     /** Whether any option keeps values out of results. */
     public boolean hasPrivacy() {
-        return Stream.concat(Stream.of(topLevelOptions), pairs().stream().flatMap(Pair::allOptions))
+        return Stream.concat(Stream.of(topLevelOptions()), pairs().stream().flatMap(Pair::allOptions))
                 .anyMatch(options -> Disclosure.of(options).hidesAnything());
     }
 }

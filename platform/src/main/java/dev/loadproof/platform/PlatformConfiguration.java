@@ -17,6 +17,11 @@ import org.springframework.context.annotation.Import;
 public class PlatformConfiguration {
 
     @Bean
+    ConfigWatcher configuration(Config config) {
+        return new ConfigWatcher(config);
+    }
+
+    @Bean
     AccessFilter accessFilter(Config config) {
         return new AccessFilter(config.http());
     }

@@ -14,16 +14,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -31,6 +36,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** The database behind the reports, migrated to the current format when it is opened. */
 public final class Store implements AutoCloseable {
     private static final String SQLITE = "jdbc:sqlite:";
+
+    private static final String SILENCE_SECONDS = "30";
 
     private final HikariDataSource pool;
     private final Sql sql;
@@ -80,14 +87,22 @@ public final class Store implements AutoCloseable {
                             settings.addDataSourceProperty(name, value);
                         }
                     });
-        } else if (!database.url().startsWith("jdbc:postgresql:")) {
+        } else if (database.url().startsWith("jdbc:postgresql:")) {
+            // A connection that has gone silent would otherwise be waited for without end. The URL can override these.
+            settings.addDataSourceProperty("loginTimeout", "10");
+            settings.addDataSourceProperty("socketTimeout", SILENCE_SECONDS);
+            settings.addDataSourceProperty("tcpKeepAlive", "true");
+            // The server must give up on us too, or it keeps the locks of a transaction that we have abandoned.
+            settings.setConnectionInitSql("SET idle_in_transaction_session_timeout = '" + SILENCE_SECONDS + "s'");
+            settings.setValidationTimeout(2000);
+        } else {
             throw LoadproofException.invalid("store.url must start with jdbc:sqlite: or jdbc:postgresql:.");
         }
         HikariDataSource pool = new HikariDataSource(settings);
         try {
             // The database may hold other tables already; version 0 says that none of them is ours.
             Flyway.configure()
-                    .dataSource(pool)
+                    .dataSource(database.url().startsWith(SQLITE) ? pool : withoutReadLimit(database))
                     .locations(
                             "classpath:dev/loadproof/report/migrations",
                             "classpath:dev/loadproof/report/views/"
@@ -102,6 +117,15 @@ public final class Store implements AutoCloseable {
             pool.close();
             throw unavailable("cannot be opened", e);
         }
+    }
+
+    /** A migration of a large store may take longer than any other statement is allowed to. */
+    private static DataSource withoutReadLimit(Database database) {
+        Properties properties = new Properties();
+        properties.setProperty("loginTimeout", "10");
+        Optional.ofNullable(database.user()).ifPresent(user -> properties.setProperty("user", user));
+        Optional.ofNullable(database.password()).ifPresent(password -> properties.setProperty("password", password));
+        return new DriverManagerDataSource(database.url(), properties);
     }
 
     public <T> T read(Function<Sql, T> query) {
@@ -120,6 +144,9 @@ public final class Store implements AutoCloseable {
             if (sqliteTurn != null) {
                 // After a BEGIN that failed, the driver believes for ever that it is in a transaction.
                 pool.getHikariPoolMXBean().softEvictConnections();
+            }
+            if (e instanceof DataIntegrityViolationException && !(e instanceof DuplicateKeyException)) {
+                throw LoadproofException.invalid("The report store refuses a value of this event.", e);
             }
             throw unavailable("cannot be written", e);
         } finally {

@@ -69,16 +69,29 @@ public final class TableLoadedJson {
     }
 
     private static Instant instantOf(String name, JsonNode json) {
+        if (json.isIntegralNumber()) {
+            require(
+                    json.canConvertToLong() && isPlausible(Instant.ofEpochMilli(json.longValue())),
+                    name,
+                    "in milliseconds since 1970, and " + json.asText()
+                            + " is too large for that: it may be in microseconds or nanoseconds");
+            return Instant.ofEpochMilli(json.longValue());
+        }
         try {
-            return json.isIntegralNumber()
-                    ? Instant.ofEpochMilli(json.longValue())
-                    : OffsetDateTime.parse(json.asText()).toInstant();
+            Instant time = OffsetDateTime.parse(json.asText()).toInstant();
+            require(isPlausible(time), name, "a time between the years 1 and 9999");
+            return time;
         } catch (DateTimeException e) {
             throw new SerializationException(
                     "\"" + name
                             + "\" must be a time with its offset, such as 2026-03-01T06:00:00Z, or milliseconds since 1970.",
                     e);
         }
+    }
+
+    private static boolean isPlausible(Instant time) {
+        return time.isAfter(Instant.parse("0001-01-01T00:00:00Z"))
+                && time.isBefore(Instant.parse("9999-12-31T23:59:59Z"));
     }
 
     private static void require(boolean holds, String name, String expected) {
