@@ -6,6 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +18,19 @@ class PostgresDialectTest extends DialectContract {
     @Override
     TestDatabase engine() {
         return TestDatabase.POSTGRES;
+    }
+
+    @Test
+    void arraysAndCompositesMatchTheirOwnLiteralsInACsvFile() throws IOException {
+        sql(
+                "CREATE TYPE priced AS (unit text, amount numeric)",
+                "CREATE TABLE a AS SELECT 1 AS id, '{a,\"b c\"}'::text[] AS words, '{}'::int[] AS none, ROW('NOK', 12.5)::priced AS price");
+        String csv = "id,words,none,price\n1,\"{a,\"\"b c\"\"}\",{},\"(NOK,12.5)\"\n";
+        Path same = Files.writeString(folder.resolve("same.csv"), csv);
+        Path other = Files.writeString(folder.resolve("other.csv"), csv.replace("b c", "b,c"));
+
+        assertThat(rig.compare("wh:a", same.toString(), "").verdict()).isEqualTo("MATCH");
+        assertThat(rig.compare("wh:a", other.toString(), "").verdict()).isEqualTo("MISMATCH");
     }
 
     @Test

@@ -183,7 +183,8 @@ public final class FileTable implements AutoCloseable {
 
     /** What was detected that a clean file would not have, as of the rows last asked for, in sentences without values. */
     public List<String> notes() {
-        return parts().flatMap(part -> part.notes().stream()).toList();
+        return Stream.concat(parts().flatMap(part -> part.notes().stream()), folders.note().stream())
+                .toList();
     }
 
     private Stream<FileContents> parts() {

@@ -14,6 +14,7 @@ final class FirstLine {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     private enum Look {
+        /** NULL, or NaN or infinity, which could as well be names. */
         BLANK,
         NUMBER,
         DATE,
@@ -23,10 +24,11 @@ final class FirstLine {
 
     private FirstLine() {}
 
-    /** True if some field is a value like those below it, and no field differs from the values below it. */
+    /** True if it starts with a value like those below it, or has one elsewhere and no name above any values. */
     static boolean readsLikeRow(List<String> first, List<List<String>> below) {
         boolean hasWords = first.stream().anyMatch(field -> lookOf(field) == Look.WORD);
         boolean hasValue = false;
+
         for (int i = 0; i < first.size(); i++) {
             int column = i;
             List<String> fields = below.stream()
@@ -47,6 +49,9 @@ final class FirstLine {
                     && (hasWords || fields.isEmpty() || !fields.stream().allMatch(FirstLine::isYear));
             hasValue |=
                     own != Look.WORD && own != Look.BLANK && !namesYear && (fields.isEmpty() || looks.containsKey(own));
+            if (i == 0 && hasValue) {
+                return true;
+            }
         }
         return hasValue;
     }
@@ -61,9 +66,10 @@ final class FirstLine {
 
     private static Look lookOf(String field) {
         String text = field.strip();
-        if (NullWords.is(text)) {
+        boolean isNumber = isNumber(text);
+        if (NullWords.is(text) || (isNumber && !text.matches(".*\\d.*"))) {
             return Look.BLANK;
-        } else if (text.matches("\\d++") || (isNumber(text) && text.matches(".*\\d.*"))) {
+        } else if (isNumber || text.matches("\\d++")) {
             return Look.NUMBER;
         }
         return isDate(text) ? Look.DATE : text.matches(Domain.UUID_SHAPE) ? Look.UUID : Look.WORD;

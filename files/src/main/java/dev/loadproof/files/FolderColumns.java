@@ -118,6 +118,20 @@ final class FolderColumns implements AutoCloseable {
         return names.stream().anyMatch(name::equalsIgnoreCase);
     }
 
+    /** A shell expands an unquoted glob, after which nothing says where the partitions start. */
+    Optional<String> note() {
+        long folders = files.stream()
+                .filter(file -> !FoundPath.isMarked(file))
+                .map(Path::getParent)
+                .filter(folder ->
+                        folder != null && folder.getNameCount() > 0 && FoundPath.isPartition(folder.getFileName()))
+                .distinct()
+                .count();
+        return Optional.of(
+                        "The files were named one by one, so their name=value folders are not columns. Name the folder above those, or quote the glob.")
+                .filter(note -> folders > 1);
+    }
+
     /** Empty if the folders give no column. */
     Optional<TextTable> table() {
         return Optional.ofNullable(table);
