@@ -28,6 +28,8 @@ final class LoadFlags extends RequestFlags {
                 "FORMAT",
                 "For files that Snowflake reads: a named file format, or options such as 'TYPE = JSON'.");
         value("storage-integration", "NAME", "The integration through which Snowflake reads an s3, gcs or azure URL.");
+        value("timezone", "ZONE", "The zone in which a zoneless time is read for a zoned column (default: UTC).");
+        toggle("allow-side-effects", "Let the table's foreign keys, triggers, rules and heirs change other tables.");
         value("batch", "ID", "The batch that this load belongs to.");
         value("load-id", "ID", "An id of your own; running the command again with it loads nothing more.");
     }

@@ -2,17 +2,12 @@ package dev.loadproof.comparison;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.option.TableOption.Strategy;
-import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.types.Domain;
-import dev.loadproof.warehouse.types.Operand;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -22,10 +17,7 @@ import java.util.function.Consumer;
  * @param shared the source's and the target's faster replacement for MD5 in a portable hash; empty unless both have one
  */
 public record Hashing(Strategy strategy, List<SharedHash> shared) {
-    private static final int PARTS_PER_CONCAT = 90;
-    /** Their text may be empty or hold a comma, so its length goes before it. */
-    private static final Set<Domain> FREE_TEXT =
-            EnumSet.of(Domain.TEXT, Domain.PADDED_TEXT, Domain.UUID, Domain.BINARY, Domain.STRUCTURE, Domain.TEXT_FORM);
+
     /** The cheapest strategy that applies, unless another is asked for. */
     static Hashing choose(Strategy asked, Side source, Side target, List<ColumnPair> columns) {
         List<Side> sides = List.of(source, target);
@@ -90,15 +82,7 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
         if (!shared.isEmpty()) {
             return shared.get(side.role().index()).of(side.operands(columns));
         }
-        List<String> parts = new ArrayList<>();
-        for (Operand operand : side.operands(columns)) {
-            String text = sql.portableText(operand).orElseThrow();
-            parts.addAll(
-                    FREE_TEXT.contains(operand.domain())
-                            ? List.of(sql.byteLength(text), "':'", text)
-                            : List.of(sql.portablePart(operand), "','"));
-        }
-        return sql.md5Prefix(parts.isEmpty() ? "'row'" : joined(sql, parts));
+        return sql.portableHash(side.operands(columns));
     }
 
     /** The native hash in a form that many tables can share, on an engine that is slow to prepare it. */
@@ -108,16 +92,6 @@ public record Hashing(Strategy strategy, List<SharedHash> shared) {
                 : Optional.empty();
     }
 
-    private static String joined(HashSql sql, List<String> parts) {
-        if (parts.size() <= PARTS_PER_CONCAT) {
-            return sql.concat(parts);
-        }
-        return joined(
-                sql,
-                Catalog.inBatches(parts, PARTS_PER_CONCAT).stream()
-                        .map(sql::concat)
-                        .toList());
-    }
     /** SQL for the hash of a group of rows, as text. */
     public String total(Side side, List<ColumnPair> columns) {
         HashSql sql = side.hashes().orElseThrow();

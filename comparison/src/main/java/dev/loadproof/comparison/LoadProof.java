@@ -42,7 +42,7 @@ final class LoadProof {
                     && entry.files().stream().allMatch(LoadProof::isUnchanged)) {
                 return Optional.empty();
             }
-            Relation rows = session.describe(isStaged ? ledger.proofRows(entry.sequence()) : table);
+            Relation rows = session.describe(isStaged ? ledger.proofRows(entry) : table);
             List<Column> columns = rows.columns().stream()
                     .filter(column -> !column.name().startsWith(Listing.OWN_SCHEMA + "_"))
                     .toList();

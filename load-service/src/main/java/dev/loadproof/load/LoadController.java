@@ -75,6 +75,7 @@ record LoadController(Config config, EventSink sink, LoadStatuses statuses, Load
             requireSameTable(
                     known.get(), TableReference.parseOne(asked.required("table").text()));
             if (known.get().state() == LoadState.COMPLETED) {
+                loader.requireSameAsCommitted(LoadRequests.readRetry(json, config, RequestLimits.of(config)));
                 return Map.of("loadId", known.get().loadId());
             }
         }

@@ -37,6 +37,18 @@ public final class LoadRequests {
     private LoadRequests() {}
     /** Refuses whatever can be seen to be wrong without opening the warehouse. */
     public static LoadRequest read(Map<String, ? extends @Nullable Object> body, Config config, RequestLimits limits) {
+        return read(body, config, limits, false);
+    }
+
+    /** As above, for what may be the retry of a committed load, whose files may be gone and whose rejects may be there. */
+    public static LoadRequest readRetry(
+            Map<String, ? extends @Nullable Object> body, Config config, RequestLimits limits) {
+        return read(
+                body, config, limits, Setting.ofRequest(body).find("load-id").isPresent());
+    }
+
+    private static LoadRequest read(
+            Map<String, ? extends @Nullable Object> body, Config config, RequestLimits limits, boolean mayBeRetry) {
         Setting request = Setting.ofRequest(body)
                 .allowOnly(
                         Stream.concat(KEYS.stream(), LoadOptions.KEYS.stream()).toList());
@@ -62,14 +74,14 @@ public final class LoadRequests {
         if (limits.guardsSql()) {
             checked.expressions().values().forEach(sql -> SqlGuard.checkExpression("column", sql));
         }
-        request.find("rejects").ifPresent(file -> checkRejects(file.text(), limits));
+        request.find("rejects").filter(file -> !mayBeRetry).ifPresent(file -> checkRejects(file.text(), limits));
         return new LoadRequest(
                 idOrNew(request.textOrNull("load-id")),
                 table.toString(),
                 mode == Mode.MERGE,
                 hasRecords
                         ? List.of(FileSet.RECORDS)
-                        : filesIn(request.required("files"), limits.roots(), readsRemotely),
+                        : filesIn(request.required("files"), limits.roots(), readsRemotely, mayBeRetry),
                 request.find("batch-id")
                         .or(() -> request.find("batch"))
                         .map(Setting::text)
@@ -88,7 +100,7 @@ public final class LoadRequests {
         }
     }
 
-    private static List<String> filesIn(Setting files, FileRoots roots, boolean readsRemotely) {
+    private static List<String> filesIn(Setting files, FileRoots roots, boolean readsRemotely, boolean mayBeGone) {
         List<String> places = files.texts();
         if (places.isEmpty() || places.stream().anyMatch(String::isBlank)) {
             throw files.mustBe("a list of at least one path");
@@ -98,7 +110,8 @@ public final class LoadRequests {
             return places;
         }
         try {
-            return FileSet.resolve(new FileReference(places), roots).paths();
+            FileReference named = new FileReference(places);
+            return (mayBeGone ? FileSet.resolveLoaded(named, roots) : FileSet.resolve(named, roots)).paths();
         } catch (LoadproofException e) {
             // A missing file is a fault in the request, not a missing resource.
             throw e.category() == LoadproofException.Category.NOT_FOUND

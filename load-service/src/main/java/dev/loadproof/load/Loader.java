@@ -55,6 +55,11 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
         }
     }
 
+    /** Refuses a request whose id has been committed with other files. */
+    void requireSameAsCommitted(LoadRequest request) {
+        new Load(request, config, warehouses, roots, step -> {}).requireSameAsCommitted();
+    }
+
     public List<String> plan(LoadRequest request) {
         return new Load(request, config, warehouses, roots, step -> {}).plan();
     }

@@ -88,7 +88,7 @@ public final class Proofs {
                             new LedgerEntry.Proof(
                                     outcome.verdict(), outcome.readAt().truncatedTo(ChronoUnit.MICROS)));
                     if (outcome instanceof Outcome.Match) {
-                        Writer.of(session).tables().drop(ledger.proofRows(entry.sequence()));
+                        Writer.of(session).tables().drop(ledger.proofRows(entry));
                     }
                     session.commit();
                 });

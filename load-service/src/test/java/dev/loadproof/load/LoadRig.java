@@ -148,7 +148,7 @@ final class LoadRig {
     }
 
     private LoadRequest checked(String request) {
-        return LoadRequests.read(forTheTable(request), config, RequestLimits.NONE);
+        return LoadRequests.readRetry(forTheTable(request), config, RequestLimits.NONE);
     }
 
     private static Map<String, Object> forTheTable(String request) {

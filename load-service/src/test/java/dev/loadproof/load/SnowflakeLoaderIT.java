@@ -4,6 +4,9 @@ import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class SnowflakeLoaderIT extends LoaderContract {
     @Override
@@ -14,6 +17,11 @@ class SnowflakeLoaderIT extends LoaderContract {
     @Override
     String spelled(String name) {
         return name.toUpperCase(Locale.ROOT);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> theLawsHold() {
+        return LoadLaws.on(engine(), 1, folder);
     }
 
     @Override

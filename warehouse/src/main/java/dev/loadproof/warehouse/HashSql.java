@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse;
 
 import dev.loadproof.warehouse.types.Operand;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -59,6 +60,31 @@ public interface HashSql extends ValueSql {
     /** {@link #portableText}, or a cheaper value that {@link #concat} prints alike. */
     default String portablePart(Operand operand) {
         return portableText(operand).orElseThrow();
+    }
+
+    /** A row's hash that every engine gives alike. Each operand must have a {@link #portableText}. */
+    default String portableHash(List<Operand> operands) {
+        List<String> parts = new ArrayList<>();
+        for (Operand operand : operands) {
+            String text = portableText(operand).orElseThrow();
+            parts.addAll(
+                    switch (operand.domain()) {
+                        // Such a text may be empty or hold a comma, so its length goes before it.
+                        case TEXT, PADDED_TEXT, UUID, BINARY, STRUCTURE, TEXT_FORM ->
+                            List.of(byteLength(text), "':'", text);
+                        default -> List.of(portablePart(operand), "','");
+                    });
+        }
+        return md5Prefix(parts.isEmpty() ? "'row'" : joined(parts));
+    }
+
+    private String joined(List<String> parts) {
+        int most = 90;
+        return parts.size() <= most
+                ? concat(parts)
+                : joined(Catalog.inBatches(parts, most).stream()
+                        .map(this::concat)
+                        .toList());
     }
 
     /** Empty for an engine that lacks the functions. Sessions that begin after this call can use it. */

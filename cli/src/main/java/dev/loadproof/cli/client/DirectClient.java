@@ -84,7 +84,7 @@ public record DirectClient(Config config) implements Client {
 
     @Override
     public ProvedLoad load(Map<String, Object> request, Consumer<String> steps) {
-        LoadRequest load = LoadRequests.read(request, config, RequestLimits.NONE);
+        LoadRequest load = LoadRequests.readRetry(request, config, RequestLimits.NONE);
         try (Stages stages = new Stages(config, Warehouses.forLoading(config.connections()))) {
 
             Proofs proofs = new Proofs(stages.warehouses(), config.waitForProof());

@@ -65,6 +65,9 @@ public final class RemoteClient implements Client {
                 () -> Optional.of(Documents.JSON.treeToValue(
                                 loads.get("/loads/" + Api.escaped(loadId)), LoadSummary.class))
                         .filter(status -> status.state() != LoadState.PENDING));
+        if (request.containsKey("loadId") || request.containsKey("load-id")) {
+            requireOwn(load, request);
+        }
         String proofId = Ids.proofOfLoad(loadId, load.table());
         Result proof = poll(
                 "the proof of load " + loadId,
@@ -76,6 +79,13 @@ public final class RemoteClient implements Client {
                                 || result.comparisonId().equals(proofId))
                         .findFirst());
         return new ProvedLoad(load, Run.of(proof.runId(), "load of " + load.table(), requestedAt, List.of(proof)));
+    }
+
+    /** Another load under this id may have been ahead in the queue. Now that it is done, a repeat is refused if it differs. */
+    private void requireOwn(LoadSummary load, Map<String, Object> request) {
+        if (load.state() == LoadState.COMPLETED) {
+            loads.post("/loads", Json.write(request));
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.loadproof.files.load.ColumnConversion.Fault;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Refusal;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import java.io.File;
 import java.sql.ResultSet;
@@ -25,22 +26,37 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that cannot be loaded as they are: the first fails the load, or all are set aside. */
-record BadRows(FileRows rows, List<Fault> causes, List<String> paths, ReadOptions options) {
+record BadRows(FileRows rows, List<Fault> causes, List<Refusal> refused, List<String> paths, ReadOptions options) {
     private static final int LONGEST_QUOTED = 80;
 
-    /** SQL for a row's first fault: its place among the causes, -1 for a row without fields, or NULL. */
+    /** Why rows were refused by the table, each wording once. */
+    private List<String> refusals() {
+        return refused.stream().map(Refusal::words).distinct().toList();
+    }
+
+    /** SQL for a row's first fault: its place among the causes, -1 for a row without fields, less for a refusal, or NULL. */
     String fault() {
-        return "CASE WHEN " + FileRows.PROBLEM + " IS NOT NULL THEN -1"
-                + IntStream.range(0, causes.size())
-                        .mapToObj(i -> " WHEN " + causes.get(i).condition() + " THEN " + i)
-                        .collect(joining())
-                + " END";
+        StringBuilder cases = new StringBuilder("CASE WHEN " + FileRows.PROBLEM + " IS NOT NULL THEN -1");
+        IntStream.range(0, causes.size())
+                .forEach(i -> cases.append(" WHEN " + causes.get(i).condition() + " THEN " + i));
+        List<String> refusals = refusals();
+        for (String words : refusals) {
+            String places = refused.stream()
+                    .filter(row -> row.words().equals(words))
+                    .map(row -> String.valueOf(row.row() * paths.size() + row.file()))
+                    .collect(joining(","));
+            cases.append(" WHEN %s * %d + %s IN (SELECT unnest(CAST('[%s]' AS BIGINT[]))) THEN %d"
+                    .formatted(FileRows.ROW, paths.size(), FileRows.FILE, places, -2 - refusals.indexOf(words)));
+        }
+        return cases + " END";
     }
     /** Returns how many rows of each file were set aside. */
     List<Long> handle(Session duckDb, Warehouse scratch, boolean isDryRun) {
         List<Long> counts = new ArrayList<>(Collections.nCopies(paths.size(), 0L));
         String anyFault = "SELECT 1 FROM " + rows.from() + " WHERE " + fault() + " IS NOT NULL LIMIT 1";
-        if (!rows.hasProblems() && (causes.isEmpty() || duckDb.texts(anyFault).isEmpty())) {
+        if (!rows.hasProblems()
+                && refused.isEmpty()
+                && (causes.isEmpty() || duckDb.texts(anyFault).isEmpty())) {
             return counts;
         }
         String select = "SELECT "
@@ -52,9 +68,10 @@ record BadRows(FileRows rows, List<Fault> causes, List<String> paths, ReadOption
             throw duckDb.one(select + " LIMIT 1", this::failure);
         }
         try (RowsFile file = new RowsFile(options.rejects(), List.of("file", "line", "column", "reason", "record"))) {
+            List<String> refusals = refusals();
             duckDb.stream(select, row -> {
                 counts.set(row.getInt(1), counts.get(row.getInt(1)) + 1);
-                file.add(lineOf(row));
+                file.add(lineOf(row, refusals));
             });
             if (!isDryRun) {
                 file.write(scratch);
@@ -68,7 +85,8 @@ record BadRows(FileRows rows, List<Fault> causes, List<String> paths, ReadOption
                 + (row.getString(3) == null ? " row " + row.getLong(2) : " line " + row.getLong(3));
         String wayOut = ". Correct the file, or pass --on-error continue to set such rows aside.";
         if (row.getInt(6) < 0) {
-            return LoadproofException.invalid(place + " " + row.getString(4) + wayOut);
+            return LoadproofException.invalid(place + " "
+                    + (row.getInt(6) == -1 ? row.getString(4) : refusals().get(-2 - row.getInt(6))) + wayOut);
         }
         Fault cause = causes.get(row.getInt(6));
         String raw = row.getString(7 + rows.fields().indexOf(cause.field()));
@@ -89,21 +107,25 @@ record BadRows(FileRows rows, List<Fault> causes, List<String> paths, ReadOption
                 : cause.words();
     }
 
-    private Map<String, @Nullable String> lineOf(ResultSet row) throws SQLException {
+    private Map<String, @Nullable String> lineOf(ResultSet row, List<String> refusals) throws SQLException {
         Map<String, @Nullable String> line = new HashMap<>(Map.of(
                 "file", paths.get(row.getInt(1)), "line", requireNonNullElse(row.getString(3), row.getString(2))));
-        if (row.getInt(6) < 0) {
+        if (row.getInt(6) == -1) {
             line.put("reason", "the row " + row.getString(4));
             line.put("record", row.getString(5));
             return line;
         }
-        Fault cause = causes.get(row.getInt(6));
         Map<String, @Nullable String> fields = new LinkedHashMap<>();
         for (int i = 0; i < rows.fields().size(); i++) {
             fields.put(rows.fields().get(i).column().name(), row.getString(7 + i));
         }
-        line.putAll(Map.of(
-                "column", cause.column(), "reason", "the value " + wordsOf(cause), "record", Json.write(fields)));
+        line.put("record", Json.write(fields));
+        if (row.getInt(6) < 0) {
+            line.put("reason", "the row " + refusals.get(-2 - row.getInt(6)));
+        } else {
+            Fault cause = causes.get(row.getInt(6));
+            line.putAll(Map.of("column", cause.column(), "reason", "the value " + wordsOf(cause)));
+        }
         return line;
     }
 }

@@ -5,6 +5,7 @@ import dev.loadproof.files.FileRows;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.load.TableDdl;
+import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
@@ -12,6 +13,9 @@ import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import dev.loadproof.warehouse.types.Operand;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,6 +24,7 @@ final class ColumnConversion {
 
     private static final String ISO_DAY = "\\d{4}-\\d\\d-\\d\\d";
     private static final String ISO_CLOCK = "\\d\\d:\\d\\d(:\\d\\d([.]\\d{1,6}0*)?)?";
+    private static final String ZONED = "TIMESTAMP WITH TIME ZONE";
     private static final String OFFSET = "[-+]\\d\\d(:?\\d\\d)?";
     /** A way of not fitting, with the words that follow the value in an error. */
     record Fault(FileRows.Field field, String column, String condition, String words) {}
@@ -28,11 +33,13 @@ final class ColumnConversion {
     private final Column destination;
     private final ColumnType to;
     private final Dialect duckDb;
+    private final ZoneId zone;
     private final List<Fault> faults = new ArrayList<>();
     private String value;
     private ColumnType type;
 
-    ColumnConversion(FileRows.Field field, Column destination, Dialect duckDb) {
+    ColumnConversion(FileRows.Field field, Column destination, Dialect duckDb, ZoneId zone) {
+        this.zone = zone;
         this.field = field;
         this.destination = destination;
         this.to = destination.type();
@@ -57,6 +64,17 @@ final class ColumnConversion {
         } else if (!type.equals(to) && (type.kind() != kind || kind == Kind.OTHER)) {
             castTo("VARCHAR");
         }
+    }
+
+    /** For a field whose text the engine is known to take, so that it is staged as it is. */
+    ColumnConversion asPrinted() {
+        FileRows.Field text = new FileRows.Field(
+                new Column(field.column().name(), NeutralTypes.TEXT, true), field.raw(), field.raw(), null, -1);
+        return new ColumnConversion(
+                text,
+                new Column(destination.name(), ColumnType.of(Kind.OTHER, to.declared()), destination.nullable()),
+                duckDb,
+                zone);
     }
 
     private String isNot() {
@@ -191,13 +209,31 @@ final class ColumnConversion {
 
     private void toTime() {
         Kind kind = to.kind();
-        if (type.kind() == Kind.TEXT) {
+        boolean isUtc = zone.equals(ZoneOffset.UTC);
+        if (type.kind() == Kind.TEXT && kind == Kind.TIME) {
+            parse(ISO_CLOCK, "TIME");
+        } else if (type.kind() == Kind.TEXT && isUtc) {
+            parse(ISO_DAY + "([T ]" + ISO_CLOCK + "(Z|" + OFFSET + ")?)?", ZONED);
+        } else if (type.kind() == Kind.TEXT) {
+            String text = value;
             parse(
-                    kind == Kind.TIME ? ISO_CLOCK : ISO_DAY + "([T ]" + ISO_CLOCK + "(Z|" + OFFSET + ")?)?",
-                    kind == Kind.TIME ? "TIME" : "TIMESTAMP WITH TIME ZONE");
+                    ISO_DAY + "([T ]" + ISO_CLOCK + (kind == Kind.ZONED_TIMESTAMP ? "(Z|" + OFFSET + ")?" : "") + ")?",
+                    "TIMESTAMP");
+            if (kind == Kind.ZONED_TIMESTAMP) {
+                become(
+                        "CASE WHEN regexp_matches(%1$s, ':.*(Z|%2$s)$') THEN TRY_CAST(%1$s AS %3$s) ELSE %4$s END"
+                                .formatted(text, OFFSET, ZONED, instantOf(value, type)),
+                        ZONED);
+            }
         }
         requireFamily(kind == Kind.TIME ? type.kind() == Kind.TIME : type.kind().hasDate());
-        if (type.kind() == Kind.ZONED_TIMESTAMP && kind != Kind.ZONED_TIMESTAMP) {
+        if (type.kind() != Kind.ZONED_TIMESTAMP && kind == Kind.ZONED_TIMESTAMP) {
+            String local = value;
+            become(instantOf(local, type), zonedLike(type));
+            refuse(local + " IS NOT NULL AND " + value + " IS NULL");
+        } else if (type.kind() == Kind.ZONED_TIMESTAMP && kind != Kind.ZONED_TIMESTAMP && !isUtc) {
+            toLocalTime();
+        } else if (type.kind() == Kind.ZONED_TIMESTAMP && kind != Kind.ZONED_TIMESTAMP) {
             fault(
                     "regexp_matches(%1$s, ':.*%2$s *$') AND NOT regexp_matches(%1$s, '[-+]00(:?00)? *$')"
                             .formatted(field.raw(), OFFSET),
@@ -211,6 +247,38 @@ final class ColumnConversion {
         }
     }
 
+    private static String zonedLike(ColumnType local) {
+        return local.scale() > 6 ? "TIMESTAMPTZ_NS" : ZONED;
+    }
+
+    /** The instant for which a comparison takes a zoneless time; NULL if no type holds it. */
+    private String instantOf(String local, ColumnType localType) {
+        Operand operand = new Operand(local, localType, NeutralTypes.parse(ZONED), Domain.INSTANT, zone);
+        String inUtc = operand.needsZone()
+                ? "regexp_replace(" + duckDb.values().toTextSql(operand) + ", '^(\\S+) (.*) BC$', '\\1 (BC) \\2')"
+                : local;
+        return "TRY_CAST(" + inUtc + " AS " + zonedLike(localType) + ")";
+    }
+
+    /** Of the hour that the clocks show twice, only the later can be stored, since a comparison reads it so. */
+    private void toLocalTime() {
+        String instant = value;
+        String text = "CAST(" + instant + " AS VARCHAR)";
+        String whole = "CAST(regexp_replace(" + text + ", '[.][0-9]+', '') AS " + ZONED + ")";
+        String local = zone.getRules().isFixedOffset()
+                ? "CAST(" + whole + " AS TIMESTAMP) + to_seconds("
+                        + zone.getRules().getOffset(Instant.EPOCH).getTotalSeconds() + ")"
+                : "timezone('" + zone.getId() + "', " + whole + ")";
+        String typeName = type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP";
+        become(
+                "TRY_CAST(CAST(" + local + " AS VARCHAR) || regexp_extract(" + text + ", '[.][0-9]+') AS " + typeName
+                        + ")",
+                typeName);
+        fault(
+                instantOf(value, type) + " IS DISTINCT FROM " + instant,
+                "is not the instant that its time in " + zone + " stands for");
+    }
+
     private void requireFamily(boolean isRelated) {
         if (!isRelated) {
             throw LoadproofException.invalid(
@@ -222,6 +290,22 @@ final class ColumnConversion {
     /** The stage's column for the value. */
     Column stagedAs(TableDdl tables) {
         return new Column(destination.name(), type.kind() == Kind.JSON ? to : tables.typeFor(type), true);
+    }
+
+    /** The value as the files have it; as it is converted only where the two types have no common ground. */
+    Arrival.Pair arrival(Writer writer) {
+        ColumnType staged = stagedAs(writer.tables()).type();
+        boolean isComparable = Domain.of(staged, field.column().type()) != Domain.TEXT_FORM;
+        ColumnType read = isComparable ? field.column().type() : type;
+        Domain domain = read.isFourByteFloat() ? Domain.of(read, staged) : Domain.of(staged, read);
+        return new Arrival.Pair(
+                destination.name(),
+                new Operand(isComparable ? field.value() : value, read, staged, domain, zone),
+                new Operand(writer.quote(destination.name()), staged, read, domain, zone));
+    }
+
+    FileRows.Field field() {
+        return field;
     }
 
     Column destination() {

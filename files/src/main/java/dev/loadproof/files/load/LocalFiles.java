@@ -3,15 +3,19 @@ package dev.loadproof.files.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.files.FileRows;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.files.FileTable;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Refusal;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
@@ -21,6 +25,7 @@ import dev.loadproof.warehouse.types.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +42,7 @@ public final class LocalFiles implements Source {
     private final Warehouse duckDb;
     private final Expressions expressions;
     private final Map<String, Path> files = new LinkedHashMap<>();
+    private final List<Refusal> refused = new ArrayList<>();
     private @Nullable TemporaryFile records;
     private List<String> chosen = List.of();
     private @Nullable FileTable table;
@@ -73,6 +79,11 @@ public final class LocalFiles implements Source {
         try (Session session = duckDb.read()) {
             table = FileTable.open(session, paths.stream().map(this::fileAt).toList(), options.csv());
         }
+    }
+
+    @Override
+    public void pairWith(List<Column> columns, boolean isCaseSensitive) {
+        table().pairWith(columns, isCaseSensitive);
     }
 
     private Path fileAt(String path) {
@@ -126,13 +137,20 @@ public final class LocalFiles implements Source {
         FileRows rows = expressions.over(table(), facing);
         Names<FileRows.Field> fields =
                 new Names<>(rows.fields(), field -> field.column().name());
+        // Only a session that begins after this question can use the hash.
+        boolean sharesHash = !writer.session().engine().readsLocalFiles()
+                && hasSharedHash(writer.values())
+                && hasSharedHash(duckDb.dialect().values());
         try (Session reader = duckDb.read(writer.session().context())) {
-            List<ColumnConversion> conversions = destinations.entrySet().stream()
-                    .map(to -> conversionOf(fields.find(to.getKey()).orElseThrow(), to.getValue(), reader, rows))
-                    .toList();
-            List<ColumnConversion.Fault> faults =
-                    conversions.stream().flatMap(each -> each.faults().stream()).toList();
-            BadRows bad = new BadRows(rows, faults, chosen, options);
+            List<ColumnConversion> conversions = new ArrayList<>();
+            destinations.forEach(
+                    (name, to) -> conversions.add(conversionOf(fields.find(name).orElseThrow(), to, reader, rows)));
+            List<ColumnConversion.Fault> faults = new ArrayList<>();
+            if (hasFaults(conversions, reader, rows)) {
+                conversions.replaceAll(each -> isOwnExport(each, reader, rows) ? each.asPrinted() : each);
+                conversions.forEach(each -> faults.addAll(each.faults()));
+            }
+            BadRows bad = new BadRows(rows, faults, refused, chosen, options);
             List<Long> rejected = bad.handle(reader, scratch, writer.sql().isDryRun());
             List<Column> columns = conversions.stream()
                     .map(conversion -> conversion.stagedAs(writer.tables()))
@@ -142,21 +160,76 @@ public final class LocalFiles implements Source {
                             conversions.stream().map(ColumnConversion::value), Stream.of(FileRows.FILE, FileRows.ROW))
                     .toList();
             writer.tables().create(stage, all, List.of());
+            boolean anyRejected = rejected.stream().anyMatch(count -> count > 0);
+            String good = rows.from() + (anyRejected ? " WHERE " + bad.fault() + " IS NULL" : "");
             String select = IntStream.range(0, all.size())
                     .mapToObj(i -> values.get(i) + " AS "
                             + reader.dialect().quote(all.get(i).name()))
-                    .collect(joining(", ", "SELECT ", " FROM " + rows.from()));
-            boolean anyRejected = rejected.stream().anyMatch(count -> count > 0);
-            writer.staging()
-                    .fill(stage, reader, anyRejected ? select + " WHERE " + bad.fault() + " IS NULL" : select, all);
+                    .collect(joining(", ", "SELECT ", " FROM " + good));
+            writer.staging().fill(stage, reader, select, all);
+            requireArrival(conversions, reader, good, stage, sharesHash);
             List<Long> parsed =
                     chosen.stream().map(this::fileAt).map(table()::rowsIn).toList();
             return new Staged(columns, parsed, rejected);
         }
     }
 
+    private static boolean hasSharedHash(ValueSql sql) {
+        return sql.hashes().flatMap(HashSql::shared).isPresent();
+    }
+
+    /** Where the warehouse itself reads the files and converts nothing, the stage is their rows as they were read. */
+    private void requireArrival(
+            List<ColumnConversion> conversions, Session reader, String rows, TableReference stage, boolean sharesHash) {
+        boolean readsItself = writer.session().engine().readsLocalFiles();
+        if (!writer.sql().isDryRun()
+                && !(readsItself
+                        && conversions.stream()
+                                .allMatch(each -> each.arrival(writer).isUntouched(each.value())))) {
+            // The session that evaluated an expression gives it the same now() again.
+            new Arrival(
+                            conversions.stream()
+                                    .map(each -> each.arrival(writer))
+                                    .toList(),
+                            readsItself ? writer.session() : reader,
+                            rows,
+                            writer.session(),
+                            writer.nameOf(stage),
+                            sharesHash)
+                    .require();
+        }
+    }
+
+    private static boolean hasFaults(List<ColumnConversion> conversions, Session reader, FileRows rows) {
+        String cases = conversions.stream()
+                .flatMap(each -> each.faults().stream())
+                .map(fault -> " WHEN " + fault.condition() + " THEN 1")
+                .collect(joining());
+        return !cases.isEmpty()
+                && !reader.texts("SELECT 1 FROM " + rows.from() + " WHERE CASE" + cases + " END IS NOT NULL LIMIT 1")
+                        .isEmpty();
+    }
+
+    /** $1,234.50 or 24:00:00 is no number or time to us, but equals the column's value as text, as in a comparison. */
+    private boolean isOwnExport(ColumnConversion conversion, Session reader, FileRows rows) {
+        ColumnType to = conversion.destination().type();
+        return (to.kind().isNumberOrBoolean() || to.kind().hasDate() || to.kind() == Kind.TIME)
+                && !expressions.has(conversion.field().column().name())
+                && hasFaults(List.of(conversion), reader, rows)
+                && Probe.isOwnExport(conversion.field(), to, writer.staging(), reader, rows.from());
+    }
+
+    @Override
+    public void refuse(List<Refusal> rows) {
+        refused.addAll(rows);
+        if (options.rejects() != null && refused.size() > Refusal.MOST) {
+            throw LoadproofException.invalid("The table refuses more than " + Refusal.MOST + " rows; the first "
+                    + refused.get(0).words() + ". Check that these are the right files, or use load merge.");
+        }
+    }
+
     private ColumnConversion conversionOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
-        ColumnConversion conversion = new ColumnConversion(field, destination, reader.dialect());
+        ColumnConversion conversion = new ColumnConversion(field, destination, reader.dialect(), options.zone());
         writer.staging()
                 .refusal(conversion.value(), conversion.type(), destination.type())
                 .ifPresent(conversion::refuse);

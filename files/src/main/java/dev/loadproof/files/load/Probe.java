@@ -1,6 +1,7 @@
 package dev.loadproof.files.load;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.files.FileRows;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.types.ColumnType;
@@ -8,6 +9,7 @@ import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,25 @@ final class Probe {
             conversion.refuse(conversion.value() + " IN (" + String.join(", ", refused) + ")");
         }
     }
+    /** Whether every value of a field is spelled just as the engine prints it for the column. */
+    static boolean isOwnExport(FileRows.Field field, ColumnType column, Staging staging, Session reader, String from) {
+        List<String> batch = new ArrayList<>();
+        AtomicBoolean isAlike = new AtomicBoolean(true);
+        Runnable judge = () -> {
+            isAlike.set(isAlike.get() && (batch.isEmpty() || staging.printsAlike(batch, column)));
+            batch.clear();
+        };
+        reader.stream(
+                "SELECT DISTINCT " + field.raw() + " AS lp_text FROM " + from + " WHERE lp_text IS NOT NULL", row -> {
+                    batch.add(row.getString(1));
+                    if (batch.size() == TEXTS_PER_STATEMENT) {
+                        judge.run();
+                    }
+                });
+        judge.run();
+        return isAlike.get();
+    }
+
     /** A cast from JSON rounds numbers and drops members without a word. Members that are null may come and go. */
     private static boolean survives(String text, @Nullable String held, ColumnType column) {
         UnaryOperator<String> plain =

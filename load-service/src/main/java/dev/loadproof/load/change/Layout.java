@@ -28,6 +28,8 @@ final class Layout {
     private final List<Column> columns;
     private final Map<String, Column> destinations = new LinkedHashMap<>();
     private final Map<Metadata, Column> metadata = new EnumMap<>(Metadata.class);
+    private final Map<Column, String> generated = new LinkedHashMap<>();
+    private final List<Column> inferred = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
     Layout(Writer writer, LoadOptions options, Target target, Source source, List<String> paths) {
@@ -38,6 +40,7 @@ final class Layout {
         columns = new ArrayList<>(isNew ? List.of() : target.columns());
         Structure structure = options.structure();
         List<Column> declared = structure.columnsFor(writer);
+        source.pairWith(isNew && structure.isComplete() ? declared : columns, options.caseSensitive());
         List<String> names = chosenAmong(source.names());
         boolean mayGrow = isNew || options.merges();
         if (structure.isComplete()) {
@@ -54,6 +57,7 @@ final class Layout {
         List<String> absent = names.stream()
                 .filter(name -> find(columns, cleaned(name)).isEmpty())
                 .toList();
+        absent.forEach(name -> refuseCut(name, names));
         if (mayGrow && !structure.isComplete()) {
             add(absent, declared, source);
         } else if (!absent.isEmpty()) {
@@ -78,6 +82,13 @@ final class Layout {
             }
         }
         options.metadata().forEach(this::addMetadata);
+        if (!isNew) {
+            Map<String, String> expressions =
+                    writer.staging().rulesOf(target.table()).generated();
+            loaded().stream()
+                    .filter(column -> expressions.containsKey(column.name()))
+                    .forEach(column -> generated.put(column, expressions.get(column.name())));
+        }
     }
 
     private List<String> chosenAmong(List<String> names) {
@@ -108,12 +119,30 @@ final class Layout {
                 name -> new Names<>(declared, Column::name).find(cleaned(name));
         List<String> undeclared =
                 names.stream().filter(name -> declaration.apply(name).isEmpty()).toList();
-        List<ColumnType> inferred = undeclared.isEmpty() ? List.of() : source.typesToCreate(undeclared);
-        names.forEach(name -> columns.add(new Column(
-                options.caseSensitive() ? cleaned(name) : writer.tables().newName(cleaned(name)),
-                declaration.apply(name).map(Column::type).orElseGet(() -> inferred.get(undeclared.indexOf(name))),
-                true)));
+        List<ColumnType> types = undeclared.isEmpty() ? List.of() : source.typesToCreate(undeclared);
+        for (String name : names) {
+            Column column = new Column(
+                    options.caseSensitive() ? cleaned(name) : writer.tables().newName(cleaned(name)),
+                    declaration.apply(name).map(Column::type).orElseGet(() -> types.get(undeclared.indexOf(name))),
+                    true);
+            columns.add(column);
+            if (undeclared.contains(name)) {
+                inferred.add(column);
+            }
+        }
     }
+    /** The engine may have cut the same name short when the table was made. */
+    private void refuseCut(String name, List<String> names) {
+        String stored = writer.tables().storedName(cleaned(name));
+        if (!stored.equals(cleaned(name))
+                && find(columns, stored).isPresent()
+                && names.stream().noneMatch(stored::equalsIgnoreCase)) {
+            throw LoadproofException.invalid("The files' column \"" + name + "\" is longer than a name can be in "
+                    + target.table() + ", which has it as \"" + stored
+                    + "\". Shorten it in the files, or load it with --column '" + stored + "=\"" + name + "\"'.");
+        }
+    }
+
     /** A column that the user asked for by name must not be dropped quietly. */
     private void leaveOut(List<String> names) {
         names.stream()
@@ -183,6 +212,27 @@ final class Layout {
     List<Column> filled() {
         return Stream.concat(destinations.values().stream(), metadata.values().stream())
                 .toList();
+    }
+
+    /** The filled columns, but for those that the table computes. */
+    List<Column> written() {
+        return filled().stream()
+                .filter(column -> !generated.containsKey(column))
+                .toList();
+    }
+
+    /** The loaded columns that the table computes, with their expressions. The files' values must agree with those. */
+    Map<Column, String> generated() {
+        return generated;
+    }
+
+    boolean isNew() {
+        return isNew;
+    }
+
+    /** Whether the load creates the column, in a type that its files' values suggest. */
+    boolean isInferred(Column column) {
+        return inferred.contains(column);
     }
 
     List<Column> filledNamed(List<String> names, String option) {

@@ -1,5 +1,7 @@
 package dev.loadproof.load.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
@@ -7,9 +9,13 @@ import dev.loadproof.files.load.LocalFiles;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -19,11 +25,12 @@ import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
-import dev.loadproof.warehouse.types.Column;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,19 +71,46 @@ public final class Load {
         try (Session session = begin()) {
             Writer writer = Writer.of(session, statements);
             Target target = Target.of(writer, named);
-            change(writer, target, new Ledger(session, target.table()), Ledger.isIn(target.listing(), target.table()));
+            Ledger ledger = new Ledger(session, target.table());
+            change(
+                    writer,
+                    target,
+                    ledger,
+                    Ledger.isIn(target.listing(), target.table()),
+                    ledger.newWorkTables(),
+                    false);
         }
         return statements;
     }
 
+    /** Refuses a request whose id has been committed to the table with other files. */
+    public void requireSameAsCommitted() {
+        try (Session session = warehouses.get(named.connection()).read()) {
+            Listing listing = session.listing(named.database());
+            listing.find(named)
+                    .map(Listing.Entry::table)
+                    .filter(table -> Ledger.isIn(listing, table))
+                    .flatMap(table -> new Ledger(session, table).find(request.loadId()))
+                    .ifPresent(first -> Repeats.requireSame(first, request, options));
+        }
+    }
+
     public Done run() {
-        TableReference table;
+        try {
+            return run(false);
+        } catch (Passage.RowRefused e) {
+            return run(true);
+        }
+    }
+
+    private Done run(boolean seeksRefusals) {
+        List<TableReference> unwanted = new ArrayList<>();
         Optional<String> commit;
-        LedgerEntry entry;
+        Done done;
         try (Session session = begin()) {
             Writer writer = Writer.of(session);
             Target unlocked = Target.of(writer, named);
-            table = unlocked.table();
+            TableReference table = unlocked.table();
             Ledger ledger = new Ledger(session, table);
             if (!Ledger.isIn(unlocked.listing(), table)) {
                 ledger.create(writer);
@@ -85,15 +119,42 @@ public final class Load {
             ledger.lock(writer);
             Optional<LedgerEntry> earlier = ledger.find(request.loadId());
             if (earlier.isPresent()) {
+                Repeats.requireSame(earlier.get(), request, options);
                 return new Done(table, earlier.get());
             }
             // The load that held the lock may have created or changed the table.
-            entry = change(writer, Target.of(writer, named), ledger, true);
-            ledger.record(entry);
+            Target target = Target.of(writer, named);
+            List<TableReference> leftovers = ledger.leftovers(target.listing());
+            Ledger.WorkTables work = ledger.newWorkTables();
+            boolean ddlCommits = writer.transaction().ddlCommits();
+            if (ddlCommits) {
+                unwanted.add(work.proofRows());
+            } else {
+                leftovers.forEach(writer.tables()::drop);
+            }
+            done = new Done(table, change(writer, target, ledger, true, work, seeksRefusals));
+            ledger.record(done.entry);
+            // A commit that fails may have taken place, and then its proof needs the rows.
+            unwanted.clear();
             commit = writer.transaction().commit();
+            unwanted.addAll(ddlCommits ? leftovers : List.of());
+        } finally {
+            drop(unwanted);
         }
-        return commit.isEmpty() ? new Done(table, entry) : withCommit(table, entry, commit.get());
+        return commit.isEmpty() ? done : withCommit(done.table, done.entry, commit.get());
     }
+
+    /** Where DDL commits, tables are dropped once the load's own transaction has ended. */
+    private void drop(List<TableReference> tables) {
+        if (!tables.isEmpty()) {
+            try (Session session = begin()) {
+                tables.forEach(Writer.of(session).tables()::drop);
+            } catch (LoadproofException e) {
+                // A later load drops them by their age.
+            }
+        }
+    }
+
     /** The rows are in by now, so a failure here must not be reported as a failed load. */
     private Done withCommit(TableReference table, LedgerEntry entry, String queryId) {
         try (Session session = begin()) {
@@ -107,7 +168,13 @@ public final class Load {
         }
     }
 
-    private LedgerEntry change(Writer writer, Target target, Ledger ledger, boolean hasLedger) {
+    private LedgerEntry change(
+            Writer writer,
+            Target target,
+            Ledger ledger,
+            boolean hasLedger,
+            Ledger.WorkTables work,
+            boolean seeksRefusals) {
         long last = hasLedger ? ledger.lastSequence() : 0;
         long sequence = last + 1;
         TableReference table = target.table();
@@ -122,7 +189,7 @@ public final class Load {
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
         try (Source source = writer.staging()
-                .remoteFiles(writer, request.files(), reading, ledger.stage(sequence), warehouses.scratch())
+                .remoteFiles(writer, request.files(), reading, work.stage(), warehouses.scratch())
                 .orElseGet(() -> new LocalFiles(writer, request.files(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
@@ -135,32 +202,39 @@ public final class Load {
                     .toList();
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
-            ledger.leftovers(target.listing()).forEach(writer.tables()::drop);
-            Written written = fresh.isEmpty()
-                    ? nothing(writer, target, ledger.proofRows(sequence))
-                    : write(writer, target, source, fresh, ledger, sequence, rowsInTable);
+            // Where every file is skipped, one of each is still looked for in the table.
+            Set<String> seen = new HashSet<>();
+            List<String> read = fresh.isEmpty()
+                    ? checksums.keySet().stream()
+                            .filter(path -> seen.add(requireNonNull(checksums.get(path))))
+                            .toList()
+                    : fresh;
+            Passage passage = new Passage(writer, options, config, target, rowsInTable, source, read, work);
+            Passage.Written written = fresh.isEmpty() ? passage.onlyStage() : passage.write(seeksRefusals, progress);
             states.after(sequence);
-            TableChange.Outcome outcome = written.outcome;
+            TableChange.Outcome outcome = written.outcome();
             List<LoadedFile> files = new ArrayList<>();
             checksums.forEach((path, checksum) -> files.add(written.countsOf(fresh.indexOf(path), path, checksum)));
-            long rejected = files.stream().mapToLong(LoadedFile::rowsRejected).sum();
+
             long inserted = files.stream().mapToLong(LoadedFile::rowsInserted).sum();
             List<String> warnings = new ArrayList<>(source.notes());
-            warnings.addAll(written.warnings);
-            if (rejected > 0) {
-                warnings.add(rejected + " bad rows were set aside in " + reading.rejects()
+            warnings.addAll(written.warnings());
+            long setAside = written.staged().rejected().stream().reduce(0L, Long::sum);
+            if (setAside > 0) {
+                warnings.add(setAside + " bad rows were set aside in " + reading.rejects()
                         + ", and are not part of the proof.");
             }
             boolean asInFiles = !fresh.isEmpty()
                     && !options.byKey()
-                    && rejected == 0
-                    && written.warnings.isEmpty()
+                    && setAside == 0
+                    && written.warnings().isEmpty()
                     && options.request()
-                            .plainMembers(List.of("columns", "column", "clean-names", "records"))
+                            .plainMembers(List.of("columns", "column", "clean-names", "records", "timezone"))
                             .isEmpty()
-                    && options.csv().equals(CsvOptions.DETECT)
+                    && reading.csv().equals(CsvOptions.DETECT)
+                    && reading.zone().equals(ZoneOffset.UTC)
                     && fresh.stream().noneMatch(FileRoots::isRemote)
-                    && written.provable;
+                    && written.isDirect();
             return new LedgerEntry(
                     request.loadId(),
                     sequence,
@@ -176,79 +250,28 @@ public final class Load {
                             asInFiles,
                             outcome.partitions(),
                             target.columns(),
-                            written.columns,
+                            written.columns(),
                             stateBefore,
                             warnings,
-                            rejected > 0 ? String.valueOf(reading.rejects()) : null),
+                            setAside > 0 ? String.valueOf(reading.rejects()) : null,
+                            work.proofRows().table()),
                     null,
                     null);
         }
     }
 
-    private record Written(
-            Source.Staged staged,
-            TableChange.Outcome outcome,
-            List<Column> columns,
-            List<String> warnings,
-            boolean provable) {
-
-        /** {@code file} is its place among those that were read, or -1 if it was skipped. */
-        LoadedFile countsOf(int file, String path, String checksum) {
-            if (file < 0) {
-                return new LoadedFile(path, checksum, true, 0, 0, 0, 0, 0);
-            }
-            long parsed = staged.parsed().get(file);
-            long rejected = staged.rejected().get(file);
-            long inserted = outcome.inserted().get(file);
-            long updated = outcome.updated().get(file);
-            long skipped = parsed - rejected - inserted - updated;
-            return new LoadedFile(path, checksum, false, parsed, inserted, updated, skipped, rejected);
-        }
-    }
-
-    private static Written nothing(Writer writer, Target target, TableReference kept) {
-        writer.tables().create(kept, target.columns(), List.of());
-        writer.transaction().resumeAfterDdl();
-        TableChange.Outcome unchanged = new TableChange.Outcome(List.of(), List.of(), 0, 0, null);
-        return new Written(
-                new Source.Staged(List.of(), List.of(), List.of()), unchanged, target.columns(), List.of(), true);
-    }
-
-    private Written write(
-            Writer writer,
-            Target target,
-            Source source,
-            List<String> paths,
-            Ledger ledger,
-            long sequence,
-            long rowsInTable) {
-        source.choose(paths);
-        Layout layout = new Layout(writer, options, target, source, paths);
-        layout.filledNamed(options.key(), "--key");
-        layout.filledNamed(options.orderBy(), "--order-by");
-        // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
-        boolean isDirect = !options.byKey() && layout.loaded().stream().allMatch(StagedRows::needsNoParsing);
-        TableReference kept = ledger.proofRows(sequence);
-        TableReference stage = isDirect ? kept : ledger.stage(sequence);
-        progress.accept("staging");
-        boolean numbered = options.byKey() || !options.metadata().isEmpty();
-        Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
-        layout.prepareTable();
-        writer.transaction().resumeAfterDdl();
-        progress.accept("writing");
-        TableChange change = new TableChange(writer, options, layout, target.table(), config);
-        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        StagedRows rows = new StagedRows(writer, layout, stage, staged.columns(), paths, now);
-        TableChange.Outcome outcome = change.apply(rows, staged, kept, rowsInTable);
-        // Where DDL would commit half a load, the stage is a temporary table and goes with the session.
-        if (!isDirect && !writer.transaction().ddlCommits()) {
-            writer.tables().drop(stage);
-        }
-        progress.accept("committing");
-        return new Written(staged, outcome, layout.columns(), layout.warnings(), isDirect);
+    /** A pair of files and this table says how they are read; without one, the top level of the configuration does. */
+    private TableOptions configured() {
+        return config.pairs().stream()
+                .filter(pair -> pair.mayCover(named)
+                        && (pair.source() instanceof FileReference || pair.target() instanceof FileReference))
+                .map(pair -> pair.optionsFor(List.of(named.table())))
+                .findFirst()
+                .orElse(config.topLevelOptions());
     }
 
     private ReadOptions readOptions() {
+        TableOptions reading = options.reading(configured());
         Setting asked = options.request();
         Path rejects = !options.setsAside()
                 ? null
@@ -259,7 +282,8 @@ public final class Load {
                                 .toAbsolutePath());
         return new ReadOptions(
                 roots,
-                options.csv(),
+                reading.get(TableOption.CSV),
+                reading.get(TableOption.TIMEZONE),
                 options.expressions(),
                 rejects,
                 options.records(),

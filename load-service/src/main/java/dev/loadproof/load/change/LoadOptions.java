@@ -4,6 +4,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.load.table.Structure;
 import dev.loadproof.model.option.CsvOptions;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,10 +34,12 @@ public record LoadOptions(
         Structure structure,
         Map<String, String> expressions,
         boolean setsAside,
+        boolean allowsSideEffects,
         Setting request) {
     public static final List<String> KEYS = Stream.of(
                     List.of("full-refresh", "recreate", "force", "deduplicate", "key", "order-by"),
                     List.of("columns", "column", "case-sensitive", "clean-names", "metadata"),
+                    List.of("timezone", "allow-side-effects"),
                     List.of("on-error", "rejects", "csv", "records", "stage-format", "storage-integration", "dry-run"),
                     Structure.KEYS,
                     CsvOptions.KEYS)
@@ -71,8 +74,9 @@ public record LoadOptions(
                 request.find("on-error")
                         .filter(setting -> setting.choice(OnError.class) == OnError.CONTINUE)
                         .isPresent(),
+                flag.test("allow-side-effects"),
                 request);
-        options.csv();
+        options.reading(TableOptions.NONE);
         options.refuseContradictions();
         return options;
     }
@@ -123,9 +127,11 @@ public record LoadOptions(
         return request.find("dry-run").map(Setting::flag).orElse(false);
     }
 
-    CsvOptions csv() {
-        return CsvOptions.read(request.section("csv"))
-                .overriddenBy(CsvOptions.read(Setting.of("The request", "csv", request.plainMembers(CsvOptions.KEYS))));
+    /** The configured options for reading files, with the request's on top. */
+    TableOptions reading(TableOptions configured) {
+        return configured
+                .then(TableOptions.of(request.plainMembers(List.of("csv", "timezone"))))
+                .then(TableOptions.of(Map.of("csv", request.plainMembers(CsvOptions.KEYS))));
     }
     /** As JSON Lines. */
     @Nullable

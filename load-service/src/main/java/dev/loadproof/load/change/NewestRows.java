@@ -45,23 +45,29 @@ record NewestRows(Writer writer, Layout layout, TableReference table, List<Colum
         if (position == orderBy.size()) {
             return "1 = 0";
         }
-        String inTable = value("t", orderBy.get(position));
-        String staged = value("s", orderBy.get(position));
+        String inTable = ordered("t", orderBy.get(position));
+        String staged = ordered("s", orderBy.get(position));
         return "(%1$s > %2$s OR (%1$s IS NOT NULL AND %2$s IS NULL) OR (%3$s AND %4$s))"
                 .formatted(inTable, staged, writer.values().same(inTable, staged), tableIsNewer(position + 1));
     }
 
-    private String value(String alias, Column column) {
-        return writer.values().comparable(alias + "." + writer.quote(column.name()), column.type());
+    private String ordered(String alias, Column column) {
+        return writer.staging().hasOwnOrder(column.type())
+                ? alias + "." + writer.quote(column.name())
+                : value(alias, column);
     }
 
-    private Stream<String> descending(List<Column> columns) {
-        return columns.stream().map(column -> writer.values().descendingNullsLast(value("t", column)));
+    String value(String alias, Column column) {
+        return writer.values().comparable(alias + "." + writer.quote(column.name()), column.type());
     }
 
     private String window(Stream<String> tieBreakers) {
         return "PARTITION BY " + key.stream().map(column -> value("t", column)).collect(joining(", ")) + " ORDER BY "
-                + Stream.concat(descending(orderBy), tieBreakers).collect(joining(", "));
+                + Stream.concat(
+                                orderBy.stream()
+                                        .map(column -> writer.values().descendingNullsLast(ordered("t", column))),
+                                tieBreakers)
+                        .collect(joining(", "));
     }
     /** A condition on {@code t}, the table, and {@code s}, the staged rows. */
     String sameKey() {
@@ -72,10 +78,15 @@ record NewestRows(Writer writer, Layout layout, TableReference table, List<Colum
     }
     /** Among rows that are already in the table, ties break by their values. */
     long deleteRepeats() {
-        return writer.rows().deleteRepeats(table, layout.columns(), window(descending(layout.columns())));
+        return writer.rows()
+                .deleteRepeats(
+                        table,
+                        layout.columns(),
+                        window(layout.columns().stream()
+                                .map(column -> writer.values().descendingNullsLast(value("t", column)))));
     }
 
     List<Column> updatedColumns() {
-        return layout.filled().stream().filter(column -> !key.contains(column)).toList();
+        return layout.written().stream().filter(column -> !key.contains(column)).toList();
     }
 }

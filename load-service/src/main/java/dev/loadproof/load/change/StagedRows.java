@@ -39,6 +39,13 @@ record StagedRows(
         return "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table);
     }
 
+    /** A query of the columns that a statement may write. */
+    String toWrite() {
+        return layout.generated().isEmpty()
+                ? converted()
+                : "SELECT " + writer.sql().namesOf(layout.written()) + " FROM (" + converted() + ") w";
+    }
+
     private String named(String value, ColumnType type, Column destination) {
         return writer.staging().convert(value, type, destination.type()) + " AS " + writer.quote(destination.name());
     }

@@ -5,6 +5,7 @@ import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TableRules;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
@@ -18,6 +19,24 @@ record DuckDbStaging(Statements sql) implements Staging {
     @Override
     public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
         sql.run("INSERT INTO " + sql.nameOf(stage) + " " + rows);
+    }
+
+    @Override
+    public TableRules rulesOf(TableReference table) {
+        return new DuckDbRules(sql, table);
+    }
+
+    @Override
+    public boolean hasOwnOrder(ColumnType type) {
+        return type.declared().startsWith("ENUM") || Staging.super.hasOwnOrder(type);
+    }
+
+    @Override
+    public boolean printsAlike(List<String> texts, ColumnType column) {
+        return sql.session()
+                        .count(Staging.numbered(sql.session().dialect(), texts) + " WHERE CAST(TRY_CAST(v AS "
+                                + column.declared() + ") AS VARCHAR) IS DISTINCT FROM v")
+                == 0;
     }
 
     /** An enum takes only its members, and a timestamp in nanoseconds only the years near 1970. */

@@ -9,6 +9,7 @@ import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Writer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 public final class Ledger {
     private static final String LOADS = "loads";
     private static final int FILES_PER_STATEMENT = 200;
+    private static final Duration LONGEST_LOAD = Duration.ofDays(7);
     private final Session session;
     private final TableReference table;
     private final String tableKey;
@@ -60,13 +62,19 @@ public final class Ledger {
     public void lock(Writer writer) {
         writer.transaction().lock(name("tables"), tableKey);
     }
-    /** The table that holds a load's rows until its proof has found them in the target. */
-    public TableReference proofRows(long sequence) {
-        return derived("rows_", sequence);
+    /** The tables of one try at a load. Their names are its own, since Snowflake lets two loads stage at once. */
+    public record WorkTables(TableReference stage, TableReference proofRows) {}
+
+    public WorkTables newWorkTables() {
+        String suffix = Instant.now().getEpochSecond() + "_"
+                + UUID.randomUUID().toString().substring(0, 8);
+        return new WorkTables(derived("stage_", suffix), derived("rows_", suffix));
     }
 
-    public TableReference stage(long sequence) {
-        return derived("stage_", sequence);
+    /** The table that holds a load's rows until its proof has found them in the target. */
+    public TableReference proofRows(LedgerEntry entry) {
+        String name = entry.details().proofRows();
+        return name == null ? derived("rows_", entry.sequence()) : own(name);
     }
 
     public TableReference state(long number) {
@@ -74,28 +82,30 @@ public final class Ledger {
     }
     /** The numbers of this table's kept snapshots, oldest first. */
     public List<Long> states(Listing listing) {
-        return numbersOf("state_", listing);
+        return suffixesOf("state_", listing).map(Long::valueOf).sorted().toList();
     }
-    /** Staged rows that earlier loads have left. */
+
+    /** The rows of the last load if it has no match, and those of tries that began too long ago to be running still. */
     public List<TableReference> leftovers(Listing listing) {
-        return Stream.concat(
-                        numbersOf("rows_", listing).stream().map(this::proofRows),
-                        numbersOf("stage_", listing).stream().map(this::stage))
+        long longAgo = Instant.now().minus(LONGEST_LOAD).getEpochSecond();
+        Stream<TableReference> abandoned = suffixesOf("rows_", listing)
+                .filter(suffix -> Long.parseLong(suffix.replaceFirst("_.*", "")) < longAgo)
+                .map(suffix -> derived("rows_", suffix));
+        return Stream.concat(latest().filter(last -> !last.isProved()).map(this::proofRows).stream(), abandoned)
+                .distinct()
                 .toList();
     }
 
-    private List<Long> numbersOf(String kind, Listing listing) {
-        String prefix = derived(kind, 0).table().replaceFirst("0$", "");
+    private Stream<String> suffixesOf(String kind, Listing listing) {
+        String prefix = derived(kind, "").table();
         return listing.ownTables().stream()
                 .filter(name -> name.startsWith(prefix))
-                .map(name -> Long.valueOf(name.substring(prefix.length())))
-                .sorted()
-                .toList();
+                .map(name -> name.substring(prefix.length()));
     }
 
-    private TableReference derived(String kind, long number) {
+    private TableReference derived(String kind, Object suffix) {
         return own(kind
-                + UUID.nameUUIDFromBytes(tableKey.getBytes(UTF_8)).toString().replace("-", "") + "_" + number);
+                + UUID.nameUUIDFromBytes(tableKey.getBytes(UTF_8)).toString().replace("-", "") + "_" + suffix);
     }
 
     public Optional<LedgerEntry> find(String loadId) {

@@ -48,7 +48,8 @@ public record LedgerEntry(
      * @param asInFiles whether those are simply all the rows of local files, read without options
      * @param partitions those that the load touched; null for the whole table
      * @param columnsBefore the table's columns and their types; none if the load created it
-     * @param stateBefore the number of the kept state that the load began from, or 0 */
+     * @param stateBefore the number of the kept state that the load began from, or 0
+     * @param proofRows the name of the table of its staged rows; null where that follows from the sequence */
     public record Details(
             long rowsDeleted,
             long rowsToProve,
@@ -58,7 +59,8 @@ public record LedgerEntry(
             List<Column> columnsAfter,
             long stateBefore,
             List<String> warnings,
-            @Nullable String rejects) {}
+            @Nullable String rejects,
+            @Nullable String proofRows) {}
 
     public long total(ToLongFunction<LoadedFile> count) {
         return files.stream().mapToLong(count).sum();

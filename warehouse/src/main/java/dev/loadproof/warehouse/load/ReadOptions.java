@@ -3,11 +3,13 @@ package dev.loadproof.warehouse.load;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.reference.FileRoots;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a load reads its files.
  *
+ * @param zone in which a zoneless time is read for a zoned column, and a zoned one stored in a zoneless column
  * @param expressions SQL for some columns, over the files' own
  * @param rejects where bad rows are set aside; null if one fails the load
  *
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ReadOptions(
         FileRoots roots,
         CsvOptions csv,
+        ZoneId zone,
         Map<String, String> expressions,
         @Nullable Path rejects,
         @Nullable String records,

@@ -12,7 +12,12 @@ public interface RowChanges {
 
     /** The query has the given columns, in their order. */
     default void insert(TableReference table, List<Column> columns, String query) {
-        sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + query);
+        sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + overriding() + query);
+    }
+
+    /** What an insert says, with a space after it, to put its own values into an identity column. */
+    default String overriding() {
+        return "";
     }
 
     /** Not TRUNCATE, which would show an empty table to those who are reading it. */
@@ -32,7 +37,7 @@ public interface RowChanges {
                 .collect(joining(", "));
         sql().run("MERGE INTO " + sql().nameOf(table) + " AS t USING (" + query + ") AS s ON " + sameKey
                 + (updated.isEmpty() ? "" : " WHEN MATCHED THEN UPDATE SET " + assignments)
-                + " WHEN NOT MATCHED THEN INSERT (" + sql().namesOf(columns) + ") VALUES ("
+                + " WHEN NOT MATCHED THEN INSERT (" + sql().namesOf(columns) + ") " + overriding() + "VALUES ("
                 + columns.stream()
                         .map(column -> "s." + sql().quote(column.name()))
                         .collect(joining(", ")) + ")");

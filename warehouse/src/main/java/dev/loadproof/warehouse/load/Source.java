@@ -6,6 +6,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The files of one load, wherever they are. */
@@ -15,11 +16,20 @@ public interface Source extends AutoCloseable {
 
     String ROW = "_loadproof_row";
     /** What went into a stage. Its columns are named as their destinations are. The counts are by chosen file. */
-    record Staged(List<Column> columns, List<Long> parsed, List<Long> rejected) {}
+    record Staged(List<Column> columns, List<Long> parsed, List<Long> rejected) {
+        public List<Long> good() {
+            return IntStream.range(0, parsed.size())
+                    .mapToObj(i -> parsed.get(i) - rejected.get(i))
+                    .toList();
+        }
+    }
     /** Each file's checksum, by its path, in order. */
     Map<String, String> checksums();
     /** Opens some of the files, for all that follows. */
     void choose(List<String> paths);
+    /** Says which columns the files are meant for, so that those without a header can take their names. */
+    default void pairWith(List<Column> columns, boolean isCaseSensitive) {}
+
     /** The columns, those of expressions included. */
     List<String> names();
 
@@ -31,6 +41,11 @@ public interface Source extends AutoCloseable {
      * @param destinations the table's column for some of the {@link #names}
      * @param numbered whether the stage needs {@link #FILE} and {@link #ROW} */
     Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered);
+    /** Makes bad rows of these, for the next {@link #stage}. Only an engine whose {@link TableRules} find any needs it. */
+    default void refuse(List<Refusal> rows) {
+        throw new UnsupportedOperationException();
+    }
+
     /** What was detected, in sentences without values. */
     List<String> notes();
 

@@ -8,6 +8,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -27,6 +28,23 @@ public interface Staging {
      * @param rows a query for the session that reads the files, with the given columns in the stage's order
      */
     void fill(TableReference stage, Session reader, String rows, List<Column> columns);
+
+    TableRules rulesOf(TableReference table);
+
+    /** Whether the engine's order for the type means something. Text, and JSON as text, are ordered by their bytes. */
+    default boolean hasOwnOrder(ColumnType type) {
+        return !type.kind().isText() && type.kind() != Kind.JSON;
+    }
+
+    /** SQL for the number that a text spells, or NULL. */
+    default String numberIn(String text) {
+        return "TRY_CAST(" + text + " AS DOUBLE)";
+    }
+
+    /** Whether a column of that type takes each text, and prints it again just so, as in the engine's own export. */
+    default boolean printsAlike(List<String> texts, ColumnType column) {
+        return false;
+    }
 
     /** Readies a filled stage for being joined. */
     default void expectJoins(TableReference stage) {}

@@ -20,6 +20,11 @@ public interface TableDdl {
         return sql().session().dialect().folded(spelled);
     }
 
+    /** What is left of a name on an engine that cuts long ones short. */
+    default String storedName(String spelled) {
+        return spelled;
+    }
+
     void createSchemaOf(TableReference table);
 
     default void create(TableReference table, List<Column> columns, List<String> primaryKey) {

@@ -7,6 +7,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TableRules;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
@@ -76,39 +77,88 @@ record PostgresStaging(Statements sql) implements Staging {
             default -> Optional.empty();
         };
     }
-    /** An enum is text that only the server can judge. */
+
+    @Override
+    public TableRules rulesOf(TableReference table) {
+        return new PostgresRules(sql, table);
+    }
+
+    /** An enum is text that only the server can judge. So are name and "char", which cut without a word. */
+    private static boolean isJudgedText(ColumnType type) {
+        return type.kind().isText() && !type.declared().matches("text|bpchar|character.*|(.*[.])?citext");
+    }
+
+    @Override
+    public boolean hasOwnOrder(ColumnType type) {
+        return isJudgedText(type) || type.declared().equals("jsonb") || Staging.super.hasOwnOrder(type);
+    }
+
+    @Override
+    public String numberIn(String text) {
+        return "CASE WHEN %1$s ~ '^[-+]?[0-9]+([.][0-9]+)?$' THEN CAST(%1$s AS numeric) END".formatted(text);
+    }
+
+    @Override
+    public boolean printsAlike(List<String> texts, ColumnType column) {
+        return answers("CAST(CAST(v AS " + column.declared() + ") AS text)", texts)
+                .equals(Optional.of(texts));
+    }
+
     @Override
     public Optional<TextParser> parserOf(ColumnType column) {
-        boolean isEnum = column.kind().isText() && !column.declared().matches("text|bpchar|character.*");
-        return isEnum || column.kind().isOpaque() ? Optional.of(texts -> readBack(texts, column)) : Optional.empty();
+        return isJudgedText(column) || column.kind().isOpaque()
+                ? Optional.of(texts -> readBack(texts, column))
+                : Optional.empty();
     }
 
     /** PostgreSQL has no cast that gives NULL for a bad value, so a batch that fails is halved. */
     private List<@Nullable String> readBack(List<String> texts, ColumnType column) {
+        String held = convert("v", NeutralTypes.TEXT, column);
+        // A cast to bit(3), interval day or numeric(4,1)[] cuts or rounds, which the type without its limit shows.
+        String unlimited = column.declared()
+                .replaceFirst("\\([\\d,-]+\\)", "")
+                .replaceFirst("^interval [a-z ]+", "interval")
+                .replaceFirst("^bit(?=\\[|$)", "varbit")
+                .replaceFirst("^character(?=\\[)", "bpchar");
+        String isWhole = isJudgedText(column)
+                ? "CAST(" + held + " AS text) = v"
+                : unlimited.equals(column.declared())
+                        ? "true"
+                        : "CAST(" + held + " AS " + unlimited + ") = "
+                                + convert("v", NeutralTypes.TEXT, ColumnType.of(column.kind(), unlimited));
+        return answers(
+                        "CASE WHEN " + isWhole + " THEN "
+                                + sql.session().dialect().values().comparable(held, column) + " END",
+                        texts)
+                .orElseGet(() -> {
+                    List<@Nullable String> halves = new ArrayList<>();
+                    if (texts.size() == 1) {
+                        halves.add(null);
+                    } else {
+                        halves.addAll(readBack(texts.subList(0, texts.size() / 2), column));
+                        halves.addAll(readBack(texts.subList(texts.size() / 2, texts.size()), column));
+                    }
+                    return halves;
+                });
+    }
+
+    /** An expression of {@code v} for each text; empty if it fails for any. */
+    private Optional<List<@Nullable String>> answers(String expression, List<String> texts) {
         Session session = sql.session();
         session.update("SAVEPOINT probe");
-        List<@Nullable String> held = new ArrayList<>();
         try {
-            session.forEach(
-                    "SELECT " + session.dialect().values().comparable(convert("v", NeutralTypes.TEXT, column), column)
-                            + " FROM " + Staging.numbered(session.dialect(), texts) + " ORDER BY n",
-                    row -> held.add(row.getString(1)));
+            List<@Nullable String> answers = session.<@Nullable String>list(
+                    "SELECT " + expression + " FROM " + Staging.numbered(session.dialect(), texts) + " ORDER BY n",
+                    row -> row.getString(1));
             session.update("RELEASE probe");
-            return held;
+            return Optional.of(answers);
         } catch (LoadproofException e) {
             if (e.isOutage()) {
                 throw e;
             }
+            session.update("ROLLBACK TO probe; RELEASE probe");
+            return Optional.empty();
         }
-        session.update("ROLLBACK TO probe; RELEASE probe");
-        held.clear();
-        if (texts.size() == 1) {
-            held.add(null);
-        } else {
-            held.addAll(readBack(texts.subList(0, texts.size() / 2), column));
-            held.addAll(readBack(texts.subList(texts.size() / 2, texts.size()), column));
-        }
-        return held;
     }
 
     @Override

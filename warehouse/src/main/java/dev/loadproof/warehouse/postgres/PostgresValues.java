@@ -149,10 +149,15 @@ final class PostgresValues implements HashSql {
     @Override
     public String joinCondition(String one, String other, Column column) {
         Function<String, String> key = value -> {
-            // Text is equal by its bytes already, and left as it is it can use an index.
+            // Text that is left as it is can use an index.
             String plain = column.type().kind().isText() ? value : comparable(value, column.type());
             return column.nullable() ? "ARRAY[" + plain + "]" : plain;
         };
-        return key.apply(one) + " = " + key.apply(other);
+        String equal = key.apply(one) + " = " + key.apply(other);
+        // To citext, and under some collations, 'Ab' equals 'ab'.
+        return column.type().kind().isText()
+                ? equal + " AND (" + different(comparable(one, column.type()), comparable(other, column.type()))
+                        + ") IS FALSE"
+                : equal;
     }
 }

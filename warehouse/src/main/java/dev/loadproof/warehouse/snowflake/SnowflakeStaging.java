@@ -11,6 +11,7 @@ import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Staging;
 import dev.loadproof.warehouse.load.Statements;
+import dev.loadproof.warehouse.load.TableRules;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.scratch.TemporaryFile;
 import dev.loadproof.warehouse.types.Column;
@@ -18,6 +19,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Local files go up through a temporary stage, as CSV that the reader of the files writes. */
@@ -32,6 +34,17 @@ record SnowflakeStaging(Statements sql) implements Staging {
                 ? Optional.of(new RemoteFiles(writer, locations, options, beside, scratch))
                 : Optional.empty();
     }
+    /** Snowflake enforces only NOT NULL, which is checked as the files are read, and has no triggers. */
+    @Override
+    public TableRules rulesOf(TableReference table) {
+        Namespace schema = Namespace.of(table);
+        return () -> Set.copyOf(sql.session()
+                .texts("SELECT COLUMN_NAME FROM " + schema.informationSchema() + ".COLUMNS WHERE TABLE_SCHEMA = "
+                        + SnowflakeSql.literal(schema.schema()) + " AND TABLE_NAME = "
+                        + SnowflakeSql.literal(table.table())
+                        + " AND (COLUMN_DEFAULT IS NOT NULL OR IS_IDENTITY = 'YES')"));
+    }
+
     /** A field 0 is appended to each row, so that a row of one NULL is not an empty line. */
     @Override
     public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
@@ -60,7 +73,7 @@ record SnowflakeStaging(Statements sql) implements Staging {
                 .mapToObj(i ->
                         columns.get(i).type().kind().isStructured() ? "PARSE_JSON($" + (i + 1) + ")" : "$" + (i + 1))
                 .collect(joining(", "));
-        // The caller counts the staged rows, so one that COPY has lost is noticed there.
+        // The caller checks the staged rows against the files, so what COPY has lost or changed is noticed there.
         String copy = "COPY INTO " + sql.nameOf(stage) + " FROM (SELECT " + values + " FROM "
                 + SnowflakeSql.literal("@" + place) + ") FILE_FORMAT = (" + OWN_CSV
                 + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE";
@@ -79,6 +92,9 @@ record SnowflakeStaging(Statements sql) implements Staging {
 
     @Override
     public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+        if (valueType.kind() == Kind.TEXT && column.kind() == Kind.BINARY) {
+            return Optional.of("NOT regexp_full_match(" + value + ", '([0-9A-Fa-f]{2})*')");
+        }
         return valueType.kind().hasDate()
                 ? Optional.of("NOT regexp_matches(CAST(" + value + " AS VARCHAR), '^\\d{4}-\\d\\d-\\d\\d( \\d|$)')")
                 : Optional.empty();
@@ -90,7 +106,7 @@ record SnowflakeStaging(Statements sql) implements Staging {
             return value;
         }
         if (from.kind() == Kind.TEXT && to.kind() == Kind.BINARY) {
-            return "TO_BINARY(" + value + ", 'UTF-8')";
+            return "TO_BINARY(" + value + ", 'HEX')";
         } else if (from.kind() == Kind.TEXT && SnowflakeTypes.isSpatial(to)) {
             return "TO_" + to.declared() + "(" + value + ")";
         } else if (from.kind() == Kind.TEXT && to.kind().isStructured()) {

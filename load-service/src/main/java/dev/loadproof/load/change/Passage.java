@@ -1,0 +1,180 @@
+package dev.loadproof.load.change;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.load.table.Target;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.ledger.Ledger;
+import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
+import dev.loadproof.warehouse.load.Refusal;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.TableRules;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The way of some files' rows through the stage into the table, within a load's transaction. */
+final class Passage {
+    /** The table refused some row, and the transaction is lost. Another try can look for that row first. */
+    static final class RowRefused extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** @param isDirect whether the proof's rows are the stage itself */
+    record Written(
+            Source.Staged staged,
+            TableChange.Outcome outcome,
+            List<Column> columns,
+            List<String> warnings,
+            boolean isDirect) {
+        /** {@code file} is its place among those that were loaded, or -1 if it was skipped. */
+        LoadedFile countsOf(int file, String path, String checksum) {
+            if (file < 0) {
+                return new LoadedFile(path, checksum, true, 0, 0, 0, 0, 0);
+            }
+            long parsed = staged.parsed().get(file);
+            long rejected = staged.rejected().get(file);
+            long inserted = outcome.inserted().get(file);
+            long updated = outcome.updated().get(file);
+            return new LoadedFile(
+                    path, checksum, false, parsed, inserted, updated, parsed - rejected - inserted - updated, rejected);
+        }
+    }
+
+    private final Writer writer;
+    private final LoadOptions options;
+    private final Target target;
+    private final Source source;
+    private final List<String> paths;
+    private final TableRules rules;
+    private final Layout layout;
+    private final MixedColumns mixed;
+    private final TableChange change;
+    private final TableReference kept;
+    private final TableReference stage;
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+
+    Passage(
+            Writer writer,
+            LoadOptions options,
+            Config config,
+            Target target,
+            long rowsInTable,
+            Source source,
+            List<String> paths,
+            Ledger.WorkTables work) {
+        this.writer = writer;
+        this.options = options;
+        this.target = target;
+        this.source = source;
+        this.paths = paths;
+        source.choose(paths);
+        rules = writer.staging().rulesOf(target.table());
+        layout = new Layout(writer, options, target, source, paths);
+        mixed = new MixedColumns(writer, layout, source, paths);
+        change = new TableChange(writer, options, layout, target.table(), config, rowsInTable);
+        NewestRows newest = change.newest();
+        mixed.refuseLacking(
+                column -> newest.key().contains(column) || newest.orderBy().contains(column),
+                "its rows cannot be told apart");
+        kept = work.proofRows();
+        // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
+        stage = !options.byKey() && layout.loaded().stream().allMatch(StagedRows::needsNoParsing) ? kept : work.stage();
+    }
+
+    /** Stages files that the table has had before, so that the proof can look for their rows, and changes nothing. */
+    Written onlyStage() {
+        Source.Staged staged = source.stage(stage, layout.destinations(), isNumbered(false));
+        StagedRows rows = rowsOf(staged);
+        writer.transaction().resumeAfterDdl();
+        change.choose(rows, kept, isNumbered(false), mixed);
+        dropStage();
+        TableChange.Outcome unchanged =
+                new TableChange.Outcome(List.of(), List.of(), 0, writer.sql().count(writer.nameOf(kept)), null);
+        return new Written(staged, unchanged, target.columns(), layout.warnings(), false);
+    }
+
+    /** @param seeksRefusals whether to look for rows that the table would refuse, which takes far longer than writing them */
+    Written write(boolean seeksRefusals, Consumer<String> progress) {
+        if (!layout.isNew()) {
+            mixed.refuseLacking(
+                    column -> rules.defaulted().contains(column.name()),
+                    "its rows would get NULL in place of the default");
+        }
+        boolean seeks = (seeksRefusals || !layout.generated().isEmpty())
+                && !writer.sql().isDryRun();
+        boolean numbered = isNumbered(seeks);
+        progress.accept("staging");
+        Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
+        StagedRows rows = rowsOf(staged);
+        new Misorders(writer, change.newest(), rows).refuseBlank(layout::isInferred);
+        layout.prepareTable();
+        writer.transaction().resumeAfterDdl();
+        progress.accept("writing");
+        Supplier<List<String>> otherTables = writer.sql().isDryRun() ? List::of : rules.watchOtherTables();
+        rows = change.choose(rows, kept, numbered, mixed);
+        while (seeks && setsAside(rows)) {
+            staged = source.stage(stage, layout.destinations(), true);
+            rows = change.choose(rowsOf(staged), kept, true, mixed);
+        }
+        try {
+            TableChange.Outcome outcome = change.apply(rows, staged.good());
+            List<String> warnings = Stream.concat(layout.warnings().stream(), sideEffectsOn(otherTables.get()).stream())
+                    .toList();
+            dropStage();
+            progress.accept("committing");
+            return new Written(staged, outcome, layout.columns(), warnings, stage.equals(kept));
+        } catch (LoadproofException e) {
+            throw !seeks && rules.refusedARow(e) ? new RowRefused() : e;
+        }
+    }
+
+    private boolean isNumbered(boolean seeksRefusals) {
+        return seeksRefusals || options.byKey() || !options.metadata().isEmpty();
+    }
+
+    private StagedRows rowsOf(Source.Staged staged) {
+        if (!writer.sql().isDryRun()
+                && writer.sql().count(writer.nameOf(stage))
+                        != staged.good().stream().reduce(0L, Long::sum)) {
+            throw LoadproofException.invalid(
+                    "The files changed while they were being read. Try again when they are complete.");
+        }
+        return new StagedRows(writer, layout, stage, staged.columns(), paths, now);
+    }
+
+    /** Without the refused rows, others may be their keys' newest, so the files have to be staged again. */
+    private boolean setsAside(StagedRows rows) {
+        List<Refusal> refused = change.refusedAmong(rows, rules, options.setsAside() ? Refusal.MOST + 1 : 1);
+        if (!refused.isEmpty()) {
+            source.refuse(refused);
+            Stream.of(stage, kept).forEach(writer.tables()::drop);
+        }
+        return !refused.isEmpty();
+    }
+
+    private Optional<String> sideEffectsOn(List<String> tables) {
+        if (tables.isEmpty()) {
+            return Optional.empty();
+        }
+        String others = String.join(", ", tables) + ", through a foreign key, a trigger, a rule or inheritance.";
+        if (!options.allowsSideEffects()) {
+            throw LoadproofException.invalid("This load would also change " + others
+                    + " If that is meant, pass --allow-side-effects; a merge deletes no rows.");
+        }
+        return Optional.of("The load also changed " + others + " That is not part of the proof.");
+    }
+
+    /** Where DDL would commit half a load, the stage is a temporary table and goes with the session. */
+    private void dropStage() {
+        if (!stage.equals(kept) && !writer.transaction().ddlCommits()) {
+            writer.tables().drop(stage);
+        }
+    }
+}
