@@ -100,3 +100,12 @@ def oracle_on_fresh_seeds() -> None:
     only = ["-pl", "comparison", "-Dtest=OraclePropertiesTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
     subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *only, f"-Dloadproof.oracle.seeds={seeds}", "test"], cwd=ROOT, check=True)
     print(f"Every arrangement agreed with the oracle on the seeds {seeds}", flush=True)
+
+
+def table_laws_on_fresh_seeds() -> None:
+    seeds = ",".join(str(secrets.randbits(48)) for _ in range(5))
+    unit = ["-Dtest=DuckDbLawsTest,PostgresLawsTest,MySqlLawsTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
+    integration = ["-Dit.test=SnowflakeLawsIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
+    size = [f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=50"]
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *unit, *integration, *size, "verify"], cwd=ROOT, check=True)
+    print(f"Exports matched and damage showed on the seeds {seeds}", flush=True)

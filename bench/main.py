@@ -22,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "remote": remote.slow_warehouse,
     "faults": commands.long_fault_suite,
     "oracle": commands.oracle_on_fresh_seeds,
+    "table-laws": commands.table_laws_on_fresh_seeds,
 }
 
 if __name__ == "__main__":

@@ -169,6 +169,12 @@ public record PreparedComparison(
 
     private Stream<String> unseenOn(Side side) {
         return side.relation().unseen().stream()
+                .filter(unseen -> unseen.behind() == null
+                        || columns().stream()
+                                .map(pair -> pair.on(side.role()))
+                                .anyMatch(column -> column.name()
+                                                .equals(unseen.behind().name())
+                                        && column.type().equals(unseen.behind().type())))
                 .filter(unseen -> !(unseen.isRolesView() && option(TableOption.VISIBLE_ROWS_ONLY)))
                 .map(Unseen::clause);
     }

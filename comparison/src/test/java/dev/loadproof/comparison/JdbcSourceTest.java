@@ -159,6 +159,33 @@ class JdbcSourceTest {
     }
 
     @Test
+    void charactersThatAServerCannotConvertAreRefused() {
+        Databases.execute(
+                maria,
+                "CREATE TABLE undefined (id int, s text CHARACTER SET cp1250)",
+                "INSERT INTO undefined VALUES (1, '?'), (2, x'81')");
+
+        assertThat(rig.compare("maria:undefined", "maria:undefined", "").error())
+                .contains("holds bytes");
+        assertThat(rig.compare("maria:undefined", "maria:undefined", "{where: id = 1}")
+                        .verdict())
+                .isEqualTo("MATCH");
+    }
+
+    @Test
+    void aStrayValueEqualsNoTextThatPrintsAlike() {
+        Databases.execute(
+                sqlite,
+                "CREATE TABLE stray_a (id int, s text, b blob)",
+                "INSERT INTO stray_a VALUES (1, x'61', 1)",
+                "CREATE TABLE stray_b (id int, s text, b blob)",
+                "INSERT INTO stray_b VALUES (1, '\\x61', '1')");
+
+        assertThat(rig.compare("lite:stray_a", "lite:stray_b", "{key: id}").columns())
+                .hasSize(2);
+    }
+
+    @Test
     void namesTheFolderForAMissingDriver() {
         assertThatThrownBy(() -> new Rig(Map.of("x", "jdbc:nosuch:secret")).compare("x:a", "x:b", ""))
                 .hasMessageContaining("drivers")

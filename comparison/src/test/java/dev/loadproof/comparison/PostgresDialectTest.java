@@ -6,10 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,6 +51,19 @@ class PostgresDialectTest extends DialectContract {
                 "CREATE TABLE a AS SELECT 'on' AS read_only, true AS named",
                 "CREATE OR REPLACE VIEW self AS SELECT current_setting('transaction_read_only') AS read_only, current_setting('application_name') ~ '^loadproof [0-9a-f-]{36}$' AS named");
         assertThat(rig.compare("wh:a", "wh:self", "").verdict()).isEqualTo("MATCH");
+    }
+
+    @Test
+    void equalOidsProveNothingOfLargeObjects() {
+        List<String> urls = List.of(TestPostgres.newDatabase(), TestPostgres.newDatabase());
+        urls.forEach(own -> Databases.execute(
+                own, "CREATE TABLE t AS SELECT 1 AS id, lo_from_bytea(4242, current_database()::text::bytea) AS body"));
+        Rig both = new Rig(Map.of("one", urls.get(0), "other", urls.get(1)));
+
+        assertThat(Stream.of("", "{exclude: body}", "{normalize: {column: body, sql: 'lo_get({})'}}")
+                        .map(options ->
+                                both.compare("one:t", "other:t", options).verdict()))
+                .containsExactly("UNPROVEN", "MATCH", "MISMATCH");
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.loadproof.report.export;
 import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Result;
 import java.util.List;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** The row counts that every export shows, in one order. */
@@ -39,11 +38,29 @@ enum Count {
                 .toList();
     }
 
-    /** Every count of a result as text, which is empty where no rows were counted. */
-    static List<String> of(Result result, LongFunction<String> spelling) {
+    /** Whether the count was taken. How many rows are unchanged is known only once all have been compared. */
+    boolean isKnownIn(Result.Rows rows) {
+        return rows.exact() || this != UNCHANGED;
+    }
+
+    /** Every count of a result in plain digits, or empty where it was not taken. */
+    static List<String> digitsOf(Result result) {
         Result.Rows rows = result.rows();
         return Stream.of(values())
-                .map(count -> rows == null ? "" : spelling.apply(count.in(rows)))
+                .map(count -> rows != null && count.isKnownIn(rows) ? Long.toString(count.in(rows)) : "")
+                .toList();
+    }
+
+    /** Every count of a result for people to read. */
+    static List<String> wordsOf(Result result) {
+        Result.Rows rows = result.rows();
+        return Stream.of(values())
+                .map(count -> rows == null
+                        ? ""
+                        : !count.isKnownIn(rows)
+                                ? "not all read"
+                                : (count == SOURCE_ROWS || count == TARGET_ROWS ? "" : Wording.atLeast(result))
+                                        + Terminal.number(count.in(rows)))
                 .toList();
     }
 

@@ -27,7 +27,7 @@ final class CsvReport {
             List<@Nullable String> fields =
                     new ArrayList<>(Arrays.asList(result.source(), result.target(), result.verdict()));
             fields.add(String.join(" ", result.kinds()));
-            fields.addAll(Count.of(result, Long::toString));
+            fields.addAll(Count.digitsOf(result));
             fields.add(result.columns().stream().map(Result.ChangedColumn::name).collect(joining(";")));
             fields.add(result.error());
             fields.add(CauseGroup.of(List.of(result)).stream()

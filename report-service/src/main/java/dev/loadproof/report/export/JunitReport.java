@@ -63,8 +63,13 @@ final class JunitReport {
         open("testcase", "classname", requireNonNullElse(result.pair(), run.title()), "name", Wording.pair(result));
         Result.Rows rows = result.rows();
         if (rows != null) {
-            Map<String, Long> counts = new LinkedHashMap<>();
-            Stream.of(Count.values()).forEach(count -> counts.put(count.key(), count.in(rows)));
+            Map<String, Object> counts = new LinkedHashMap<>();
+            Stream.of(Count.values())
+                    .filter(count -> count.isKnownIn(rows))
+                    .forEach(count -> counts.put(count.key(), count.in(rows)));
+            if (!rows.exact()) {
+                counts.put("exact", false);
+            }
             writeProperties(counts);
         }
         List<String> findings = Wording.findings(result);

@@ -59,7 +59,7 @@ final class MarkdownReport {
                                     : "**" + Markup.markdown(result.verdict()) + "**",
                             Markup.markdownName(requireNonNullElse(result.source(), "")),
                             Markup.markdownName(result.target())),
-                    Count.of(result, Terminal::number).stream()));
+                    Count.wordsOf(result).stream()));
         }
     }
 

@@ -98,7 +98,7 @@ final class SignOffReport {
                                                 result.verdict(),
                                                 requireNonNullElse(result.source(), ""),
                                                 result.target()),
-                                        Count.of(result, Terminal::number).stream())
+                                        Count.wordsOf(result).stream())
                                 .toList()));
     }
 

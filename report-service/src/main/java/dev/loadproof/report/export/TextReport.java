@@ -68,7 +68,7 @@ public final class TextReport {
         if (rows != null) {
             BiConsumer<Long, String> mention = (count, what) -> {
                 if (count > 0) {
-                    counts.add((rows.exact() ? "" : "at least ") + Terminal.number(count) + " " + what);
+                    counts.add(Wording.atLeast(result) + Terminal.number(count) + " " + what);
                 }
             };
             mention.accept(rows.changed(), "changed");
@@ -98,12 +98,13 @@ public final class TextReport {
         }
         result.columns()
                 .forEach(column -> lines.add("column " + column.name() + ": "
-                        + Terminal.counted(column.changed(), "row") + " changed"
+                        + Wording.atLeast(result) + Terminal.counted(column.changed(), "row") + " changed"
                         + (column.cause() == null ? "" : ", " + column.detail() + " (" + column.cause() + ")")));
         lines.addAll(result.patterns());
         result.rules().stream()
                 .filter(rule -> rule.excused() > 0)
-                .forEach(rule -> lines.add(rule.rule() + " excused " + Terminal.counted(rule.excused(), "row")));
+                .forEach(rule -> lines.add(
+                        rule.rule() + " excused " + Wording.atLeast(result) + Terminal.counted(rule.excused(), "row")));
         result.partitions().stream()
                 .limit(ROWS_SHOWN)
                 .forEach(partition -> lines.add("partition " + shown(partition.value()) + ": "
@@ -125,7 +126,7 @@ public final class TextReport {
                         + result.rows().removed()
                         - ROWS_SHOWN;
         if (unshown > 0 && result.differences().size() > ROWS_SHOWN) {
-            lines.add("and " + Terminal.number(unshown) + " more; --format json lists "
+            lines.add("and " + Wording.atLeast(result) + Terminal.number(unshown) + " more; --format json lists "
                     + (result.differencesTruncated()
                             ? "the first "
                                     + Terminal.number(result.differences().size())

@@ -31,6 +31,11 @@ final class Wording {
         return result.source() == null ? result.target() : result.source() + " against " + result.target();
     }
 
+    /** What goes before a count of differences. */
+    static String atLeast(Result result) {
+        return result.rows() == null || result.rows().exact() ? "" : "at least ";
+    }
+
     /** Whatever needs attention comes first; the run's own order breaks ties. */
     static List<Result> worstFirst(Run run) {
         return run.listedResults().stream()
@@ -51,7 +56,7 @@ final class Wording {
         if (result.rows() != null && !result.rows().exact()) {
             lines.add("The counts of differences are lower bounds.");
         }
-        result.columns().forEach(column -> lines.add(changes(column)));
+        result.columns().forEach(column -> lines.add(changes(column, result)));
         result.schema()
                 .forEach(finding -> lines.add("Schema " + Names.fold(finding.level()) + ": "
                         + (finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
@@ -59,9 +64,9 @@ final class Wording {
         return lines;
     }
 
-    private static String changes(Result.ChangedColumn column) {
-        return "Column " + column.name() + ": " + Terminal.counted(column.changed(), "row") + " changed"
-                + (column.cause() == null ? "" : ", " + column.detail() + " (" + column.cause() + ")");
+    private static String changes(Result.ChangedColumn column, Result result) {
+        return "Column " + column.name() + ": " + atLeast(result) + Terminal.counted(column.changed(), "row")
+                + " changed" + (column.cause() == null ? "" : ", " + column.detail() + " (" + column.cause() + ")");
     }
 
     /** What the verdict speaks of, and under which rules. */
@@ -76,8 +81,8 @@ final class Wording {
             lines.add("Filter: " + scope.filter());
         }
         result.rules()
-                .forEach(rule ->
-                        lines.add("Rule: " + rule.rule() + "; it excused " + Terminal.counted(rule.excused(), "row")));
+                .forEach(rule -> lines.add("Rule: " + rule.rule() + "; it excused " + atLeast(result)
+                        + Terminal.counted(rule.excused(), "row")));
         scope.options().forEach((option, value) -> lines.add("Option " + option + ": " + value));
         addList(
                 "Partitions",

@@ -7,12 +7,15 @@ import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.testkit.Databases;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -52,6 +55,24 @@ class ExportTest {
                         "normalize:",
                         "2 rows",
                         "1 of 3 tables match (33.3%)");
+    }
+
+    @Test
+    void whatWasNotReadIsNeverUnchanged() throws IOException {
+        String stopped;
+        try (InputStream json = ExportTest.class.getResourceAsStream("/awkward-run.json")) {
+            stopped = new String(json.readAllBytes(), StandardCharsets.UTF_8)
+                    .replaceAll("(\"exact\" *: *)true", "$1false");
+        }
+        assertThat(Export.values())
+                .filteredOn(Set.of(Export.CSV, Export.MARKDOWN, Export.JUNIT, Export.HTML)::contains)
+                .allSatisfy(format -> {
+                    StringWriter text = new StringWriter();
+                    format.print(Documents.JSON.readValue(stopped, Run.class), new PrintWriter(text));
+                    assertThat(text.toString())
+                            .doesNotContain("1981", "1,981")
+                            .contains(format == Export.CSV ? ",false" : "at least 10");
+                });
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -37,7 +38,8 @@ final class JavaSpelling {
     static String of(Object value, Operand operand) {
         Domain domain = operand.domain();
         if (value instanceof byte[] bytes) {
-            return (domain == Domain.BINARY ? "" : "\\x") + HexFormat.of().formatHex(bytes);
+            return (domain == Domain.BINARY ? "" : domain == Domain.TEXT_FORM ? "\\x" : "(blob) \\x")
+                    + HexFormat.of().formatHex(bytes);
         }
         String text = value.toString();
         if (operand.type().isDuration() && domain != Domain.TEXT_FORM) {
@@ -60,8 +62,8 @@ final class JavaSpelling {
             case UUID -> UUID_SHAPE.matcher(text).matches() ? Names.fold(text) : text;
             case DATE, TIMESTAMP, INSTANT, TIME, UTC_TIME ->
                 time(value instanceof String ? parsed(text, operand.type()) : value, operand)
-                        .orElseGet(() -> quoted(text));
-            case BINARY -> quoted(text);
+                        .orElseGet(() -> stray(value));
+            case BINARY -> stray(value);
             default -> text;
         };
     }
@@ -80,8 +82,8 @@ final class JavaSpelling {
                         .toNanos();
     }
 
-    private static String quoted(String text) {
-        return "'" + text + "'";
+    private static String stray(Object value) {
+        return value instanceof String ? "'" + value + "'" : "(" + value + ")";
     }
 
     private static String number(Object value, Operand operand) {
@@ -94,7 +96,7 @@ final class JavaSpelling {
         }
         return value instanceof Boolean flag
                 ? flag ? "1" : "0"
-                : value instanceof Number ? Numbers.plain(new BigDecimal(value.toString())) : quoted(value.toString());
+                : value instanceof Number ? Numbers.plain(new BigDecimal(value.toString())) : stray(value);
     }
 
     private static Object parsed(String text, ColumnType type) {

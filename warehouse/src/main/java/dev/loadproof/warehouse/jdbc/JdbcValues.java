@@ -21,11 +21,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Selects values as they are, and spells them here. */
 record JdbcValues(Vendor vendor) implements ValueSql {
+    /** What MySQL is asked to give for text that it cannot convert: a code point that is no character. */
+    private static final String UNCONVERTED = "\uFFFF";
+
     /** MySQL prints six digits of a FLOAT, and its drivers move a time through the JVM's zone. Teradata's has no java.time. */
     @Override
     public String toTextSql(Operand operand) {
         Kind kind = operand.type().kind();
         String value = operand.sql();
+        if (vendor.isMySql() && kind.isText()) {
+            // On the way to UTF-8, the server puts a question mark for each character that its column's set does not
+            // define.
+            return """
+                    IF(CHARSET(%1$s) NOT LIKE 'utf%%' AND CHAR_LENGTH(REPLACE(%2$s, '?', '')) <> CHAR_LENGTH(REPLACE(%1$s, '?', '')), \
+                    CONVERT(x'efbfbf' USING utf8mb4), %2$s)""".formatted(value, "CONVERT(" + value + " USING utf8mb4)");
+        }
         if (vendor.isMySql()) {
             return operand.type().isFourByteFloat()
                     ? "(" + value + " + 0e0)"
@@ -76,8 +86,9 @@ record JdbcValues(Vendor vendor) implements ValueSql {
     /** Drivers put U+FFFD for whatever they cannot decode, and half a surrogate pair would be hashed as a question mark. */
     private boolean isIntact(String text, ResultSet row, int column) throws SQLException {
         if (vendor.isMySql() || vendor == Vendor.SQLITE) {
-            return text.indexOf('\uFFFD') < 0
-                    || Arrays.equals(row.getBytes(column), text.getBytes(StandardCharsets.UTF_8));
+            return !text.equals(UNCONVERTED)
+                    && (text.indexOf('\uFFFD') < 0
+                            || Arrays.equals(row.getBytes(column), text.getBytes(StandardCharsets.UTF_8)));
         }
         return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
     }

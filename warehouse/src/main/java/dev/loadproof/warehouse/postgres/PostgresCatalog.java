@@ -126,7 +126,22 @@ final class PostgresCatalog implements Catalog {
                                 columns.getOrDefault(i, List.of()),
                                 List.copyOf(keys.getOrDefault(i, Map.of()).values()),
                                 views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE)
-                        .lacking(unseen.getOrDefault(i, List.of())))
+                        .lacking(unseen.getOrDefault(i, List.of()))
+                        .lacking(largeObjects(session, columns.getOrDefault(i, List.of()))))
+                .toList();
+    }
+
+    /** An oid is how a table holds a large object, whose bytes lie elsewhere and are what replication tends to leave behind. */
+    private static List<Unseen> largeObjects(Session session, List<Column> columns) {
+        return columns.stream()
+                .filter(column -> column.type().declared().equals("oid"))
+                .filter(column ->
+                        session.one("SELECT EXISTS (SELECT FROM pg_largeobject_metadata)", row -> row.getBoolean(1)))
+                .map(column -> new Unseen(
+                        "the column " + column.name()
+                                + " may point to large objects, which were not read. Normalize it with lo_get({}) to compare those, or with {}::bigint for the numbers alone",
+                        false,
+                        column))
                 .toList();
     }
 

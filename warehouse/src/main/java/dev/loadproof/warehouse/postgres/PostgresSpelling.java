@@ -4,6 +4,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
+import java.util.UUID;
 
 /** SQL that spells a PostgreSQL value as its {@link Domain} prescribes. Sessions run in UTC, with ISO dates. */
 final class PostgresSpelling {
@@ -132,7 +133,10 @@ final class PostgresSpelling {
     /** JSON cannot say that an array does not start at 1, nor tell a JSON null from NULL. Such a value keeps its own text. */
     private static String nested(String value, ColumnType type) {
         String isLost = text(value) + " COLLATE \"C\" ~ ':-?[0-9]+]=[{]'"
-                + (type.declared().matches("jsonb?\\[]") ? " OR 'null' = ANY (" + value + "::text[])" : "");
+                + (type.declared().matches("jsonb?\\[]") ? " OR 'null' = ANY (" + value + "::text[])" : "")
+                + (type.declared().endsWith("]")
+                        ? ""
+                        : " OR (%s ~ '[(,]null[,)]' AND %s !~ '\"null\"')".formatted(text(value), asJson(value, type)));
         return "CASE WHEN %s THEN '=' || %s ELSE %s END".formatted(isLost, text(value), asJson(value, type));
     }
 
