@@ -1,29 +1,35 @@
 -- Snowflake's functions and information schema on DuckDB. SF_X stands in for X.
 
--- Equal numbers hash alike at any scale, and nothing else does across types.
-CREATE MACRO sf_digits(x) AS regexp_replace(regexp_replace(x::VARCHAR, '([.]\d*?)0*$', '\1'), '^(-?)0|[.]$', '\1', 'g');
-CREATE MACRO sf_cell(x) AS coalesce(CASE WHEN typeof(x) LIKE 'DECIMAL%' OR typeof(x) LIKE '%INT%' THEN 'N' || sf_digits(x) || ';'
-    ELSE typeof(x) || length(x::VARCHAR) || ':' || x::VARCHAR END, 'NULL');
+CREATE MACRO sf_cell(x) AS coalesce(spelled_for_hash(typeof(x), x::VARCHAR), 'NULL');
 CREATE MACRO sf_hash(cells) AS ((md5_number(cells) >> 64)::HUGEINT - 9223372036854775808)::DECIMAL(19, 0);
 CREATE MACRO sf_hash_agg(cells) AS CASE WHEN count(*) = 0 THEN 0 ELSE sf_hash(sum(sf_hash(cells))::VARCHAR) END;
 CREATE MACRO sf_md5_number_upper64(x) AS ('0x' || md5(x)[1:16])::UBIGINT::DECIMAL(38, 0);
 
 
 CREATE MACRO sf_bitshiftright(a, b) AS a::HUGEINT >> b::HUGEINT;
-CREATE MACRO sf_mod(a, b) AS a::HUGEINT % b::HUGEINT;
+CREATE MACRO sf_mod(a, b) AS a % b;
+CREATE MACRO sf_repeat(x, times) AS repeat(x, times::BIGINT);
+CREATE MACRO sf_left(x, length) AS left(x, length::BIGINT);
+CREATE MACRO sf_substr(x, start) AS substr(x, start::BIGINT), (x, start, length) AS substr(x, start::BIGINT, length::BIGINT);
 CREATE MACRO sf_iff(test, yes, no) AS CASE WHEN test THEN yes ELSE no END;
 CREATE MACRO sf_equal_null(a, b) AS a IS NOT DISTINCT FROM b;
 CREATE MACRO sf_collate(x, name) AS x::VARCHAR COLLATE "binary";
 CREATE MACRO sf_octet_length(x) AS strlen(x);
-CREATE MACRO sf_regexp_like(x, pattern) AS regexp_full_match(x, pattern);
+CREATE MACRO sf_regexp_like(x, pattern) AS regexp_full_match(x, pattern), (x, pattern, flags) AS regexp_full_match(x, pattern, flags);
+CREATE MACRO sf_endswith(x, ending) AS ends_with(x, ending);
 
 CREATE MACRO sf_regexp_replace(x, pattern, replacement) AS regexp_replace(x, pattern, replacement, 'g');
 
 CREATE MACRO sf_hex_encode(x) AS hex(x), (x, upper_case) AS CASE upper_case WHEN 0 THEN lower(hex(x)) ELSE hex(x) END;
 CREATE MACRO sf_dateadd(part, seconds, x) AS x::TIMESTAMP + to_seconds(seconds);
 CREATE MACRO sf_to_binary(x, format) AS unhex(x);
-CREATE MACRO sf_parse_json(x) AS json(x);
-CREATE MACRO sf_try_parse_json(x) AS CASE WHEN json_valid(x) THEN x::JSON END;
+CREATE MACRO sf_parse_json(x) AS json_normalize(x)::JSON;
+CREATE MACRO sf_try_parse_json(x) AS CASE WHEN json_valid(x) THEN sf_parse_json(x) END;
+CREATE MACRO sf_is_array(x) AS json_type(x) = 'ARRAY';
+CREATE MACRO sf_is_object(x) AS json_type(x) = 'OBJECT';
+CREATE MACRO sf_to_variant(x) AS CASE WHEN typeof(x) LIKE '%[_%]' THEN error('A VECTOR casts only to ARRAY') ELSE to_json(x) END;
+CREATE MACRO sf_without_offset(x) AS regexp_replace(x::VARCHAR, '(:[\d.]+) ?(Z|[-+][\d:]+)$', '\1');
+CREATE MACRO sf_try_to_geography(x) AS try(x::GEOMETRY);
 CREATE MACRO sf_to_json(x) AS x::VARCHAR;
 CREATE MACRO sf_to_geography(x) AS x::GEOMETRY;
 CREATE MACRO sf_to_geometry(x) AS x::GEOMETRY;
@@ -32,12 +38,7 @@ CREATE MACRO sf_st_asewkb(x) AS st_aswkb(x);
 CREATE MACRO sf_st_aswkt(x) AS replace(replace(x::VARCHAR, ' (', '('), ', ', ',');
 CREATE MACRO sf_current_version() AS '9.40.0';
 
--- A float prints ten digits, as it does on Snowflake.
-CREATE MACRO sf_to_varchar(x) AS CASE
-    WHEN typeof(x) = 'DOUBLE' THEN printf('%.10g', x::VARCHAR::DOUBLE)
-    WHEN typeof(x) LIKE 'DECIMAL%' THEN regexp_replace(x::VARCHAR, '^(-?)[.]', '\10.')
-    WHEN typeof(x) = 'JSON' AND x::VARCHAR LIKE '"%' THEN x::VARCHAR::JSON ->> '$'
-    ELSE x::VARCHAR END;
+CREATE MACRO sf_to_varchar(x) AS spelled_as_varchar(typeof(x), x::VARCHAR);
 
 CREATE MACRO sf_to_char(x, format) AS
     replace(replace(replace(replace(format,
@@ -58,10 +59,11 @@ CREATE MACRO sf_schemata(db) AS TABLE
 
 CREATE MACRO sf_tables(db) AS TABLE
     SELECT sf_name(schema_name) AS table_schema, sf_name(table_name) AS table_name, estimated_size AS row_count,
-        estimated_size * column_count * 8 AS bytes, 'BASE TABLE' AS table_type, 1 AS retention_time
+        estimated_size * column_count * 8 AS bytes, 'BASE TABLE' AS table_type, 1 AS retention_time,
+        'NO' AS is_dynamic, 'NO' AS is_iceberg
     FROM duckdb_tables() WHERE database_name = db
     UNION ALL
-    SELECT sf_name(schema_name), sf_name(view_name), NULL, NULL, 'VIEW', NULL
+    SELECT sf_name(schema_name), sf_name(view_name), NULL, NULL, 'VIEW', NULL, 'NO', 'NO'
     FROM duckdb_views() WHERE database_name = db AND NOT internal;
 
 -- A column's comment holds the type that it was declared with.

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -74,7 +75,10 @@ public final class Main {
         if (args.stream().noneMatch(SERVER_COMMANDS::contains)) {
             // Only the services log, and setting logging up is a good part of a short command's time.
             System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-            System.setProperty("slf4j.internal.verbosity", "WARN");
+            System.setProperty("slf4j.internal.verbosity", "ERROR");
+            LoggerFactory.getILoggerFactory();
+            // The copy of SLF4J inside Snowflake's driver would read it too, and print a stack trace.
+            System.clearProperty("slf4j.provider");
         }
     }
 

@@ -18,6 +18,12 @@ class SnowflakeCheckIT {
         snowflake.execute(url, "CREATE TABLE a (id int)", "INSERT INTO a VALUES (1)");
         CommandResult result = CommandResult.of(List.of("check", "--connection", "wh=" + url));
         assertThat(result.status()).as(result.out()).isZero();
-        assertThat(result.out()).contains("hashes tell values apart", "at a point in time");
+        assertThat(result.out())
+                .contains(
+                        "hashes tell values apart",
+                        "at a point in time",
+                        "VECTOR, DECFLOAT, 1000 days",
+                        "DYNAMIC TABLES",
+                        "masks that tags bring");
     }
 }

@@ -179,7 +179,16 @@ class SnowflakeProtocolIT {
                                                     column -> List.of(table, "C" + column, "YES", "NUMBER", 38, 0, -1)))
                                     .toList());
         });
-        server.script("GET_DDL", 999, sql -> Reply.shown(List.of("NAME", "P", "T"), List.of()));
+        server.script(
+                "GET_DDL",
+                999,
+                sql -> Reply.shown(
+                        List.of("QUESTION", "DDL"),
+                        Pattern.compile("(\\d+) AS QUESTION, GET_DDL")
+                                .matcher(sql)
+                                .results()
+                                .map(question -> List.of(question.group(1), "create or replace TABLE T (C NUMBER);"))
+                                .toList()));
         try (Warehouses warehouses = Warehouses.forReading(List.of(new Database("wh", url, null, null)))) {
             List<Listing.Entry> listed = warehouses.get("wh").list(null).matching(TableReference.parse("wh:public.*"));
             assertThat(listed).hasSize(tables);

@@ -1,6 +1,7 @@
 package dev.loadproof.comparison;
 
 import static dev.loadproof.comparison.Compared.counts;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.model.outcome.ChangedColumn;
@@ -9,6 +10,7 @@ import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SnowflakeDialectIT extends DialectContract {
@@ -47,6 +49,42 @@ class SnowflakeDialectIT extends DialectContract {
         assertThat(both.compare("wh:a", "duck:b", "{key: id}").columns())
                 .extracting(ChangedColumn::name)
                 .containsExactly("NTZ", "F");
+    }
+
+    @Test
+    void comparesVectorsAndDecimalFloatsByValue() {
+        sql(
+                "CREATE TABLE a (id int, v vector(int, 2), d decfloat)",
+                "CREATE TABLE b (id int, v vector(int, 2), d number(38,9))");
+        List<String> numbers =
+                List.of("1.5|1.50", "-1.5e-7|-0.00000015", "1.23e25|12300000000000000000000000", "0|0", "100|100");
+        for (int side = 0; side < 2; side++) {
+            int part = side;
+            sql(IntStream.range(0, numbers.size())
+                    .mapToObj(i -> "SELECT %d, CAST(CAST(parse_json('[1,2]') AS array) AS vector(int, 2)), '%s'"
+                            .formatted(i, numbers.get(i).split("[|]", -1)[part]))
+                    .collect(joining(" UNION ALL ", "INSERT INTO " + (side == 0 ? "a " : "b "), "")));
+        }
+        Compared same = compare("{key: id, schema: lenient}");
+        assertThat(counts(same)).as("%s", same).startsWith("MATCH");
+        assertThat(same.neededTheDiff()).isFalse();
+        sql("UPDATE b SET v = CAST(CAST(parse_json('[2,1]') AS array) AS vector(int, 2)), d = 1.51 WHERE id = 0");
+        assertThat(compare("{key: id, schema: lenient}").columns())
+                .extracting(ChangedColumn::name)
+                .containsExactly("V", "D");
+    }
+
+    @Test
+    void sumsTheWidestNumbersExactly() {
+        String rows = "('%1$s', '%2$s.99'), ('%1$s', '%2$s.99'), ('-5', '-0.25'), ('0', '0'), "
+                .formatted("9".repeat(38), "9".repeat(36));
+        tables(
+                "n number(38,0), m number(38,2)",
+                rows + "('1', '0.01'), ('4', '0.04')",
+                rows + "('2', '0.02'), ('3', '0.03')");
+        assertThat(counts(compare("{levels: metrics}"))).startsWith("UNPROVEN");
+        sql("UPDATE b SET m = 0.05 WHERE n = 3");
+        assertThat(counts(compare("{levels: metrics}"))).startsWith("MISMATCH");
     }
 
     @Test

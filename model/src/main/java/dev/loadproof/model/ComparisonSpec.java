@@ -59,9 +59,9 @@ public record ComparisonSpec(
         return new ComparisonSpec(source, target, options, load, absent, partitions, pins.with(side, pin), warnings);
     }
 
-    /** For reading the present, after the pinned past has turned out to be out of reach. */
-    public ComparisonSpec unpinned() {
-        return new ComparisonSpec(source, target, options, load, absent, partitions, Pins.LOST, warnings);
+    /** After the pinned past has turned out to be out of reach: by the times of the pinned statements, else the present. */
+    public ComparisonSpec withLooserPins() {
+        return new ComparisonSpec(source, target, options, load, absent, partitions, pins.loosened(), warnings);
     }
 
     public Reference side(Role role) {

@@ -16,6 +16,16 @@ public record Pins(@Nullable Pin source, @Nullable Pin target, boolean lost) {
         return Optional.ofNullable(role == Role.SOURCE ? source : target);
     }
 
+    /** Not every statement can anchor time travel, so its time is tried before the pins are given up. */
+    Pins loosened() {
+        Pins byTime = new Pins(byTime(source), byTime(target), lost);
+        return byTime.equals(this) ? LOST : byTime;
+    }
+
+    private static @Nullable Pin byTime(@Nullable Pin pin) {
+        return pin == null || pin.time() == null ? pin : new Pin(null, pin.time(), pin.before());
+    }
+
     Pins with(Role role, Pin pin) {
         return role == Role.SOURCE ? new Pins(pin, target, lost) : new Pins(source, pin, lost);
     }

@@ -34,6 +34,9 @@ public interface Engine extends Dialect, AutoCloseable {
         return 2000;
     }
 
+    /** For an engine that must later undo what a statement leaves in its session. */
+    default void beforeRunning(Connection connection, String sql) {}
+
     /** What the warehouse calls the statement that was just run. */
     default Optional<String> queryIdOf(Statement statement) throws SQLException {
         return Optional.empty();

@@ -172,6 +172,7 @@ public final class Session implements AutoCloseable {
         try (Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
             running = statement;
+            engine().beforeRunning(connection, sql);
             if (fetchSize != 0) {
                 statement.setFetchSize(fetchSize);
             }

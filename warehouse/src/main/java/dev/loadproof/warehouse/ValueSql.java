@@ -89,7 +89,7 @@ public interface ValueSql {
         return true;
     }
 
-    /** An aggregate that loses no digit of exact numbers; empty if the engine has none. */
+    /** An aggregate that loses no digit of exact numbers; empty if the engine has none. It may give terms, as in "2e19 + 5". */
     default Optional<String> exactSum(Operand operand) {
         return Optional.of("sum(" + operand.sql() + ")");
     }

@@ -69,7 +69,7 @@ public record Explainer(
                 return Outcome.cancelled(ref);
             }
             return failures.lostThePins(spec, failure)
-                    ? outcomeOf(mismatch, spec.unpinned(), stopped)
+                    ? outcomeOf(mismatch, spec.withLooserPins(), stopped)
                     : failures.outcomeOf(ref, spec, failure);
         }
     }

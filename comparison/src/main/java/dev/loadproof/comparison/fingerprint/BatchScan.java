@@ -153,7 +153,7 @@ final class BatchScan {
     private void fail(ScanGroup request, LoadproofException failure) {
         Failures failures = new Failures(warehouses);
         if (failures.lostThePins(request.spec(), failure)) {
-            resultsOf(List.of(request.with(request.spec().unpinned())));
+            resultsOf(List.of(request.with(request.spec().withLooserPins())));
         } else {
             Outcome failed = failures.outcomeOf(request.ref(), request.spec(), failure);
             request.askers()

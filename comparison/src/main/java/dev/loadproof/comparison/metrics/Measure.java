@@ -67,6 +67,10 @@ record Measure(String name, @Nullable ColumnPair column, Sort sort, Function<Sid
             return flag ? "1" : "0";
         }
         String text = row.getString(position);
+        if (sort == Sort.EXACT && text != null && text.contains(" + ")) {
+            return Numbers.plain(
+                    Stream.of(text.split(" [+] ")).map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add));
+        }
         boolean isText = sort == Sort.CUSTOM && !(row.getObject(position) instanceof Number);
         return text != null && !isText && Numbers.isFinite(text) ? Numbers.plain(new BigDecimal(text)) : text;
     }

@@ -197,8 +197,10 @@ public final class Load {
                     !hasLedger || rowsBefore == 0 || options.force() || options.merges() || options.records() != null
                             ? Set.of()
                             : ledger.loadedChecksums();
+            Map<String, String> earlier = source.earlierChecksums();
             List<String> fresh = checksums.keySet().stream()
-                    .filter(path -> !known.contains(checksums.get(path)))
+                    .filter(path ->
+                            !known.contains(checksums.get(path)) && !known.contains(earlier.getOrDefault(path, "")))
                     .toList();
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);

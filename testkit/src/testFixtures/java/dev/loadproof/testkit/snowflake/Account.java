@@ -16,11 +16,15 @@ import org.duckdb.DuckDBConnection;
 
 /** What the sessions of the loopback server share. Tables are named as in DB.SCHEMA.TABLE. */
 public final class Account {
+    /** The role that has nothing but SELECT. Any other has every privilege. */
+    public static final String READER = "READER";
+
     static final String DATABASE = "DB";
 
     final History history = new History();
     final Governance governance = new Governance();
     final Stages stages = new Stages();
+    final Shapes shapes = new Shapes();
 
     /** Snowflake makes a second writer wait, where DuckDB would fail it. */
     final Semaphore writing = new Semaphore(1);
@@ -31,6 +35,7 @@ public final class Account {
         try (InputStream functions = Account.class.getResourceAsStream("/snowflake/functions.sql")) {
             root = DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class);
             execute("SET GLOBAL TimeZone = 'UTC'; SET threads = 1; ATTACH ':memory:' AS history");
+            Spellings.register(root);
             execute(new String(functions.readAllBytes(), UTF_8));
             createDatabase(DATABASE);
         } catch (SQLException | IOException e) {
@@ -64,6 +69,11 @@ public final class Account {
 
     public void mask(String table, String column) {
         governance.mask(parts(table), column);
+    }
+
+    /** A row access policy, which lets every role see the rows of which the condition is true. */
+    public void showOnly(String table, String condition) {
+        governance.showOnly(parts(table), Tokens.of(condition));
     }
 
     public void maskThrough(String tag) {

@@ -79,11 +79,27 @@ final class Conversation {
                 .toList();
     }
 
+    /** Of a database, a schema, or anything in a schema. */
+    List<String> qualified(String kind, List<String> name) {
+        return switch (kind) {
+            case "DATABASE" -> name;
+            case "SCHEMA" -> name.size() == 1 ? List.of(database(), name.get(0)) : name;
+            default -> qualified(name);
+        };
+    }
+
+    boolean isReader() {
+        return current("CURRENT_ROLE").equals(Account.READER);
+    }
+
     synchronized Reply run(String id, String sql, JsonNode bindings) {
         try {
             List<Token> tokens = bound(Tokens.of(sql), bindings, new AtomicInteger());
             Reply reply = dispatch(tokens);
-            uncommitted.add(id);
+            // DDL cannot anchor time travel.
+            if (!tokens.get(0).is("CREATE")) {
+                uncommitted.add(id);
+            }
             if (!inTransaction) {
                 end("COMMIT");
             }
@@ -216,29 +232,6 @@ final class Conversation {
         return copy.equals(Tokens.encode(table))
                 ? copy
                 : "(FROM " + Tokens.encode(table) + " WHERE false UNION ALL BY NAME FROM " + copy + ")";
-    }
-
-    String tableFunction(Cursor cursor) {
-        List<String> name = cursor.name();
-        List<Token> arguments = cursor.next().inside();
-        String function = name.get(name.size() - 1);
-        if (function.equals("INFER_SCHEMA")) {
-            return account.stages.inferSchema(new Cursor(arguments).options(), this);
-        }
-        List<String> table = parse(arguments.stream()
-                .filter(token -> token.sort() == Tokens.Sort.STRING)
-                .findFirst()
-                .orElseThrow()
-                .text());
-        List<String> columns =
-                columnsOf(table).stream().map(column -> column.get(0)).toList();
-        return function.equals("POLICY_REFERENCES")
-                ? values(
-                        List.of("REF_ENTITY_NAME", "REF_COLUMN_NAME", "POLICY_KIND"),
-                        governance().policyReferences(table, columns))
-                : values(
-                        Governance.TAG_COLUMNS,
-                        governance().references(table, function.equals("TAG_REFERENCES") ? List.of("") : columns));
     }
 
     static String values(List<String> labels, List<List<String>> rows) {

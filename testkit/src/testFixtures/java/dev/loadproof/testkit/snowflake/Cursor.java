@@ -49,8 +49,12 @@ final class Cursor {
         return parts;
     }
 
+    List<Tokens.Token> ahead() {
+        return tokens.subList(at, tokens.size());
+    }
+
     List<Tokens.Token> rest() {
-        List<Tokens.Token> rest = tokens.subList(at, tokens.size());
+        List<Tokens.Token> rest = ahead();
         at = tokens.size();
         return rest;
     }

@@ -6,6 +6,8 @@ import dev.loadproof.testkit.snowflake.Tokens.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The loopback server's DDL. */
 record Definitions(Conversation session) {
@@ -14,18 +16,27 @@ record Definitions(Conversation session) {
             create(cursor);
             return;
         }
+        cursor.take("FILE");
         String kind = cursor.next().text();
         cursor.take("IF EXISTS");
         List<String> name = cursor.name();
         if (verb.equals("DROP")) {
-            if (!kind.equals("DATABASE")) {
+            if (!Set.of("DATABASE", "STAGE", "FORMAT").contains(kind)) {
                 session.execute("DROP " + kind + " IF EXISTS " + Tokens.encode(session.qualified(name)));
                 session.governance().forget(session.qualified(name));
+                session.account().shapes.forget(session.qualified(name));
             }
             return;
         }
-        List<String> table = session.qualified(name);
-        if (cursor.take("ADD COLUMN")) {
+        List<String> table = session.qualified(kind, name);
+        Map<String, String> settings = session.account().shapes.of(table).settings();
+        if (cursor.take("SET DATA_RETENTION_TIME_IN_DAYS =")) {
+            settings.put("retention_time", cursor.next().text());
+        } else if (cursor.take("SET CHANGE_TRACKING = TRUE")) {
+            settings.put("change_tracking", "ON");
+        } else if (cursor.take("CLUSTER BY")) {
+            settings.put("cluster_by", "LINEAR" + Tokens.text(List.of(cursor.next())));
+        } else if (cursor.take("ADD COLUMN")) {
             List<String> comments = new ArrayList<>();
             session.execute("ALTER TABLE " + Tokens.encode(table) + " ADD COLUMN " + column(table, cursor, comments));
             comments.forEach(session::execute);
@@ -44,7 +55,7 @@ record Definitions(Conversation session) {
     private void create(Cursor cursor) {
         boolean replaces = cursor.take("OR REPLACE");
         boolean isTemporary = cursor.take("TEMPORARY");
-        cursor.take("TRANSIENT");
+        String modifier = cursor.take("TRANSIENT") ? "TRANSIENT " : cursor.take("SECURE") ? "SECURE " : "";
         cursor.take("FILE");
         String kind = cursor.next().text();
         boolean mayExist = cursor.take("IF NOT EXISTS");
@@ -63,12 +74,18 @@ record Definitions(Conversation session) {
                         + Tokens.encode(name.size() == 1 ? List.of(session.database(), name.get(0)) : name));
             case "TAG" -> session.governance().define(full);
             case "STAGE", "FORMAT" -> session.account().stages.define(kind, full, cursor.options());
-            case "VIEW" ->
-                session.execute("CREATE OR REPLACE VIEW " + Tokens.encode(full) + " "
+            case "VIEW" -> {
+                cursor.take("AS");
+                session.account().shapes.define(full, new Shapes.Shape(modifier + kind, "", cursor.ahead()));
+                session.execute("CREATE OR REPLACE VIEW " + Tokens.encode(full) + " AS "
                         + new Translation(session).of(cursor.rest()));
+            }
             default -> {
                 if (!mayExist || session.columnsOf(full).isEmpty()) {
-                    table(full, cursor, replaces);
+                    Shapes.Shape shape = new Shapes.Shape(modifier + kind, Tokens.text(cursor.ahead()), List.of());
+                    session.governance().forget(full);
+                    table(full, cursor, replaces, shape);
+                    session.account().shapes.define(full, shape);
                 }
                 if (isTemporary) {
                     session.noteTemporary(full);
@@ -77,12 +94,14 @@ record Definitions(Conversation session) {
         }
     }
     /** Snowflake enforces no key, so a key is only noted, in the table's comment. */
-    private void table(List<String> table, Cursor cursor, boolean replaces) {
+    private void table(List<String> table, Cursor cursor, boolean replaces, Shapes.Shape shape) {
         String create = "CREATE " + (replaces ? "OR REPLACE " : "") + "TABLE " + Tokens.encode(table);
         List<String> after = new ArrayList<>();
         List<String> columns = new ArrayList<>();
         if (cursor.take("CLONE")) {
             List<String> from = session.qualified(cursor.name());
+            shape.settings().putAll(session.account().shapes.of(from).settings());
+            session.governance().copyTags(from, table);
             session.columnsOf(from)
                     .forEach(column -> columns.add(
                             column(table, new Cursor(Tokens.of('"' + column.get(0) + "\" " + column.get(1))), after)));

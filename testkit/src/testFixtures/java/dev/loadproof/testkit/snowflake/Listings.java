@@ -2,6 +2,8 @@ package dev.loadproof.testkit.snowflake;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The loopback server's SHOW, DESCRIBE and EXPLAIN, in their documented shapes. */
@@ -15,6 +17,22 @@ record Listings(Conversation session) {
                     List.of(
                             List.of(
                                     "{\"GlobalStats\": {\"partitionsTotal\": 1, \"partitionsAssigned\": 1, \"bytesAssigned\": 4096}, \"Operations\": [[{\"operation\": \"Result\"}]]}")));
+        }
+        if (cursor.take("GRANTS ON ACCOUNT")) {
+            return Reply.shown(
+                    List.of("privilege", "granted_to", "grantee_name"),
+                    List.of(List.of("APPLY MASKING POLICY", "ROLE", "GOVERNOR")));
+        }
+        if (cursor.take("TABLES LIKE")) {
+            String table = cursor.next().text();
+            cursor.take("IN SCHEMA");
+            Shapes.Shape shape = session.account()
+                    .shapes
+                    .of(session.qualified(Stream.concat(cursor.name().stream(), Stream.of(table))
+                            .toList()));
+            Map<String, String> row = new TreeMap<>(shape.settings());
+            row.putAll(Map.of("name", table, "kind", shape.kind()));
+            return Reply.shown(List.copyOf(row.keySet()), List.of(List.copyOf(row.values())));
         }
         if (cursor.take("STAGE")) {
             return Reply.shown(

@@ -30,6 +30,14 @@ record SqlType(String declared, String inDuckDb) {
             case "TIMESTAMP_LTZ", "TIMESTAMP_TZ" -> new SqlType(name + size, "TIMESTAMPTZ" + nanos);
             case "TIMESTAMPTZ" -> new SqlType("TIMESTAMP_TZ" + size, "TIMESTAMPTZ" + nanos);
             case "VARIANT", "OBJECT", "ARRAY" -> new SqlType(name, "JSON");
+            case "DECFLOAT" -> new SqlType(name, "VARCHAR");
+            case "VECTOR" -> {
+                if (size.isEmpty()) {
+                    throw new Reply.Failure(
+                            1003, "42000", "SQL compilation error: VECTOR needs a type and a dimension.");
+                }
+                yield new SqlType(name + size, size.replaceFirst("\\((\\w+),(\\d+)\\)", "$1[$2]"));
+            }
             case "GEOGRAPHY", "GEOMETRY" -> new SqlType(name, "GEOMETRY");
             default ->
                 throw new Reply.Failure(2040, "42601", "SQL compilation error: Unsupported data type '" + name + "'.");

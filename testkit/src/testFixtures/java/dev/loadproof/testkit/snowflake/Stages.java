@@ -13,12 +13,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Stages as folders, file formats, and the statements that read them. */
 final class Stages {
-    private record Stage(String url, Path folder) {}
+    private record Stage(String url, Path folder) {
+        private boolean lacksSlash() {
+            return !url.isEmpty() && !url.endsWith("/");
+        }
+
+        String nameOf(String path) {
+            return (url.isEmpty() ? "stage/" : lacksSlash() ? url + "/" : url) + path;
+        }
+
+        /** The names of a FILES list are joined to the URL as they are. */
+        List<String> pathsOf(Token list) {
+            if (texts(list).stream().anyMatch(name -> name.startsWith("/") != lacksSlash())) {
+                throw new Reply.Failure(
+                        100112, "22000", "Remote file '" + url + texts(list).get(0) + "' was not found.");
+            }
+            return texts(list).stream().map(name -> name.replaceFirst("^/", "")).toList();
+        }
+    }
+
+    /** Some that the documentation's list of a COPY's functions lacks. */
+    private static final Pattern NOT_IN_A_COPY = Pattern.compile("\\b(UPPER|LOWER|COALESCE|DATEADD|HASH) \\(");
 
     private final Map<String, Path> buckets = new ConcurrentHashMap<>();
     private final Map<List<String>, Stage> stages = new ConcurrentHashMap<>();
@@ -108,11 +129,7 @@ final class Stages {
         return Reply.shown(
                 List.of("name", "size", "md5", "last_modified"),
                 pathsIn(stage, first).stream()
-                        .map(path -> List.of(
-                                (stage.url.isEmpty() ? "stage/" : stage.url) + path,
-                                "1",
-                                checksumOf(stage.folder.resolve(path)),
-                                ""))
+                        .map(path -> List.of(stage.nameOf(path), "1", checksumOf(stage, path), ""))
                         .toList());
     }
 
@@ -130,19 +147,22 @@ final class Stages {
             case "JSON" ->
                 byName ? "read_json(" + name + ")" : "(SELECT json AS \"$1\" FROM read_json_objects(" + name + "))";
             default ->
-                "read_csv(%s, delim = ',', quote = '\"', escape = '\"', allow_quoted_nulls = false, header = %b, all_varchar = %b%s)"
-                        .formatted(
-                                name,
-                                byName || format.containsKey("SKIP_HEADER"),
-                                asText,
-                                byName ? "" : ", max_line_size = 20000000");
+                (format.containsKey("FIELD_DELIMITER")
+                                && format.get("FIELD_DELIMITER").is("NONE"))
+                        ? "read_csv(" + name + ", delim = chr(1), quote = '', header = false, all_varchar = true)"
+                        : "read_csv(%s, delim = ',', quote = '\"', escape = '\"', allow_quoted_nulls = false, header = %b, all_varchar = %b%s)"
+                                .formatted(
+                                        name,
+                                        byName || format.containsKey("SKIP_HEADER"),
+                                        asText,
+                                        byName ? "" : ", max_line_size = 20000000");
         };
     }
 
     String inferSchema(Map<String, Token> arguments, Conversation session) {
         Stage stage = stageAt(arguments.get("LOCATION"), session);
         List<List<String>> columns = new ArrayList<>();
-        for (String path : texts(arguments.get("FILES"))) {
+        for (String path : stage.pathsOf(arguments.get("FILES"))) {
             session.rows("DESCRIBE FROM "
                             + reader(
                                     stage.folder.resolve(path),
@@ -153,7 +173,8 @@ final class Stages {
                     .forEach(column -> columns.add(List.of(
                             column.get(0),
                             Map.of("BIGINT", "NUMBER(4, 0)", "DOUBLE", "NUMBER(9, 3)", "VARCHAR", "TEXT")
-                                    .getOrDefault(column.get(1), column.get(1)),
+                                    .getOrDefault(
+                                            column.get(1), column.get(1).replaceFirst("^TIMESTAMP.*", "TIMESTAMP_NTZ")),
                             path,
                             "" + (1000 + columns.size()))));
         }
@@ -162,13 +183,11 @@ final class Stages {
     /** What a query of staged files reads: columns by their position. */
     String positional(Token place, List<Token> options, Conversation session) {
         Stage stage = stageAt(place, session);
-        String path = pathsIn(stage, place).get(0);
-        return positional(
-                stage,
-                path,
-                formats.get(session.parse(
-                        new Cursor(options).options().get("FILE_FORMAT").text())),
-                session);
+        Map<String, Token> format = formats.get(
+                session.parse(new Cursor(options).options().get("FILE_FORMAT").text()));
+        return pathsIn(stage, place).stream()
+                .map(path -> positional(stage, path, format, session))
+                .collect(joining(" UNION ALL BY NAME ", "(", ")"));
     }
 
     private static String positional(Stage stage, String path, Map<String, Token> format, Conversation session) {
@@ -190,6 +209,9 @@ final class Stages {
         Token from = cursor.next();
         Map<String, Token> options = cursor.options();
         List<Token> select = from.inside();
+        if (NOT_IN_A_COPY.matcher(Tokens.text(select)).find()) {
+            throw new Reply.Failure(2300, "0A000", "SQL Compilation error: Function not supported within a COPY");
+        }
         Token place = select.isEmpty() ? from : select.get(select.size() - 1);
         Stage stage = stageAt(place, session);
         Map<String, Token> inline = new Cursor(options.get("FILE_FORMAT").inside()).options();
@@ -199,13 +221,14 @@ final class Stages {
         List<List<String>> columns = session.columnsOf(table);
         List<List<Object>> results = new ArrayList<>();
         session.aboutToChange(table);
-        for (String path : options.containsKey("FILES") ? texts(options.get("FILES")) : pathsIn(stage, place)) {
+        for (String path : options.containsKey("FILES") ? stage.pathsOf(options.get("FILES")) : pathsIn(stage, place)) {
             String query;
             if (select.isEmpty()) {
                 query = "SELECT "
                         + columns.stream()
                                 .limit(columns.size() - 2L)
-                                .map(column -> '"' + column.get(0) + '"')
+                                .map(column -> (column.get(1).startsWith("TIMESTAMP_NTZ") ? "sf_without_offset" : "")
+                                        + "(\"" + column.get(0) + "\")")
                                 .collect(joining(", "))
                         + ", " + Tokens.literal(path) + ", row_number() OVER () FROM "
                         + reader(stage.folder.resolve(path), format, true, true);
@@ -219,8 +242,7 @@ final class Stages {
             long loaded = isEmpty(stage.folder.resolve(path))
                     ? 0
                     : session.execute("INSERT INTO " + Tokens.encode(table) + " " + query);
-            results.add(Arrays.asList(
-                    (stage.url.isEmpty() ? "stage/" : stage.url) + path, "LOADED", loaded, loaded, null, null, null));
+            results.add(Arrays.asList(stage.nameOf(path), "LOADED", loaded, loaded, null, null, null));
         }
         return Reply.copied(results);
     }
@@ -229,9 +251,14 @@ final class Stages {
         return file.toString().endsWith(".gz") && file.toFile().length() <= 20;
     }
 
-    private static String checksumOf(Path file) {
+    /** An internal stage encrypts each upload with a new key. */
+    private static String checksumOf(Stage stage, String path) {
+        Path file = stage.folder.resolve(path);
         try {
-            return UUID.nameUUIDFromBytes(Files.readAllBytes(file)).toString().replace("-", "");
+            return (stage.url.isEmpty() ? Files.getLastModifiedTime(file).toString() : "")
+                    + UUID.nameUUIDFromBytes(Files.readAllBytes(file))
+                            .toString()
+                            .replace("-", "");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

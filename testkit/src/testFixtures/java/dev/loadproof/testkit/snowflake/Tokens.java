@@ -63,6 +63,17 @@ final class Tokens {
         return new Token(sort, text, List.of());
     }
 
+    static String text(List<Token> tokens) {
+        return tokens.stream()
+                .map(token -> switch (token.sort()) {
+                    case GROUP -> "(" + text(token.inside()) + ")";
+                    case STRING -> literal(token.text());
+                    case NAME -> '"' + token.text().replace("\"", "\"\"") + '"';
+                    default -> token.text();
+                })
+                .collect(joining(" "));
+    }
+
     private static String unescaped(String text) {
         Map<String, String> known = Map.of("n", "\n", "t", "\t", "r", "\r", "0", "\0");
         return ESCAPE.matcher(text)

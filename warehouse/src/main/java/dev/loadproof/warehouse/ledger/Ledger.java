@@ -178,9 +178,11 @@ public final class Ledger {
         }
     }
 
+    /** The entry was written before its commit. Its time moves to after it, so that time travel to then sees the load. */
     public void noteCommit(long sequence, String queryId) {
-        String sql = "UPDATE " + name(LOADS) + " SET query_id = ? WHERE table_name = ? AND load_number = ?";
-        session.update(sql, queryId, tableKey, sequence);
+        String sql = "UPDATE " + name(LOADS)
+                + " SET query_id = ?, committed_at_millis = ? WHERE table_name = ? AND load_number = ?";
+        session.update(sql, queryId, System.currentTimeMillis(), tableKey, sequence);
     }
 
     public void noteProof(long sequence, LedgerEntry.Proof proof) {

@@ -126,7 +126,13 @@ public final class TableSnapshots {
             }
         }
         return new Relation(
-                past.warehouse(), select.toString(), columns, present.primaryKey(), Relation.Origin.TYPED, unreadable);
+                        past.warehouse(),
+                        select.toString(),
+                        columns,
+                        present.primaryKey(),
+                        Relation.Origin.TYPED,
+                        unreadable)
+                .lacking(past.unseen());
     }
 
     private LoadproofException gone(Point point, String cause) {

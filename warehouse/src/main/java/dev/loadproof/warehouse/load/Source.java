@@ -25,6 +25,11 @@ public interface Source extends AutoCloseable {
     }
     /** Each file's checksum, by its path, in order. */
     Map<String, String> checksums();
+    /** The checksums under which the ledger may also know the files, by their paths. */
+    default Map<String, String> earlierChecksums() {
+        return Map.of();
+    }
+
     /** Opens some of the files, for all that follows. */
     void choose(List<String> paths);
     /** Says which columns the files are meant for, so that those without a header can take their names. */

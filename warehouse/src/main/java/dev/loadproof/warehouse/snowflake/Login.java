@@ -24,6 +24,12 @@ final class Login {
     private static final Set<String> BY_PASSWORD = Set.of("snowflake", "username_password_mfa");
     private static final Set<String> BY_TOKEN = Set.of("oauth", "programmatic_access_token");
 
+    /** Without these the driver keeps no token on Linux, and every connection asks the person again. */
+    private static final Map<String, String> TOKEN_CACHES = Map.of(
+            "externalbrowser", "CLIENT_STORE_TEMPORARY_CREDENTIAL",
+            "oauth_authorization_code", "CLIENT_STORE_TEMPORARY_CREDENTIAL",
+            "username_password_mfa", "CLIENT_REQUEST_MFA_TOKEN");
+
     /** Each setting with its key in loadproof.yml, its names in the driver, and its variables. */
     private enum Option {
         ACCOUNT("account", "account", "SNOWFLAKE_ACCOUNT"),
@@ -132,6 +138,9 @@ final class Login {
                 values.getOrDefault(Option.AUTHENTICATOR, onlyToken ? "programmatic_access_token" : "snowflake");
         String folded = Names.fold(authenticator);
         properties.put(Option.AUTHENTICATOR.property(), authenticator);
+        Optional.ofNullable(TOKEN_CACHES.get(folded))
+                .filter(cache -> !inUrl.containsKey(Names.fold(cache)))
+                .ifPresent(cache -> properties.put(cache, "true"));
         if (BY_TOKEN.contains(folded)) {
             properties.put(Option.TOKEN.property(), required(Option.TOKEN));
         } else if (BY_PASSWORD.contains(folded) || folded.startsWith("https://")) {

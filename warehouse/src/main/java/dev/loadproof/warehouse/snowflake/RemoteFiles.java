@@ -17,9 +17,11 @@ import dev.loadproof.warehouse.types.Kind;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Files that only Snowflake can reach. It reads them into a private table in their own types, where they are checked. With expressions, those are the only columns. */
@@ -64,6 +66,14 @@ final class RemoteFiles implements Source {
 
     @Override
     public Map<String, String> checksums() {
+        Map<String, String> checksums = earlierChecksums();
+        location.checksumsOfContent(session, List.copyOf(files.values()), temporary("LINES"))
+                .forEach((file, checksum) -> checksums.put(location.nameOf(file), checksum));
+        return checksums;
+    }
+
+    @Override
+    public Map<String, String> earlierChecksums() {
         Map<String, String> checksums = new LinkedHashMap<>();
         files.forEach((name, file) -> checksums.put(name, file.checksum()));
         return checksums;
@@ -85,10 +95,10 @@ final class RemoteFiles implements Source {
                     .forEach(column -> types.put(column.name(), column.type()));
             return;
         }
-        for (String list : fileLists()) {
+        for (List<StageLocation.Listed> batch : batches()) {
             session.forEach(
-                    "SELECT COLUMN_NAME, TYPE, FILENAMES FROM TABLE(INFER_SCHEMA(LOCATION => " + location.sql("")
-                            + ", FILE_FORMAT => " + SnowflakeSql.literal(format) + ", FILES => " + list
+                    "SELECT COLUMN_NAME, TYPE, FILENAMES FROM TABLE(INFER_SCHEMA(LOCATION => " + location.beforeFiles()
+                            + ", FILE_FORMAT => " + SnowflakeSql.literal(format) + ", FILES => " + location.files(batch)
                             + ")) ORDER BY ORDER_ID",
                     row -> {
                         ColumnType type = widened(SnowflakeTypes.parse(row.getString(2)));
@@ -98,10 +108,8 @@ final class RemoteFiles implements Source {
         }
     }
 
-    private List<String> fileLists() {
-        return Catalog.inBatches(chosen.stream().map(StageLocation.Listed::path).toList(), FILES_PER_STATEMENT).stream()
-                .map(paths -> "(" + SnowflakeSql.literals(paths) + ")")
-                .toList();
+    private List<List<StageLocation.Listed>> batches() {
+        return Catalog.inBatches(chosen, FILES_PER_STATEMENT);
     }
     /** Numbers are sized to the values seen, and a later file may have larger ones. */
     private static ColumnType widened(ColumnType type) {
@@ -130,7 +138,45 @@ final class RemoteFiles implements Source {
 
     @Override
     public List<ColumnType> typesToCreate(List<String> names) {
-        return names.stream().map(name -> requireNonNull(types.get(name))).toList();
+        Set<String> zoned = withOffsets(names.stream()
+                .filter(name -> options.expressions().isEmpty()
+                        && requireNonNull(types.get(name)).kind() == Kind.TIMESTAMP)
+                .toList());
+        return names.stream()
+                .map(name ->
+                        zoned.contains(name) ? SnowflakeTypes.parse("TIMESTAMP_TZ") : requireNonNull(types.get(name)))
+                .toList();
+    }
+
+    /** Every timestamp is inferred as one without a zone, so only its text tells. */
+    private Set<String> withOffsets(List<String> timestamps) {
+        Set<String> zoned = new HashSet<>();
+        if (!timestamps.isEmpty()) {
+            copyIntoRaw(timestamps.stream()
+                    .map(name -> new Column(name, SnowflakeTypes.parse("VARCHAR"), true))
+                    .toList());
+            String counts = timestamps.stream()
+                    .map(name -> "COUNT_IF(REGEXP_LIKE(" + SnowflakeSql.name(name)
+                            + ", '.*[0-9]:[0-9:.]+ ?([AP]M ?)?(Z|UTC|GMT|[-+][0-9:]+).*'))")
+                    .collect(joining(", "));
+            writer.sql().query("SELECT " + counts + " FROM " + writer.nameOf(raw), row -> {
+                for (int i = 0; i < timestamps.size(); i++) {
+                    if (row.getLong(i + 1) > 0) {
+                        zoned.add(timestamps.get(i));
+                    }
+                }
+                return zoned;
+            });
+        }
+        return zoned;
+    }
+
+    private List<CopyResult> copyIntoRaw(List<Column> read) {
+        List<Column> rawColumns = new ArrayList<>(read);
+        rawColumns.add(new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true));
+        rawColumns.add(new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true));
+        writer.tables().create(raw, rawColumns, List.of());
+        return batches().stream().flatMap(batch -> copy(read, batch).stream()).toList();
     }
 
     @Override
@@ -139,13 +185,7 @@ final class RemoteFiles implements Source {
         destinations.forEach((name, to) ->
                 read.add(new Column(name, readAs(requireNonNull(types.get(name)), to.type()), true)));
         List<Column> loaded = List.copyOf(destinations.values());
-        List<Column> rawColumns = new ArrayList<>(read);
-        rawColumns.add(new Column(PATH, SnowflakeTypes.parse("VARCHAR"), true));
-        rawColumns.add(new Column(NUMBER, SnowflakeTypes.parse("NUMBER"), true));
-        writer.tables().create(raw, rawColumns, List.of());
-        List<CopyResult> copied = fileLists().stream()
-                .flatMap(list -> CopyResult.of(writer.sql(), copy(read, list)).stream())
-                .toList();
+        List<CopyResult> copied = copyIntoRaw(read);
         if (!writer.sql().isDryRun() && copied.size() != chosen.size()) {
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
@@ -165,9 +205,7 @@ final class RemoteFiles implements Source {
         writer.tables().create(stage, all, List.of());
         StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + writer.nameOf(raw));
         for (int i = 0; i < read.size(); i++) {
-            String value = SnowflakeSql.name(read.get(i).name());
-            select.add(writer.staging()
-                    .convert(value, read.get(i).type(), loaded.get(i).type()));
+            select.add(new RemoteValue(read.get(i), loaded.get(i)).converted());
         }
         if (numbered) {
             select.add(file).add(NUMBER);
@@ -181,22 +219,37 @@ final class RemoteFiles implements Source {
                 ? inferred
                 : destination.kind().isText()
                         ? SnowflakeTypes.parse("VARCHAR")
-                        : destination.kind() == Kind.ZONED_TIMESTAMP ? SnowflakeTypes.parse("TIMESTAMP_TZ") : inferred;
+                        : destination.kind().hasDate() && inferred.kind() == Kind.TIMESTAMP
+                                ? SnowflakeTypes.parse("TIMESTAMP_TZ")
+                                : inferred;
     }
 
-    private String copy(List<Column> read, String list) {
-        String rest = " FILES = " + list + " FILE_FORMAT = (FORMAT_NAME = " + SnowflakeSql.literal(format)
-                + ") ON_ERROR = CONTINUE FORCE = TRUE";
+    private List<CopyResult> copy(List<Column> read, List<StageLocation.Listed> batch) {
+        String rest = " FILES = " + location.files(batch) + " FILE_FORMAT = (FORMAT_NAME = "
+                + SnowflakeSql.literal(format) + ") ON_ERROR = CONTINUE FORCE = TRUE";
         String into = "COPY INTO " + writer.nameOf(raw) + " FROM ";
         if (options.expressions().isEmpty()) {
-            return into + location.sql("") + rest + " MATCH_BY_COLUMN_NAME = CASE_SENSITIVE INCLUDE_METADATA = (" + PATH
-                    + " = METADATA$FILENAME, " + NUMBER + " = METADATA$FILE_ROW_NUMBER)";
+            return CopyResult.of(
+                    writer.sql(),
+                    into + location.beforeFiles() + rest + " MATCH_BY_COLUMN_NAME = CASE_SENSITIVE INCLUDE_METADATA = ("
+                            + PATH + " = METADATA$FILENAME, " + NUMBER + " = METADATA$FILE_ROW_NUMBER)");
         }
-        String values = read.stream()
+        String select = read.stream()
                 .map(column -> requireNonNull(options.expressions().get(column.name())))
-                .collect(joining(", "));
-        return into + "(SELECT " + values + ", METADATA$FILENAME, METADATA$FILE_ROW_NUMBER FROM " + location.sql("")
-                + ")" + rest;
+                .collect(joining(", ", "SELECT ", ", METADATA$FILENAME, METADATA$FILE_ROW_NUMBER FROM "));
+        return SnowflakeErrors.ifAllowed(
+                        () -> CopyResult.of(writer.sql(), into + "(" + select + location.beforeFiles() + ")" + rest))
+                .orElseGet(
+                        () -> batch.stream().map(file -> insert(select, file)).toList());
+    }
+
+    /** COPY takes only some functions. A query takes all, but cannot go on after a row that makes one of them fail. */
+    private CopyResult insert(String select, StageLocation.Listed file) {
+        long rows = writer.sql()
+                .run("INSERT INTO " + writer.nameOf(raw) + " " + select + location.sql(file.path())
+                        + " (FILE_FORMAT => " + SnowflakeSql.literal(format) + ") WHERE ENDSWITH(METADATA$FILENAME, "
+                        + SnowflakeSql.literal(file.path()) + ")");
+        return new CopyResult(file.name(), "LOADED", rows, rows, null, null, null);
     }
 
     @Override

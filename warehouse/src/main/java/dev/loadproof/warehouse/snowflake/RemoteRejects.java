@@ -9,10 +9,6 @@ import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import dev.loadproof.warehouse.types.Column;
-import dev.loadproof.warehouse.types.ColumnType;
-import dev.loadproof.warehouse.types.Domain;
-import dev.loadproof.warehouse.types.Kind;
-import dev.loadproof.warehouse.types.Operand;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,32 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change. */
 record RemoteRejects(Writer writer, List<StageLocation.Listed> files, List<Column> read, List<Column> loaded) {
 
-    private String misfit(Column read, Column column) {
-        String value = SnowflakeSql.name(read.name());
-
-        String changes = changes(value, read.type(), column.type());
-        return column.nullable() ? changes : value + " IS NULL OR " + changes;
-    }
-
-    private String changes(String value, ColumnType from, ColumnType to) {
-        Domain domain = Domain.of(from, to);
-        if (to.kind().isText()) {
-            return to.isBounded() ? "LENGTH(" + value + ") > " + to.size() : "FALSE";
-        }
-        if (from.equals(to) || domain == Domain.STRUCTURE) {
-            return "FALSE";
-        }
-        if (from.kind() == Kind.DECIMAL && to.kind() == Kind.FLOAT) {
-            return SnowflakeSpelling.exceedsFloatDigits("TO_VARCHAR(" + value + ")");
-        }
-        String converted = from.kind() == Kind.DECIMAL && to.kind() == Kind.DECIMAL
-                ? "TRY_CAST(TO_VARCHAR(" + value + ") AS " + to + ")"
-                : writer.staging().convert(value, from, to);
-        // Text is judged by whether it survives the way back.
-        return domain == Domain.TEXT_FORM || !domain.hasOneSpelling()
-                ? writer.staging().convert(converted, to, from) + " IS DISTINCT FROM " + value
-                : SnowflakeSpelling.of(new Operand(value, from, to, domain)) + " IS DISTINCT FROM "
-                        + SnowflakeSpelling.of(new Operand(converted, to, from, domain));
+    private static String misfit(Column read, Column column) {
+        String changes = new RemoteValue(read, column).misfits();
+        return column.nullable() ? changes : SnowflakeSql.name(read.name()) + " IS NULL OR " + changes;
     }
     /** SQL for the place of the first column that a row does not fit, or NULL. */
     String fault() {

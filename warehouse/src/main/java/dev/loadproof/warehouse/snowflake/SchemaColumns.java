@@ -6,6 +6,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -70,6 +71,19 @@ final class SchemaColumns {
                     + " Compare views of fewer than " + TableList.SHOW_CAP + " columns instead.");
         }
         return Map.of(table, columns);
+    }
+
+    /** Only DESCRIBE gives a type such as VECTOR(FLOAT, 3) whole. */
+    static List<Column> withParameters(Session session, String table, List<Column> columns) {
+        Map<String, ColumnType> types = new HashMap<>();
+        session.forEach(
+                "DESCRIBE TABLE " + table,
+                row -> types.put(row.getString("name"), SnowflakeTypes.parse(row.getString("type"))));
+        return columns.stream()
+                .map(column -> column.type().kind() == Kind.NESTED
+                        ? new Column(column.name(), types.getOrDefault(column.name(), column.type()), column.nullable())
+                        : column)
+                .toList();
     }
 
     private record KeyColumn(String table, String column, int position) {}

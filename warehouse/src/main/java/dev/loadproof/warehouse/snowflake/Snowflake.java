@@ -26,7 +26,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -50,7 +49,7 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
     private final Login login;
 
     private final SnowflakeCatalog catalog = new SnowflakeCatalog();
-    private final Set<Connection> writing = ConcurrentHashMap.newKeySet();
+    private final Map<Connection, TemporaryObjects> writing = new ConcurrentHashMap<>();
 
     private Snowflake(Database database) {
         super(database);
@@ -113,7 +112,7 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
                         + (context.timeLimit().toMillis() + 999) / 1000);
         if (!readOnly) {
             Session.execute(connection, "BEGIN");
-            writing.add(connection);
+            writing.put(connection, new TemporaryObjects());
         }
     }
 
@@ -122,20 +121,25 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
         return SnowflakeErrors.isSessionGone(failure);
     }
 
-    /** Ending a writer's session rolls it back, and drops its temporary stages and tables. */
+    @Override
+    public void beforeRunning(Connection connection, String sql) {
+        Optional.ofNullable(writing.get(connection)).ifPresent(temporary -> temporary.notice(sql));
+    }
+
     @Override
     public void end(Connection connection) {
-        if (!writing.remove(connection)) {
-            pool.giveBack(connection);
+        TemporaryObjects temporary = writing.remove(connection);
+        try {
+            if (temporary != null) {
+                Session.execute(connection, "ROLLBACK");
+                temporary.drop(connection);
+            }
+        } catch (SQLException | RuntimeException notCleared) {
+            // Ending the session rolls it back, and drops what is temporary.
+            pool.throwAway(connection);
             return;
         }
-        try {
-            Session.execute(connection, "ROLLBACK");
-        } catch (SQLException sessionGone) {
-            // Snowflake rolls back the transaction of a session that has ended.
-        } finally {
-            pool.throwAway(connection);
-        }
+        pool.giveBack(connection);
     }
 
     @Override

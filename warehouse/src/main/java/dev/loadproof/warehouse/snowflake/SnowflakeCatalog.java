@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 final class SnowflakeCatalog implements Catalog {
     private static final int TABLES_PER_STATEMENT = 1000;
-    /** By their SQL names: views, and tables that keep no history. */
+    /** By their SQL names: the tables that keep no history. */
     private final Set<String> withoutPast = ConcurrentHashMap.newKeySet();
 
     @Override
@@ -51,14 +51,27 @@ final class SnowflakeCatalog implements Catalog {
         List<String> tables =
                 names.stream().filter(name -> !views.contains(name)).toList();
         Map<String, List<String>> keys = SchemaColumns.primaryKeys(session, schema, tables);
-        Map<String, Set<String>> masked = MaskingPolicies.maskedColumns(session, schema, names);
-        columns.forEach((name, own) -> {
-            String from = schema.sql(name);
+        Policies policies = new Policies(
+                session,
+                names.stream().map(name -> new Policies.Place(schema, name)).toList());
+        columns.forEach((name, listed) -> {
+            Policies.Place place = new Policies.Place(schema, name);
+            boolean mayHaveParameters = policies.definitionOf(place)
+                            .filter(Definition::hasTypeParameters)
+                            .isPresent()
+                    || listed.stream().anyMatch(column -> SnowflakeTypes.lacksParameters(column.type()));
+            List<Column> own = mayHaveParameters ? SchemaColumns.withParameters(session, place.sql(), listed) : listed;
             List<String> key = keys.getOrDefault(name, List.of());
             Relation.Origin origin = views.contains(name) ? Relation.Origin.TYPED : Relation.Origin.TABLE;
+            Policies.Protection protection = policies.of(place);
+            Set<String> masked = own.stream()
+                    .map(Column::name)
+                    .filter(protection.maskedColumns()::contains)
+                    .collect(Collectors.toSet());
             into.put(
-                    from,
-                    new Relation(session.warehouse(), from, own, key, origin, masked.getOrDefault(name, Set.of())));
+                    place.sql(),
+                    new Relation(session.warehouse(), place.sql(), own, key, origin, masked)
+                            .lacking(protection.unseen()));
         });
     }
     /** If Snowflake will not say, time travel is tried, and given up where it fails. */
@@ -73,7 +86,8 @@ final class SnowflakeCatalog implements Catalog {
                         if (row.getString(2).contains("VIEW")) {
                             views.add(name);
                         }
-                        return (row.getInt(3) == 0 || views.contains(name))
+                        // A plain view has the past of its tables.
+                        return (row.getInt(3) == 0 && !row.getString(2).equals("VIEW"))
                                 ? withoutPast.add(schema.sql(name))
                                 : withoutPast.remove(schema.sql(name));
                     }));

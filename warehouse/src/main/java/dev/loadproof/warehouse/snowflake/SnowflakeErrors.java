@@ -12,11 +12,12 @@ import net.snowflake.client.api.exception.SnowflakeSQLException;
 
 /** Words Snowflake's errors for users. Only those known to quote no data keep their text outside the detail. */
 final class SnowflakeErrors {
-    static final int NO_TIME_TRAVEL = 707;
+    private static final int NO_TIME_TRAVEL = 707;
     static final int TOO_MUCH_DATA = 90030;
 
     private static final int CANCELLED = 604;
     private static final int NO_WAREHOUSE = 606;
+    private static final int LOCKED = 625;
     private static final int TIMED_OUT = 630;
     private static final int DRIVER_CANCELLED = 200005;
     private static final Set<Integer> SESSION_GONE =
@@ -36,12 +37,17 @@ final class SnowflakeErrors {
         return failure.getCause() instanceof Code cause && cause.number == code;
     }
 
+    /** Whether Snowflake would not run the statement, as opposed to an outage or a stop. */
+    static boolean isRefusal(LoadproofException failure) {
+        return failure.getCause() instanceof Code cause && cause.isRefusal;
+    }
+
     /** The result of a statement that a role or a kind of object may not allow. Outages and stops still fail. */
     static <T> Optional<T> ifAllowed(Supplier<T> statement) {
         try {
             return Optional.of(statement.get());
         } catch (LoadproofException e) {
-            if (e.getCause() instanceof Code cause && cause.isRefusal) {
+            if (isRefusal(e)) {
                 return Optional.empty();
             }
             throw e;
@@ -59,7 +65,8 @@ final class SnowflakeErrors {
         String queryId = failure instanceof SnowflakeSQLException ours ? ours.getQueryId() : null;
         String query = queryId == null || queryId.isEmpty() || queryId.equals("unknown") ? "" : " in query " + queryId;
         boolean stopped = code == CANCELLED || code == DRIVER_CANCELLED || code == TIMED_OUT;
-        Code cause = new Code(code, state, !stopped && !isSessionGone(failure) && !UNREACHABLE.contains(code));
+        Code cause = new Code(
+                code, state, !stopped && code != LOCKED && !isSessionGone(failure) && !UNREACHABLE.contains(code));
         if (isSessionGone(failure)) {
             return LoadproofException.unavailable(
                     who + " ended the session (error " + code + "). The next attempt logs in again.", cause);
@@ -67,6 +74,12 @@ final class SnowflakeErrors {
         if (UNREACHABLE.contains(code)) {
             return LoadproofException.unavailable(
                     who + " cannot be reached: " + text + " Check the account's name and the network.", cause);
+        }
+        if (code == LOCKED) {
+            return LoadproofException.unavailable(
+                    who + " gave up waiting for a table's lock (error " + code + query
+                            + "). Try again, with fewer loads into this database at once.",
+                    cause);
         }
         if (stopped) {
             return LoadproofException.invalid(

@@ -1,20 +1,20 @@
 package dev.loadproof.warehouse.snowflake;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.model.Pin;
-import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.PartitionSql;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Operand;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What Loadproof assumes of Snowflake, as read-only tests that a user can run on their own account. */
 record SnowflakeSelfCheck(Warehouse warehouse) {
@@ -22,12 +22,17 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
 
     Map<String, Supplier<String>> all() {
         Map<String, Supplier<String>> all = new LinkedHashMap<>();
-        all.put("role and warehouse", this::canCompute);
+        AccessCheck access = new AccessCheck(warehouse);
+        all.put("role and warehouse", access::roleAndWarehouse);
         all.put("hashes tell values apart", this::hashesDiffer);
         all.put("equal values hash alike", this::hashesAgree);
         all.put("MD5 and lengths", this::digests);
         all.put("values are spelled exactly", this::spellings);
-        all.put("tables and time travel", this::readsTheTables);
+        all.put("newer types and long lists", this::newerTypes);
+        all.put("bad values of remote files", this::misfits);
+        all.put("tables and time travel", access::timeTravel);
+        all.put("kinds of tables", access::kindsOfTables);
+        all.put("policies", access::policies);
         return all;
     }
 
@@ -37,22 +42,11 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
         }
     }
 
-    private static void require(boolean holds, String assumption) {
+    static void require(boolean holds, String assumption) {
         if (!holds) {
             throw LoadproofException.invalid("It does not hold that " + assumption
                     + ". Do not trust a MATCH from this account, and please report it.");
         }
-    }
-
-    private String canCompute() {
-        String role = text("CURRENT_ROLE()");
-        String name = text("COALESCE(CURRENT_WAREHOUSE(), '')");
-        if (name.isEmpty()) {
-            throw LoadproofException.invalid("The role " + role
-                    + " has no warehouse. Set SNOWFLAKE_WAREHOUSE, and GRANT USAGE ON WAREHOUSE ... TO ROLE " + role
-                    + ".");
-        }
-        return role + " on " + name;
     }
 
     private boolean hashAlike(String one, String oneType, String other, String otherType) {
@@ -72,6 +66,9 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
         List<String> pairs = List.of(
                 "NUMBER(38,0)|0|-1",
                 "NUMBER(38,0)|1|4294967296",
+                "NUMBER(38,0)|'1'|'18446744073709551617'",
+                "NUMBER(38,0)|'99999999999999999999999999999999999998'|'99999999999999999999999999999999999999'",
+                "NUMBER(38,20)|'123456789012345678.12345678901234567890'|'123456789012345678.12345678901234567891'",
                 "NUMBER(10,2)|1.5|-1.5",
                 "FLOAT|'0.3'|'0.30000000000000004'",
                 "FLOAT|'NaN'|NULL",
@@ -90,7 +87,15 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
                 !text("HASH_AGG(x) FROM (SELECT 1 AS x UNION ALL SELECT 1 UNION ALL SELECT 1) t")
                         .equals(text("HASH_AGG(x) FROM (SELECT 1 AS x) t")),
                 "copies of a row change HASH_AGG");
-        return pairs.size() + 1 + " pairs";
+        require(
+                !text("HASH_AGG(x, y) = HASH_AGG(y, x) FROM (SELECT 1 AS x, 2 AS y) t")
+                        .equals("TRUE"),
+                "values that swap columns change HASH_AGG");
+        require(
+                !text("HASH_AGG(x, y) = HASH_AGG(x, z) FROM (SELECT 1 AS x, 3 AS y, 4 AS z UNION ALL SELECT 2, 4, 3) t")
+                        .equals("TRUE"),
+                "values that swap rows change HASH_AGG");
+        return pairs.size() + 3 + " pairs";
     }
 
     private String hashesAgree() {
@@ -102,7 +107,10 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
         require(
                 hashAlike("'2026-03-01'", "DATE", "'2026-03-01 00:00:00'", "TIMESTAMP_NTZ"),
                 "a date hashes as its midnight");
-        return "3 pairs";
+        require(
+                hashAlike("'{\"a\":1,\"b\":2}'", "VARIANT", "'{\"b\":2,\"a\":1}'", "VARIANT"),
+                "an object hashes alike in any order of its keys");
+        return "4 pairs";
     }
 
     private String digests() {
@@ -127,32 +135,62 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
                 "TIMESTAMP_NTZ|2026-03-01 06:00:00.000000001",
                 "TIME|06:00:00",
                 "DATE|1582-10-10");
-        for (String one : cases) {
-            String[] parts = one.split("\\|", -1);
-            Operand operand = Operand.of(cast("'" + parts[1] + "'", parts[0]), SnowflakeTypes.parse(parts[0]));
-            String read = operand.domain().canonical(text(VALUES.toTextSql(operand)));
-            require(
-                    read.equals(operand.domain().canonical(parts[1])),
-                    parts[1] + " is read back exactly as " + parts[0]);
-        }
+        cases.forEach(this::requireExactSpelling);
+        Operand column = Operand.of("x", SnowflakeTypes.parse("FLOAT"));
+        require(
+                text("COUNT(DISTINCT " + VALUES.toTextSql(column)
+                                + ") FROM (SELECT CAST(0 AS FLOAT) AS x UNION ALL SELECT CAST('inf' AS FLOAT) UNION ALL SELECT CAST('NaN' AS FLOAT) UNION ALL SELECT CAST(1 AS FLOAT)) t")
+                        .equals("4"),
+                "a column with zero, infinity and NaN can be read");
         require(
                 text("COUNT(DISTINCT " + VALUES.toTextSql(Operand.of("x", SnowflakeTypes.parse("VARCHAR")))
                                 + ") FROM (SELECT 'a' COLLATE 'en-ci' AS x UNION ALL SELECT 'A' COLLATE 'en-ci') t")
                         .equals("2"),
                 "COLLATE(x, '') removes a collation");
-        return cases.size() + 1 + " values";
+        return cases.size() + 5 + " values";
     }
 
-    private String readsTheTables() {
-        String noTable =
-                "The role sees no table in its database. GRANT USAGE on the schemas, and SELECT on their tables.";
-        TableReference table = warehouse.list(null).any().orElseThrow(() -> LoadproofException.invalid(noTable));
-        Relation relation = warehouse.describe(List.of(table)).get(0);
-        TimeTravel travel = warehouse.engine().timeTravel().orElseThrow();
-        try (Session session = warehouse.read()) {
-            Optional<Relation> past = travel.at(relation, Pin.at(travel.now(session)));
-            session.forEach("SELECT 1 FROM " + past.orElse(relation).from() + " t LIMIT 1", row -> {});
-            return "read " + table + (past.isPresent() ? " at a point in time" : ", which keeps no history");
+    private void requireExactSpelling(String typeAndValue) {
+        String[] parts = typeAndValue.split("\\|", -1);
+        Operand operand = Operand.of(cast("'" + parts[1] + "'", parts[0]), SnowflakeTypes.parse(parts[0]));
+        String read = operand.domain().canonical(text(VALUES.toTextSql(operand)));
+        require(read.equals(operand.domain().canonical(parts[1])), parts[1] + " is read back exactly as " + parts[0]);
+    }
+
+    private String newerTypes() {
+        Operand vector = Operand.of(
+                "CAST(CAST(PARSE_JSON('[1,2]') AS ARRAY) AS VECTOR(INT, 2))", SnowflakeTypes.parse("VECTOR(INT, 2)"));
+        require(text(VALUES.toTextSql(vector)).equals("[1,2]"), "a VECTOR is read as an array");
+        Stream.of("-0." + "0".repeat(50) + "9".repeat(38), "15" + "0".repeat(50), "1.5")
+                .forEach(number -> requireExactSpelling("DECFLOAT|" + number));
+        String days = LocalDate.of(2026, 1, 1)
+                .datesUntil(LocalDate.MAX)
+                .limit(PartitionSql.MOST_VALUES)
+                .map(VALUES::dateLiteral)
+                .collect(joining(", "));
+        require(
+                text("CAST('2026-03-01' AS DATE) IN (" + days + ")").equals("TRUE"),
+                "a list can hold " + PartitionSql.MOST_VALUES + " days");
+        return "VECTOR, DECFLOAT, " + PartitionSql.MOST_VALUES + " days";
+    }
+
+    private String misfits() {
+        List<String> cases = List.of(
+                "1.5|NUMBER(4,2)|FALSE",
+                "1.555|NUMBER(4,2)|TRUE",
+                "n/a|NUMBER(4,2)|TRUE",
+                "20260301|DATE|FALSE",
+                "2026-03-01 06:00:00|DATE|TRUE",
+                "{ \"a\": 1 }|VARIANT|FALSE",
+                "{a|VARIANT|TRUE");
+        for (String one : cases) {
+            String[] parts = one.split("\\|", -1);
+            RemoteValue value = new RemoteValue("x", SnowflakeTypes.parse("VARCHAR"), SnowflakeTypes.parse(parts[1]));
+            require(
+                    text(value.misfits() + " FROM (SELECT '" + parts[0] + "' AS x) t")
+                            .equals(parts[2]),
+                    parts[0] + (parts[2].equals("TRUE") ? " does not fit " : " fits ") + parts[1]);
         }
+        return cases.size() + " values";
     }
 }

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse.snowflake;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.load.RowChanges;
 import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TableDdl;
@@ -55,12 +56,13 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
     @Override
     public void recreate(
             TableReference table, List<Column> columns, List<String> primaryKey, Consumer<TableReference> filling) {
+        Replacement replacement = Replacement.of(sql, table);
         TableReference fresh = table.sibling(table.table() + "_LOADPROOF_NEW");
         drop(fresh);
         create(fresh, columns, primaryKey);
         try {
             filling.accept(fresh);
-            sql.run("CREATE OR REPLACE TABLE " + sql.nameOf(table) + " CLONE " + sql.nameOf(fresh) + " COPY GRANTS");
+            replacement.by(fresh);
         } finally {
             drop(fresh);
         }
@@ -72,6 +74,36 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
         sql.run("INSERT OVERWRITE INTO " + sql.nameOf(table) + " (" + sql.namesOf(columns) + ") " + query);
     }
 
+    @Override
+    public void merge(TableReference table, List<Column> columns, String query, String sameKey, List<Column> updated) {
+        requireEveryRow(table);
+        RowChanges.super.merge(table, columns, query, sameKey, updated);
+    }
+
+    @Override
+    public long deleteMatching(TableReference table, String query, String sameKey) {
+        requireEveryRow(table);
+        return RowChanges.super.deleteMatching(table, query, sameKey);
+    }
+
+    /** A key that a policy hides would be inserted a second time. The catalog's count is of all rows. */
+    private void requireEveryRow(TableReference table) {
+        if (Definition.of(sql.session(), table)
+                .filter(found -> found.policies().contains(Policies.ROW_ACCESS))
+                .isEmpty()) {
+            return;
+        }
+        List<String> stored = sql.session()
+                .texts("SELECT COALESCE(ROW_COUNT, -1) FROM "
+                        + Namespace.of(table).rowsIn("TABLES") + " AND TABLE_NAME = "
+                        + SnowflakeSql.literal(table.table()));
+        if (!stored.equals(List.of(String.valueOf(sql.session().count(sql.nameOf(table)))))) {
+            throw LoadproofException.invalid(
+                    "The row access policy of " + table
+                            + " hides rows from this role, so their keys would be loaded a second time. Load in a role that sees every row.");
+        }
+    }
+
     /** Rows have no id to delete them by, so the table is written again. */
     @Override
     public long deleteRepeats(TableReference table, List<Column> columns, String window) {
@@ -80,10 +112,11 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
         if (repeats == 0) {
             return 0;
         }
-        if (!sql.session().describe(table).maskedColumns().isEmpty()) {
+        Relation seen = sql.session().describe(table);
+        if (!seen.maskedColumns().isEmpty() || !seen.unseen().isEmpty()) {
             throw LoadproofException.invalid(
                     table
-                            + " has repeated keys and a masking policy, so writing it again could store the masks. Deduplicate it in a role that sees every value.");
+                            + " has repeated keys, and has or may have a masking or row access policy. Writing it again could store the masks and lose the hidden rows. Remove the repeats by hand, or use load merge.");
         }
         replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + rank + " = 1");
         return repeats;

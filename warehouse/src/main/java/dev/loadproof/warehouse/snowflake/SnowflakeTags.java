@@ -19,6 +19,14 @@ record SnowflakeTags(Statements sql, List<String> governance) implements TagStor
     /** The column is empty for a tag on the table. */
     private record Applied(String column, List<String> tag, String value) {}
 
+    /** Each tag that lies on the table or a column itself, however it came there, in words. */
+    static List<String> ownedBy(Statements sql, TableReference table) {
+        return applied(sql, table, "").stream()
+                .map(applied ->
+                        String.join(".", applied.tag) + (applied.column.isEmpty() ? "" : " on " + applied.column))
+                .toList();
+    }
+
     private boolean isOurs(List<String> tag) {
         return tag.subList(0, 2).equals(governance);
     }
@@ -31,11 +39,16 @@ record SnowflakeTags(Statements sql, List<String> governance) implements TagStor
                         .put(isOurs(applied.tag) ? applied.tag.get(2) : String.join(".", applied.tag), applied.value));
         return Tags.split(byColumn);
     }
-    /** Both functions also list what is inherited, propagated or classified. */
+
     private List<Applied> appliedTo(TableReference table) {
+        return applied(sql, table, "APPLY_METHOD = 'MANUAL' AND ");
+    }
+
+    /** Both functions also list what is inherited, propagated or classified. */
+    private static List<Applied> applied(Statements sql, TableReference table, String condition) {
         String select = "SELECT %s, TAG_DATABASE, TAG_SCHEMA, TAG_NAME, TAG_VALUE FROM TABLE("
                 + Namespace.of(table).informationSchema().replace("%", "%%")
-                + ".%s(%s, 'table')) WHERE APPLY_METHOD = 'MANUAL' AND LEVEL = '%s'";
+                + ".%s(%s, 'table')) WHERE " + condition + "LEVEL = '%s'";
         String name = SnowflakeSql.literal(sql.nameOf(table));
         String both = select.formatted("''", "TAG_REFERENCES", name, "TABLE") + " UNION ALL "
                 + select.formatted("COLUMN_NAME", "TAG_REFERENCES_ALL_COLUMNS", name, "COLUMN");

@@ -12,7 +12,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 record SnowflakeTimeTravel(SnowflakeCatalog catalog) implements TimeTravel {
     private static final DateTimeFormatter MILLISECONDS = DateTimeFormatter.ofPattern(
@@ -36,10 +35,9 @@ record SnowflakeTimeTravel(SnowflakeCatalog catalog) implements TimeTravel {
                 : Optional.of(
                         relation.readFrom(relation.from() + (pin.before() ? " BEFORE (" : " AT (") + point + ")"));
     }
-    /** Too old, in the future, or an unknown statement. */
+    /** Shares, hybrid tables, some views and the ids of DDL are refused too, with codes that are not documented. */
     @Override
     public boolean isOutOfReach(LoadproofException failure) {
-        return IntStream.rangeClosed(SnowflakeErrors.NO_TIME_TRAVEL, SnowflakeErrors.NO_TIME_TRAVEL + 3)
-                .anyMatch(code -> SnowflakeErrors.hasCode(failure, code));
+        return SnowflakeErrors.isRefusal(failure);
     }
 }

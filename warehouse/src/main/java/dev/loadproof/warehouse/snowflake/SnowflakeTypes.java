@@ -54,6 +54,7 @@ final class SnowflakeTypes {
                 int precision = size < 0 ? 38 : size;
                 yield ColumnType.sized(Kind.DECIMAL, "NUMBER(" + precision + "," + scale + ")", precision, scale);
             }
+            case "DECFLOAT" -> ColumnType.of(Kind.DECIMAL, name);
             case "FLOAT", "REAL", "DOUBLE", "DOUBLE PRECISION", "FLOAT4", "FLOAT8" ->
                 ColumnType.sized(Kind.FLOAT, "FLOAT", 64, 0);
             case "TEXT", "VARCHAR", "STRING" -> withLength(Kind.TEXT, "VARCHAR", size, DEFAULT_TEXT_LENGTH);
@@ -68,6 +69,15 @@ final class SnowflakeTypes {
             case "ARRAY", "OBJECT", "MAP", "VECTOR" -> ColumnType.of(Kind.NESTED, name);
             default -> ColumnType.of(Kind.OTHER, name);
         };
+    }
+
+    /** These two are no types without them. */
+    static boolean lacksParameters(ColumnType type) {
+        return type.declared().equals("VECTOR") || type.declared().equals("MAP");
+    }
+
+    static boolean isDecimalFloat(ColumnType type) {
+        return type.declared().equals("DECFLOAT");
     }
 
     static boolean isSpatial(ColumnType type) {

@@ -4,13 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** HASH and HASH_AGG, over values in types for which Snowflake promises that equal values hash alike. */
 final class SnowflakeValues implements HashSql {
+    /** Of a number's 38 digits, a sum of ten trillion rows leaves so many to each. */
+    private static final int DIGITS_WITH_ROOM = 25;
+
+    private static final int HALF_OF_THE_DIGITS = 19;
+
     @Override
     public String toTextSql(Operand operand) {
         return SnowflakeSpelling.of(operand);
@@ -40,6 +49,10 @@ final class SnowflakeValues implements HashSql {
 
     private String inCommonType(Operand operand) {
         String value = operand.sql();
+        if (operand.domain() == Domain.NUMBER
+                && Stream.of(operand.type(), operand.otherType()).anyMatch(SnowflakeTypes::isDecimalFloat)) {
+            return toTextSql(operand);
+        }
         return switch (operand.domain()) {
             case NUMBER ->
                 operand.type().kind() == Kind.BOOLEAN && !operand.type().equals(operand.otherType())
@@ -50,7 +63,7 @@ final class SnowflakeValues implements HashSql {
             case TIME -> "CAST(" + value + " AS TIME(9))";
             case TIMESTAMP, INSTANT -> "CAST(" + SnowflakeSpelling.inUtc(operand) + " AS TIMESTAMP_NTZ(9))";
             // Nothing says that JSON's null and NULL hash differently.
-            case STRUCTURE -> "CAST(%1$s AS VARIANT), %1$s IS NULL".formatted(value);
+            case STRUCTURE -> SnowflakeSpelling.variant(value, operand.type()) + ", " + value + " IS NULL";
             case DOUBLE_OR_NUMBER -> facingFloat(operand);
             default -> toTextSql(operand);
         };
@@ -96,6 +109,28 @@ final class SnowflakeValues implements HashSql {
     @Override
     public String dayOf(Operand operand) {
         return "CAST(" + SnowflakeSpelling.inUtc(operand) + " AS DATE)";
+    }
+
+    /** A long IN list takes only constants, and a typed literal may count as a cast. */
+    @Override
+    public String dateLiteral(LocalDate day) {
+        return "'" + day + "'";
+    }
+
+    /** Every INTEGER has 38 digits, whose sum could overflow. So the upper and the lower digits are summed apart. */
+    @Override
+    public Optional<String> exactSum(Operand operand) {
+        ColumnType type = operand.type();
+        int lower = HALF_OF_THE_DIGITS - type.scale();
+        if (type.isBounded() && type.size() <= DIGITS_WITH_ROOM) {
+            return HashSql.super.exactSum(operand);
+        } else if (!type.isBounded() || lower <= 0) {
+            return Optional.empty();
+        }
+        String whole = "SPLIT_PART(TO_VARCHAR(" + operand.sql() + "), '.', 1)";
+        String upper = "TRY_CAST(LEFT(%1$s, GREATEST(LENGTH(%1$s) - %2$s, 0)) AS NUMBER(38,0))".formatted(whole, lower);
+        return Optional.of("TO_VARCHAR(COALESCE(sum(%s), 0)) || 'e%s + ' || TO_VARCHAR(sum(MOD(%s, 1%s)))"
+                .formatted(upper, lower, operand.sql(), "0".repeat(lower)));
     }
 
     @Override

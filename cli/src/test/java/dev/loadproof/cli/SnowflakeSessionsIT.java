@@ -1,0 +1,166 @@
+package dev.loadproof.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.comparison.fingerprint.Fingerprinter;
+import dev.loadproof.config.Setting;
+import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.Pin;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.ScanRequest;
+import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.StageResult;
+import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.snowflake.Reply;
+import dev.loadproof.warehouse.PartitionSql;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Log-ins, locks and points in time, where Snowflake is less obliging than it might be. */
+class SnowflakeSessionsIT {
+    @TempDir
+    Path folder;
+
+    private ScriptedAccount account;
+
+    @BeforeEach
+    void twoEqualTables() {
+        account = new ScriptedAccount(folder);
+        account.sql(
+                "CREATE TABLE a (id int, day date)",
+                "CREATE TABLE b (id int, day date)",
+                "INSERT INTO a VALUES (1, '2026-01-01')",
+                "INSERT INTO b VALUES (1, '2026-01-01')");
+        account.server.reset();
+    }
+
+    @AfterEach
+    void forgetScripts() {
+        Optional.ofNullable(account).ifPresent(ScriptedAccount::close);
+    }
+
+    @Test
+    void anyRefusalOfThePastFallsBackToThePresent() {
+        account.server.script("AT \\(", 9, sql -> Reply.error(91941, "22000", "Time travel is not supported here."));
+        Result result = account.compare("a", "b", "");
+        assertThat(result.verdict()).isEqualTo("MATCH");
+        assertThat(result.warnings()).anyMatch(warning -> warning.contains("as they are now"));
+    }
+
+    @Test
+    void aViewIsReadAtTheSamePointAsATable() {
+        account.sql("CREATE VIEW v AS SELECT * FROM a");
+        account.server.script("HASH_AGG", 1, sql -> {
+            account.sql("INSERT INTO a VALUES (2, NULL)");
+            return null;
+        });
+        Result result = account.compare("a", "v", "");
+        assertThat(List.of(result.verdict(), result.scope().pinned())).containsExactly("MATCH", true);
+    }
+
+    @Test
+    void aStatementThatAnchorsNothingGivesWayToItsTime() {
+        account.sql("CREATE TABLE c (id int)");
+        Pin pin = new Pin(
+                account.server.queries("CREATE TABLE c").get(0).id(),
+                account.server.account().now(),
+                false);
+        account.sql("INSERT INTO b VALUES (2, NULL)");
+        List<StageResult> results = new ArrayList<>();
+        try (Warehouses warehouses = warehouses()) {
+            ComparisonSpec spec = ComparisonSpec.of(
+                            TableReference.parse("wh:PUBLIC.A"),
+                            TableReference.parse("wh:PUBLIC.B"),
+                            TableOptions.of(Map.of()))
+                    .pinned(Role.TARGET, pin);
+            new Fingerprinter(warehouses, FingerprintSettings.read(Setting.of("", "", null)))
+                    .fingerprint(
+                            List.of(new ScanRequest(
+                                    new ComparisonRef("c", "r", null, "a", "b", null, null, 1), spec, 1)),
+                            ref -> false,
+                            results::addAll);
+        }
+        assertThat(results).singleElement().isInstanceOf(Outcome.Match.class);
+    }
+
+    private Warehouses warehouses() {
+        return Warehouses.forReading(List.of(new Database("wh", account.url, null, null)));
+    }
+
+    @Test
+    void selectsAThousandDays() {
+        try (Warehouses warehouses = warehouses();
+                Session session = warehouses.get("wh").read()) {
+            PartitionSql by = new PartitionSql(session.dialect(), Operand.of("day", ColumnType.of(Kind.DATE, "DATE")));
+            List<String> days = LocalDate.of(2026, 1, 1)
+                    .datesUntil(LocalDate.MAX)
+                    .limit(PartitionSql.MOST_VALUES)
+                    .map(LocalDate::toString)
+                    .toList();
+            assertThat(session.count("a WHERE " + by.among(days).orElseThrow())).isOne();
+        }
+    }
+
+    @Test
+    void aLoadLogsInOnce() {
+        String file = new Workspace(folder).file("b.csv", "id,day\n2,2026-01-02\n");
+        CommandResult result = CommandResult.of(
+                List.of("load", "merge", "wh:b", file, "--key", "id", "--connection", "wh=" + account.url));
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(account.server.logins()).hasSize(1);
+        assertThat(account.server.queries("DROP STAGE")).hasSameSizeAs(account.server.queries("TEMPORARY STAGE"));
+    }
+
+    @Test
+    void aFullQueueForALockIsWorthAnotherTry() {
+        account.server.script(
+                "MERGE INTO",
+                99,
+                sql -> Reply.error(625, "57014", "The number of waiters for this lock exceeds the limit."));
+        account.run("load", "copy", "wh:b", new Workspace(folder).file("b.csv", "id\n2\n"))
+                .assertRefused("waiting for a table's lock", "safe to run the load again");
+    }
+
+    /** The start of a command, and then what the driver's cloud clients do during a PUT. */
+    static final class LoggingInTheDriver {
+        public static void main(String[] arguments) throws ReflectiveOperationException {
+            Main.prepareProcess(List.of("load"));
+            Class.forName("net.snowflake.client.jdbc.internal.org.slf4j.LoggerFactory")
+                    .getMethod("getLogger", String.class)
+                    .invoke(null, "any");
+        }
+    }
+
+    @Test
+    void theDriversOwnLoggingStartsQuietly() throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        LoggingInTheDriver.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();
+        assertThat(process.waitFor()).isZero();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.loadproof.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Loads of files that only Snowflake reads. */
+class SnowflakeStagesIT {
+    @TempDir
+    Path folder;
+
+    private ScriptedAccount account;
+    private Workspace work;
+
+    @BeforeEach
+    void aStageWhoseUrlLacksItsLastSlash() {
+        account = new ScriptedAccount(folder);
+        work = new Workspace(folder);
+        account.server.account().bucket("s3://" + account.database() + "/", folder);
+        account.sql("CREATE STAGE lake URL = 's3://" + account.database() + "/in'");
+    }
+
+    @AfterEach
+    void forgetScripts() {
+        Optional.ofNullable(account).ifPresent(ScriptedAccount::close);
+    }
+
+    @Test
+    void aNewTableKeepsOffsets() {
+        work.file("in/a.csv", "zoned,plain\n2026-03-01 06:00:00+05:30,2026-03-01 06:00:00\n");
+        account.loaded("copy", "wh:t", "@lake/a.csv");
+        assertThat(
+                        account.query(
+                                "SELECT data_type FROM information_schema.columns WHERE table_name = 'T' ORDER BY ordinal_position"))
+                .containsExactly("TIMESTAMP_TZ", "TIMESTAMP_NTZ");
+        assertThat(account.query("SELECT to_char(zoned, 'HH24:MI:SS') || ' ' || to_char(plain, 'HH24:MI:SS') FROM t"))
+                .containsExactly("00:30:00 06:00:00");
+    }
+
+    @Test
+    void setsAsideExactlyTheRowsThatWouldChange() throws IOException {
+        account.sql(
+                "CREATE TABLE t (id int, amount number(12,2), seen timestamp_ntz(3), day date, body variant, ratio float)");
+        work.file("in/a.csv", """
+id,amount,seen,day,body,ratio
+1,1.5,2026-03-01 06:00:00+05:30,20260301,"{ ""a"": 1 }",1e3
+2,n/a,,,,
+3,1.555,,,,
+4,,2026-03-01 06:00:00+00:00,1772323200,,
+5,,,,{a,
+6,,,,,n/a
+7,,,,,
+""");
+        Path rejects = folder.resolve("rejects.csv");
+        account.loaded("copy", "wh:t", "@lake/a.csv", "--on-error", "continue", "--rejects", rejects.toString());
+        assertThat(Files.readAllLines(rejects).stream().skip(1).map(line -> line.split(",", -1)[2]))
+                .containsExactly("AMOUNT", "AMOUNT", "DAY", "BODY", "RATIO");
+        assertThat(
+                        account.query(
+                                "SELECT concat(id, '|', amount, '|', seen, '|', day, '|', body, '|', ratio) FROM t ORDER BY id"))
+                .containsExactly("1|1.50|2026-03-01 00:30:00|2026-03-01|{\"a\":1}|1000.0", "7|||||");
+    }
+
+    @Test
+    void anExpressionMayUseAFunctionThatCopyLacks() {
+        work.file("in/a.csv", "v\nx\n");
+        work.file("in/a.csv.bak", "v\nold\n");
+        account.loaded("copy", "wh:t", "@lake/a.csv", "--column", "v=upper($1)");
+        assertThat(account.query("SELECT v FROM t")).containsExactly("X");
+    }
+
+    @Test
+    void aFileThatIsPutAgainIsNotLoadedAgain() {
+        account.sql("CREATE STAGE inside");
+        List<Integer> inserted = new ArrayList<>();
+        for (String content : List.of("v\nx\n", "v\nx\n", "v\ny\n")) {
+            account.sql("PUT 'file://" + work.file("a.csv", content) + "' '@inside'");
+            inserted.add(account.loaded("copy", "wh:t", "@inside/a.csv")
+                    .path("rowsInserted")
+                    .asInt());
+        }
+        assertThat(inserted).containsExactly(1, 0, 1);
+    }
+}

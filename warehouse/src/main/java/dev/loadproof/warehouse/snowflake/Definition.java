@@ -1,0 +1,79 @@
+package dev.loadproof.warehouse.snowflake;
+
+import dev.loadproof.config.Names;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What GET_DDL says of a table or a view. Any role that can read the object is told that it has a policy or a tag,
+ * though not which.
+ *
+ * @param words the DDL in upper case, with its strings and quoted names emptied
+ */
+record Definition(String words) {
+    private static final Pattern QUOTED = Pattern.compile("(?s)'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"]++|\"\")*+\"");
+    private static final Pattern KIND = Pattern.compile("CREATE OR REPLACE ([A-Z ]*?(?:TABLE|VIEW))\\b");
+    private static final Pattern POLICY =
+            Pattern.compile("\\b(MASKING|ROW ACCESS|AGGREGATION|PROJECTION|JOIN|PRIVACY|STORAGE LIFECYCLE) POLICY\\b");
+    private static final Pattern TAGS = Pattern.compile("\\bTAG ?\\(([^)]*)\\)");
+    private static final Pattern TYPE_PARAMETERS = Pattern.compile("\\b(ARRAY|OBJECT|MAP|VECTOR) ?\\(");
+
+    static Definition of(String ddl) {
+        return new Definition(
+                QUOTED.matcher(ddl).replaceAll("''").toUpperCase(Locale.ROOT).replaceAll("\\s+", " "));
+    }
+
+    /** Empty if there is no such table, or if it keeps its DDL to itself. */
+    static Optional<Definition> of(Session session, TableReference table) {
+        return SnowflakeErrors.ifAllowed(() ->
+                of(session.<String>one(query("TABLE", session.dialect().nameOf(table)), row -> row.getString(1))));
+    }
+
+    /** A view may be asked for as a TABLE. */
+    static String query(String type, String name) {
+        return "SELECT GET_DDL('" + type + "', " + SnowflakeSql.literal(name) + ")";
+    }
+
+    /** Such as TABLE, TRANSIENT TABLE or SECURE VIEW. */
+    String kind() {
+        Matcher kind = KIND.matcher(words);
+        return kind.find() ? kind.group(1) : "";
+    }
+
+    boolean isView() {
+        return kind().endsWith("VIEW");
+    }
+
+    /** A materialized view cannot stand on a table that has a policy, so only the other views show their tables' policies. */
+    boolean readsOtherTables() {
+        return isView() && !kind().contains("MATERIALIZED");
+    }
+
+    /** The kinds of its policies, such as "masking". */
+    List<String> policies() {
+        return POLICY.matcher(words)
+                .results()
+                .map(policy -> Names.fold(policy.group(1)))
+                .distinct()
+                .toList();
+    }
+
+    /** Of the object and its columns together. */
+    long tagCount() {
+        return TAGS.matcher(words)
+                .results()
+                .flatMapToInt(tags -> tags.group(1).chars())
+                .filter(sign -> sign == '=')
+                .count();
+    }
+
+    /** The information schema leaves them out. */
+    boolean hasTypeParameters() {
+        return TYPE_PARAMETERS.matcher(words).find();
+    }
+}
