@@ -13,6 +13,9 @@ final class CompareFlags extends RequestFlags {
     @Option(names = "--no-key", description = "Compare whole rows, and look for no key.")
     private boolean noKey;
 
+    @Option(names = "--no-track", description = "Change no table's state, and raise no alert.")
+    private boolean noTrack;
+
     @Option(
             names = "--exclude-tables",
             split = ",",
@@ -34,6 +37,7 @@ final class CompareFlags extends RequestFlags {
             throw LoadproofException.invalid("--key and --no-key contradict each other. Give one of them.");
         }
         return request.with("key", noKey ? List.of() : null)
+                .with("track", noTrack ? "false" : null)
                 .with("excludeTables", excludeTables)
                 .with("csv", csv.given());
     }

@@ -21,7 +21,7 @@ final class ExitStatus {
         return run.listedResults().stream().mapToInt(this::of).max().orElse(NO_PROOF);
     }
 
-    private int of(Result result) {
+    int of(Result result) {
         if (result.is(Verdict.MATCH) || (allowUnproven && result.is(Verdict.UNPROVEN))) {
             return MATCH;
         }

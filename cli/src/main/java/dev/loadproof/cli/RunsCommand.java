@@ -128,6 +128,6 @@ final class RunsCommand {
     @Command(name = "cancel", description = "Stop a run's queries, and end its unfinished tables as CANCELLED.")
     static final class Cancel extends Control {}
 
-    @Command(name = "retry", description = "Compare again what did not match.")
+    @Command(name = "retry", description = "Compare again what did not match, and what is stale.")
     static final class Retry extends Control {}
 }

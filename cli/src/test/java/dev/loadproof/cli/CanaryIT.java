@@ -239,6 +239,7 @@ class CanaryIT {
                         "show-sql",
                         "role",
                         "csv",
+                        "track",
                         "wait-for-twin",
                         "settle",
                         "expect-every",

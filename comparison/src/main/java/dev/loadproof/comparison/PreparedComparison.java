@@ -45,7 +45,6 @@ public record PreparedComparison(
         Inputs inputs,
         Disclosure disclosure)
         implements AutoCloseable {
-    private static final int LISTED_FILES = 100;
 
     /** Describes the spec's tables and reads its files' structure. */
     public static PreparedComparison prepare(ComparisonSpec spec, Warehouses warehouses) {
@@ -182,6 +181,7 @@ public record PreparedComparison(
     public List<String> warnings(long sourceRows, long targetRows) {
         List<String> warnings = new ArrayList<>(spec.warnings());
         warnings.addAll(inputs.warnings());
+        warnings.addAll(spec.options().expiredRules());
         if (sourceRows == 0 && targetRows == 0) {
             warnings.add("Both sides are empty.");
         }
@@ -215,12 +215,15 @@ public record PreparedComparison(
         Map<String, String> options =
                 new TreeMap<>(disclosure.options(spec.options().recorded()));
         inputs.assumedEncoding().ifPresent(encoding -> options.put("encoding", encoding + " (assumed)"));
+        if (spec.load() != null && spec.load().replacedAll()) {
+            options.put(Scope.FULL_REFRESH, "true");
+        }
         Scope.Part part = coverage instanceof Coverage.WholeTable ? Scope.Part.WHOLE_TABLE : Scope.Part.LOADED_ROWS;
         return new Scope(
                 depth().sample().isPresent() ? Scope.Part.SAMPLE : partitions != null ? Scope.Part.PARTITIONS : part,
                 inputs.filter(),
                 pairing.excluded(),
-                spec.files().stream().limit(LISTED_FILES).toList(),
+                spec.files().stream().limit(Scope.LISTED_FILES).toList(),
                 partitions == null ? List.of() : disclosure.partitions(partitions),
                 inputs.arePinned(),
                 options);

@@ -109,6 +109,25 @@ public record Pair(
         return Stream.of(source, target).anyMatch(side -> side instanceof TableReference named && named.mayName(table));
     }
 
+    /** Whether it could compare just these two tables, judged without a catalog. */
+    public boolean mayCompare(TableReference one, TableReference other) {
+        return source instanceof TableReference left
+                && target instanceof TableReference right
+                && left.mayName(one)
+                && right.mayName(other)
+                && (!isSweep()
+                        || (!excludes(one.table())
+                                && !excludes(other.table())
+                                && (one.isPattern()
+                                        || one.table().equalsIgnoreCase(other.table())
+                                        || formerNamesOf(other).anyMatch(one.table()::equalsIgnoreCase))));
+    }
+
+    /** This pair without the options of a request. */
+    public Pair asConfigured() {
+        return new Pair(name, source, target, excludedTables, shared, tables, TableOptions.NONE);
+    }
+
     /** What the other side calls a table. */
     Stream<String> formerNamesOf(TableReference table) {
         return isSweep()

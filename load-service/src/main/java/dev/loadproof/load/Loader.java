@@ -7,6 +7,7 @@ import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
@@ -18,6 +19,7 @@ import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -125,7 +127,8 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
         Disclosure disclosure = disclosureOf(request);
         return new Failed(
                 LoadSummary.without(request, LoadState.FAILED, disclosure.detailOf(failure)),
-                Outcome.failed(ref, failure, disclosure),
+                Outcome.failed(ref, failure, disclosure)
+                        .within(Scope.unread(new UnloadedFiles(warehouses).of(request, failure), Map.of())),
                 new RunPlan(runId, "load of " + request.table(), 1, null, List.of(ref), List.of()));
     }
 

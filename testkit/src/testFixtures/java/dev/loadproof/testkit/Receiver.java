@@ -1,5 +1,7 @@
 package dev.loadproof.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,6 +18,9 @@ public final class Receiver implements AutoCloseable {
     public final AtomicInteger refusals = new AtomicInteger();
     public volatile boolean isDown;
     private final HttpServer server;
+    private volatile Refusal refusal = new Refusal(503, "", null);
+
+    private record Refusal(int status, String body, String retryAfter) {}
 
     public Receiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -28,10 +33,23 @@ public final class Receiver implements AutoCloseable {
                 } else {
                     messages.add(body);
                 }
-                exchange.sendResponseHeaders(refuses ? 503 : 204, -1);
+                Refusal answer = refuses ? refusal : new Refusal(204, "", null);
+                if (answer.retryAfter != null) {
+                    exchange.getResponseHeaders().add("Retry-After", answer.retryAfter);
+                }
+                exchange.sendResponseHeaders(answer.status, answer.body.isEmpty() ? -1 : 0);
+                if (!answer.body.isEmpty()) {
+                    exchange.getResponseBody().write(answer.body.getBytes(UTF_8));
+                }
             }
         });
         server.start();
+    }
+
+    /** Until {@link #isDown} is cleared. Retry-After is left out if it is null. */
+    public void refuseWith(int status, String body, String retryAfter) {
+        refusal = new Refusal(status, body, retryAfter);
+        isDown = true;
     }
 
     public String url() {

@@ -19,12 +19,14 @@ import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Differences;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.types.Domain;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -43,6 +45,7 @@ final class Investigation {
     private CellValues metrics = CellValues.NONE;
     private @Nullable LoadproofException metricsFailure;
     private boolean followsHint;
+    private boolean locatesDifferences;
 
     Investigation(
             SuspectedMismatch mismatch,
@@ -128,9 +131,10 @@ final class Investigation {
     /** The verdict stands without these, so a failure is only a warning. */
     private void measure(DiffAccumulator diff, ReadTransactions reads) {
         try {
-            metrics = Metrics.explaining(
-                            comparison, reads, diff.affectedColumns(), expectedRows() <= MOST_ROWS_FOR_DISTINCT)
-                    .values();
+            Metrics measured = Metrics.explaining(
+                    comparison, reads, diff.affectedColumns(), expectedRows() <= MOST_ROWS_FOR_DISTINCT);
+            metrics = measured.values();
+            locatesDifferences = measured.locatesDifferences();
         } catch (LoadproofException e) {
             metricsFailure = e;
         }
@@ -172,7 +176,9 @@ final class Investigation {
                 read.reading(Role.TARGET, diff.rows(Role.TARGET)),
                 found,
                 diff.key().used(),
-                details);
+                locatesDifferences
+                        ? details.within(details.scope().noting(Map.of(Scope.DIFFERENCES_LOCATED, "true")))
+                        : details);
         return isRefused
                 ? new Outcome.NoProof(
                         outcome.ref(),

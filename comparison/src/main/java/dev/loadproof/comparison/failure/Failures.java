@@ -7,7 +7,9 @@ import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.warehouse.Warehouses;
+import java.util.List;
 
 /** Words the failures of a stage that reads rows. */
 public record Failures(Warehouses warehouses) {
@@ -20,8 +22,13 @@ public record Failures(Warehouses warehouses) {
                         .anyMatch(travel -> travel.isOutOfReach(failure));
     }
 
-    /** Where an engine's text has to be withheld, the same SQL is tried on no rows: what it says then can quote no cell. */
     public Outcome.NoProof outcomeOf(ComparisonRef ref, ComparisonSpec spec, LoadproofException failure) {
+        return worded(ref, spec, failure)
+                .within(Scope.unread(List.of(), spec.options().tracking()));
+    }
+
+    /** Where an engine's text has to be withheld, the same SQL is tried on no rows: what it says then can quote no cell. */
+    private Outcome.NoProof worded(ComparisonRef ref, ComparisonSpec spec, LoadproofException failure) {
         Outcome.NoProof guarded = Outcome.failed(ref, failure, Disclosure.of(spec.options()));
         if (guarded.reason().equals(failure.message())) {
             return guarded;

@@ -41,10 +41,12 @@ public final class Metrics {
     private final SortedSet<Optional<String>> partitionNames = new TreeSet<>(
             Comparator.comparing((Optional<String> name) -> name.orElse("")).thenComparing(Optional::isPresent));
     private final long[] rows = new long[2];
+    private final boolean hashesPartitions;
 
     private Metrics(
             PreparedComparison comparison, ReadTransactions reads, List<Measure> measures, boolean hashesPartitions) {
         this.comparison = comparison;
+        this.hashesPartitions = hashesPartitions;
         List<Map<Optional<String>, @Nullable Object[]>> whole = read(reads, measures, null);
         @Nullable Object[] source = requireNonNull(whole.get(0).get(Optional.<String>empty()));
         @Nullable Object[] target = requireNonNull(whole.get(1).get(Optional.<String>empty()));
@@ -172,6 +174,11 @@ public final class Metrics {
         return text.codePointCount(0, text.length()) <= LONGEST_VALUE
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_VALUE)) + "…";
+    }
+
+    /** Whether a partition that is not listed is known to be equal, row for row. */
+    public boolean locatesDifferences() {
+        return hashesPartitions && !partitions.isEmpty();
     }
 
     public boolean differ() {

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Resolves a pair against the catalogs and adds its comparisons to a plan. */
-record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Plan plan) {
+record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy privacy, Tracking tracking, Plan plan) {
     /** A side as a spec names it, with a rough count of its rows. */
     private record Resolved(Reference reference, long estimatedRows) {}
 
@@ -174,6 +174,7 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
                 tables.stream().anyMatch(table -> table.at() != null) ? ALL_OR_NOTHING : TableOptions.NONE;
         TableOptions options = defaults.then(
                 pair.optionsFor(tables.stream().map(TableReference::table).toList()));
-        return ComparisonSpec.of(source, target, privacy.enforcedOn(options, pair, tables));
+        return ComparisonSpec.of(
+                source, target, privacy.enforcedOn(tracking.settledFor(options, pair, tables), pair, tables));
     }
 }

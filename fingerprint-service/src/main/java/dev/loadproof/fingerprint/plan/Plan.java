@@ -11,6 +11,7 @@ import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
@@ -22,6 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,7 @@ public final class Plan {
     private final List<String> retired = new ArrayList<>();
     private final List<Unapplied> unapplied = new ArrayList<>();
     private Listing.@Nullable Entry loaded;
+    private boolean doubtsLoadedTable;
 
     Plan(PlanRequest request) {
         this.request = request;
@@ -129,23 +134,38 @@ public final class Plan {
         scans.values().removeIf(scan -> !wanted.test(scan.spec()));
     }
 
-    /** Leaves only what a retry repeats. */
-    void narrowToRepeats() {
+    /** Whether an error from now on means that the load names no table. */
+    void doubtLoadedTable(boolean doubts) {
+        doubtsLoadedTable = doubts;
+    }
+
+    /** Puts on record with each outcome so far what its pair's state must know of it. */
+    void noteOnEnded(Function<ComparisonRef, Map<String, String>> tracking) {
+        Scope known = Scope.unread(List.of(), doubtsLoadedTable ? Map.of(Scope.TABLE_NOT_FOUND, "true") : Map.of());
+        ended.replaceAll((id, outcome) -> outcome.within(known.noting(tracking.apply(outcome.ref()))));
+    }
+
+    /** Leaves only what a retry repeats. A table that planning shows to be gone leaves the run. */
+    void narrowToRepeats(Set<String> configuredPairs) {
+        Optional<String> obstacle = ended.values().stream()
+                .filter(outcome -> outcome.why() == Outcome.Why.ERROR)
+                .map(Outcome.NoProof::reason)
+                .findFirst();
         if (!request.repeatsAll()) {
             scans.keySet().retainAll(request.repeats().keySet());
             ended.keySet().retainAll(request.repeats().keySet());
         }
         request.repeats().forEach((id, sides) -> {
             boolean isGone = !scans.containsKey(id) && !ended.containsKey(id);
-            if (isGone && request.repeatsAll()) {
+            boolean hasLostItsPair = sides.pair() != null && !configuredPairs.contains(sides.pair());
+            if (isGone && (request.repeatsAll() || (obstacle.isEmpty() && !hasLostItsPair))) {
                 retired.add(id);
             } else if (isGone) {
-                end(
-                        Outcome.noProof(
-                                refWithId(id, sides.pair(), sides.source(), sides.target()),
-                                Outcome.Why.ERROR,
-                                sides.target()
-                                        + " is no longer part of what this run compares, or cannot be reached. Check the configuration, and start a new run."));
+                end(Outcome.noProof(
+                        refWithId(id, sides.pair(), sides.source(), sides.target()),
+                        Outcome.Why.ERROR,
+                        obstacle.orElse("There is no pair \"" + sides.pair()
+                                + "\" in loadproof.yml any more. Start a new run.")));
             }
         });
     }

@@ -31,11 +31,13 @@ public final class Planner {
     private final Config config;
     private final Warehouses warehouses;
     private final RequestLimits limits;
+    private final Tracking tracking;
 
     public Planner(Config config, Warehouses warehouses, RequestLimits limits) {
         this.config = config;
         this.warehouses = warehouses;
         this.limits = limits;
+        this.tracking = new Tracking(config);
     }
 
     public Plan plan(String runId, Origin.Asked request) {
@@ -60,8 +62,9 @@ public final class Planner {
                 addRequest(plan, (Origin.Asked) plan.request().origin(), catalogs);
             }
             if (!plan.request().repeats().isEmpty()) {
-                plan.narrowToRepeats();
+                plan.narrowToRepeats(config.pairsByName().keySet());
             }
+            plan.noteOnEnded(ref -> tracking.ofUnplanned(plan.request().origin(), ref));
         }
         return plans;
     }
@@ -73,7 +76,7 @@ public final class Planner {
                 () -> {
                     Pair pair = config.pairFor(asked);
                     limits.check(pair);
-                    new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), plan).planAll();
+                    new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), tracking, plan).planAll();
                     audit(pair, catalogs, plan);
                 });
         if (asked.every() != null) {
@@ -85,8 +88,14 @@ public final class Planner {
     private void addLoad(Plan plan, LoadEvent load, Collection<Pair> pairs, Catalogs catalogs) {
         String proofId = Ids.proofOfLoad(load.loadId(), load.table());
         plan.attempt(plan.refWithId(proofId, null, null, load.table()), () -> {
+            plan.doubtLoadedTable(true);
             TableReference named = TableReference.parseOne(load.table());
-            Listing.Entry entry = catalogs.of(named).require(named);
+            config.connection(named.connection());
+            // If the catalog cannot be read, that says nothing against the name.
+            plan.doubtLoadedTable(false);
+            Listing listing = catalogs.of(named);
+            plan.doubtLoadedTable(listing.find(named).isEmpty());
+            Listing.Entry entry = listing.require(named);
             TableReference table = entry.table();
             plan.noteLoaded(entry);
             if (!load.files().isEmpty()) {
@@ -95,7 +104,7 @@ public final class Planner {
                 plan.attempt(proof, () -> plan.compare(proof, proofOf(load, table, catalogs), entry.estimatedRows()));
             }
             pairs.forEach(pair -> {
-                new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), plan).planFor(entry);
+                new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), tracking, plan).planFor(entry);
                 audit(pair, catalogs, plan);
             });
             if (plan.isEmpty()) {

@@ -10,14 +10,17 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Accept {
     ColumnSelector columns();
 
+    RuleTerms terms();
+
     /** One value in the source against another in the target, in that direction only. */
     record Values(
             ColumnSelector columns,
             @Nullable String source,
-            @Nullable String target) implements Accept {
+            @Nullable String target,
+            RuleTerms terms) implements Accept {
         @Override
         public String toString() {
-            return "accept " + columns + ": " + quoted(source) + " -> " + quoted(target);
+            return "accept " + columns + ": " + quoted(source) + " -> " + quoted(target) + terms;
         }
 
         private static String quoted(@Nullable String value) {
@@ -26,27 +29,30 @@ public sealed interface Accept {
     }
 
     /** Numbers that are at most so far apart, or times that are at most so many seconds apart. */
-    record Within(ColumnSelector columns, BigDecimal distance) implements Accept {
+    record Within(ColumnSelector columns, BigDecimal distance, RuleTerms terms) implements Accept {
         @Override
         public String toString() {
-            return "accept " + columns + ": within " + distance.toPlainString();
+            return "accept " + columns + ": within " + distance.toPlainString() + terms;
         }
     }
 
     /** Numbers that are apart by at most this share of the source's value. */
-    record WithinRelative(ColumnSelector columns, BigDecimal share) implements Accept {
+    record WithinRelative(ColumnSelector columns, BigDecimal share, RuleTerms terms) implements Accept {
         @Override
         public String toString() {
-            return "accept " + columns + ": within-relative " + share.toPlainString();
+            return "accept " + columns + ": within-relative " + share.toPlainString() + terms;
         }
     }
 
     static Accept read(Setting rule) {
-        ColumnSelector columns = ColumnSelector.required(rule, "source", "target", "within", "within-relative");
+        ColumnSelector columns =
+                ColumnSelector.required(rule, "source", "target", "within", "within-relative", "reason", "until");
+        RuleTerms terms = RuleTerms.read(rule);
         Set<String> given = new HashSet<>(rule.members().keySet());
         ColumnSelector.KEYS.forEach(given::remove);
+        RuleTerms.KEYS.forEach(given::remove);
         if (given.equals(Set.of("source", "target"))) {
-            return new Values(columns, rule.textOrNull("source"), rule.textOrNull("target"));
+            return new Values(columns, rule.textOrNull("source"), rule.textOrNull("target"), terms);
         }
         if (given.equals(Set.of("within"))) {
             Setting within = rule.required("within");
@@ -55,10 +61,11 @@ public sealed interface Accept {
                     within.text().matches(".*[smhd]")
                             ? BigDecimal.valueOf(within.duration().toMillis(), 3)
                                     .stripTrailingZeros()
-                            : amountIn(within));
+                            : amountIn(within),
+                    terms);
         }
         if (given.equals(Set.of("within-relative"))) {
-            return new WithinRelative(columns, amountIn(rule.required("within-relative")));
+            return new WithinRelative(columns, amountIn(rule.required("within-relative")), terms);
         }
         throw rule.error(
                 "an accept rule needs either \"source\" and \"target\", or \"within\", or \"within-relative\".");

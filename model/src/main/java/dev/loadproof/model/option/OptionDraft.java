@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ final class OptionDraft<T> {
     Flag flag;
 
     Function<T, List<UserSql>> sql = value -> List.of();
+    /** Drops what has expired from a value. */
+    UnaryOperator<T> inForce = UnaryOperator.identity();
+
     private final Flag.Shape shape;
 
     OptionDraft(String key, T fallback, Function<Setting, T> parser, BinaryOperator<T> merge, Flag.Shape shape) {
@@ -76,6 +80,11 @@ final class OptionDraft<T> {
 
     OptionDraft<T> flag(String label, String description) {
         flag = new Flag(shape, label, description);
+        return this;
+    }
+
+    OptionDraft<T> inForce(UnaryOperator<T> filter) {
+        inForce = filter;
         return this;
     }
 

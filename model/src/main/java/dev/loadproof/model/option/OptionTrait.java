@@ -4,6 +4,8 @@ package dev.loadproof.model.option;
 public enum OptionTrait {
     /** A match under it proves less than one without it, so from a request it heals nothing that was found without it. */
     NARROWS_PROOF,
+    /** It changes what is compared, and so can make a difference. From a request, a configured pair's check is then not tracked. */
+    RESHAPES,
     /** A result's scope lists it as it was written. Filters, exclusions and rules have members of their own. */
     RECORDED,
     /** The comparison cannot share a statement with others. */

@@ -11,6 +11,7 @@ import static dev.loadproof.model.option.OptionTrait.NARROWS_PROOF;
 import static dev.loadproof.model.option.OptionTrait.NOT_FROM_CALLERS;
 import static dev.loadproof.model.option.OptionTrait.OWN_SCAN;
 import static dev.loadproof.model.option.OptionTrait.RECORDED;
+import static dev.loadproof.model.option.OptionTrait.RESHAPES;
 
 import dev.loadproof.config.Setting;
 import java.math.BigDecimal;
@@ -46,7 +47,7 @@ public final class TableOption<T> {
     /** Old names in the source, and what the target calls them. On a pair, it renames tables too. */
     public static final TableOption<Map<String, String>> RENAME = mapping("rename")
             .flag("OLD=NEW", "The target's name for a column or a table of the source.")
-            .is(NARROWS_PROOF, RECORDED, CAN_DISGUISE);
+            .is(NARROWS_PROOF, RESHAPES, RECORDED, CAN_DISGUISE);
 
     public static final TableOption<PerSide> WHERE = replacing("where", PerSide.NEITHER, PerSide::read)
             .holdingExpressions(PerSide::given)
@@ -55,27 +56,31 @@ public final class TableOption<T> {
     public static final TableOption<Optional<String>> SOURCE_WHERE = optional("source-where", Setting::text)
             .holdingExpressions(Optional::stream)
             .flag("SQL", "A condition for the source alone.")
-            .is(NARROWS_PROOF);
+            .is(NARROWS_PROOF, RESHAPES);
     public static final TableOption<Optional<String>> TARGET_WHERE = optional("target-where", Setting::text)
             .holdingExpressions(Optional::stream)
             .flag("SQL", "A condition for the target alone.")
-            .is(NARROWS_PROOF);
+            .is(NARROWS_PROOF, RESHAPES);
     public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read)
             .holdingSelects(PerSide::given)
             .flag("SQL", "Compare this select list, or this query on {table}, in place of the columns.")
-            .is(NARROWS_PROOF, RECORDED, CAN_DISGUISE);
+            .is(NARROWS_PROOF, RESHAPES, RECORDED, CAN_DISGUISE);
     public static final TableOption<List<String>> MASK = accumulating("mask", Setting::text)
             .flag("COLUMN", "Compare these columns, but never show their values.")
             .is(RECORDED);
-    public static final TableOption<List<Accept>> ACCEPT =
-            accumulating("accept", Accept::read).is(NARROWS_PROOF, OWN_SCAN);
+    public static final TableOption<List<Accept>> ACCEPT = accumulating("accept", Accept::read)
+            .inForce(rules ->
+                    rules.stream().filter(rule -> !rule.terms().hasExpired()).toList())
+            .is(NARROWS_PROOF, OWN_SCAN);
     public static final TableOption<List<Normalize>> NORMALIZE = accumulating("normalize", Normalize::read)
             .holdingExpressions(
                     rules -> rules.stream().flatMap(rule -> rule.sql().given()))
-            .is(NARROWS_PROOF, CAN_DISGUISE);
+            .inForce(rules ->
+                    rules.stream().filter(rule -> !rule.terms().hasExpired()).toList())
+            .is(NARROWS_PROOF, RESHAPES, CAN_DISGUISE);
     public static final TableOption<ZoneId> TIMEZONE = replacing("timezone", ZoneOffset.UTC, TableOption::zoneIn)
             .flag("ZONE", "The zone in which a zoneless time is read against a zoned one (default: UTC).")
-            .is(NARROWS_PROOF, RECORDED);
+            .is(NARROWS_PROOF, RESHAPES, RECORDED);
     public static final TableOption<SchemaMode> SCHEMA = replacing(
                     "schema", SchemaMode.STRICT, setting -> setting.choice(SchemaMode.class))
             .flag("strict|lenient", "With lenient, findings about types are only warnings.")
@@ -133,6 +138,10 @@ public final class TableOption<T> {
     public static final TableOption<CsvOptions> CSV = new OptionDraft<>(
                     "csv", CsvOptions.DETECT, CsvOptions::read, CsvOptions::overriddenBy, Flag.Shape.MAPPING)
             .is(RECORDED);
+
+    /** Whether the result counts towards the state of its tables. */
+    public static final TableOption<Boolean> TRACK =
+            replacing("track", true, Setting::flag).is(RECORDED);
 
     public static final TableOption<Optional<Duration>> WAIT_FOR_TWIN =
             optional("wait-for-twin", Setting::duration).is();

@@ -7,6 +7,7 @@ import dev.loadproof.config.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +64,41 @@ public record TableOptions(List<Level> levels) {
                 .toList());
     }
 
-    @SuppressWarnings("unchecked") // A level holds what the option's own parser gave.
     public <T> T get(TableOption<T> option) {
+        return option.declared.inForce.apply(merged(option));
+    }
+
+    /** A sentence on each rule that {@link #get} leaves out, because its last day has passed. */
+    public List<String> expiredRules() {
+        return Stream.concat(
+                        merged(TableOption.ACCEPT).stream()
+                                .flatMap(rule -> rule.terms().expiryOf("accept", rule.columns())),
+                        merged(TableOption.NORMALIZE).stream()
+                                .flatMap(rule -> rule.terms().expiryOf("normalize", rule.columns())))
+                .toList();
+    }
+
+    /** Whether these compare something else than those do, so that a difference may be of their own making. */
+    public boolean reshapes(TableOptions configured) {
+        PerSide where = get(TableOption.WHERE);
+        PerSide configuredWhere = configured.get(TableOption.WHERE);
+        return (!where.equals(configuredWhere)
+                        && (!Objects.equals(where.source(), where.target())
+                                || !Objects.equals(configuredWhere.source(), configuredWhere.target())))
+                || TableOption.all().stream()
+                        .anyMatch(option ->
+                                option.has(OptionTrait.RESHAPES) && !get(option).equals(configured.get(option)));
+    }
+
+    /** The part of {@link #recorded} that a state needs, for an outcome that has read nothing. */
+    public Map<String, String> tracking() {
+        Map<String, String> tracking = recorded();
+        tracking.keySet().retainAll(List.of(REQUESTED, TableOption.TRACK.key()));
+        return tracking;
+    }
+
+    @SuppressWarnings("unchecked") // A level holds what the option's own parser gave.
+    private <T> T merged(TableOption<T> option) {
         T value = option.declared.fallback;
         for (Level level : levels) {
             T nearer = (T) level.values.get(option);
@@ -105,8 +139,12 @@ public record TableOptions(List<Level> levels) {
                 if (option.has(OptionTrait.RECORDED)) {
                     recorded.merge(
                             option.key(),
-                            value instanceof String text ? text : Json.write(value),
-                            (farther, nearer) -> value instanceof String ? nearer : farther + " then " + nearer);
+                            checked instanceof Boolean isOn
+                                    ? isOn.toString()
+                                    : value instanceof String text ? text : Json.write(value),
+                            (farther, nearer) -> value instanceof String || checked instanceof Boolean
+                                    ? nearer
+                                    : farther + " then " + nearer);
                 }
             });
         }

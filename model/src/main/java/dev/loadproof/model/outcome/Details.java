@@ -22,4 +22,8 @@ public record Details(
         CellValues values) {
     public static final Details NONE =
             new Details(Scope.UNREAD, List.of(), List.of(), null, Map.of(), List.of(), List.of(), CellValues.NONE);
+
+    public Details within(Scope other) {
+        return new Details(other, findings, warnings, strategy, rules, queryIds, statements, values);
+    }
 }

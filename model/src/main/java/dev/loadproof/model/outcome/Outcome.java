@@ -51,6 +51,10 @@ public sealed interface Outcome extends StageResult {
         public Mismatch about(ComparisonRef other) {
             return new Mismatch(other, readAt, details, rows, key, kinds, columns, listIsCut);
         }
+
+        public Mismatch within(Scope scope) {
+            return new Mismatch(ref, readAt, details.within(scope), rows, key, kinds, columns, listIsCut);
+        }
     }
 
     /**
@@ -76,6 +80,11 @@ public sealed interface Outcome extends StageResult {
         @Override
         public NoProof about(ComparisonRef other) {
             return new NoProof(other, readAt, details, rows, why, reason, isOutage);
+        }
+
+        /** With what it was to have checked. */
+        public NoProof within(Scope scope) {
+            return new NoProof(ref, readAt, details.within(scope), rows, why, reason, isOutage);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.loadproof.model.outcome;
 
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +19,30 @@ public record Scope(
         List<@Nullable String> partitions,
         boolean pinned,
         Map<String, String> options) {
-    public static final Scope UNREAD =
-            new Scope(Part.WHOLE_TABLE, null, List.of(), List.of(), List.of(), false, Map.of());
+    public static final Scope UNREAD = unread(List.of(), Map.of());
+
+    /** No scope lists more files. */
+    public static final int LISTED_FILES = 100;
+
+    /** Among the options, for the proof of a load that replaced all that the table held. */
+    public static final String FULL_REFRESH = "full-refresh";
+
+    /** Among the options, when every difference lies in the partitions that the result lists. */
+    public static final String DIFFERENCES_LOCATED = "differences-located";
+
+    /** Among the options, for a load that was announced for a table which does not exist. */
+    public static final String TABLE_NOT_FOUND = "table-not-found";
+
+    /** With further options on record. */
+    public Scope noting(Map<String, String> more) {
+        Map<String, String> all = new TreeMap<>(options);
+        all.putAll(more);
+        return new Scope(part, filter, excludedColumns, files, partitions, pinned, all);
+    }
+
+    public static Scope unread(List<String> files, Map<String, String> options) {
+        return new Scope(Part.WHOLE_TABLE, null, List.of(), files, List.of(), false, options);
+    }
 
     /** The part of the target that a verdict speaks of. */
     public enum Part {

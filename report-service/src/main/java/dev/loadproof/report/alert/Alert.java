@@ -1,8 +1,12 @@
 package dev.loadproof.report.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.model.outcome.Finding;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.report.state.Check;
+import dev.loadproof.report.state.Sides;
 import dev.loadproof.schemas.Verdict;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -14,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One change in a table's state. It has counts, causes and names, and no member that could hold a cell value.
  *
- * @param reason why the table cannot be checked, or since when it is overdue
+ * @param reason why the table cannot be checked, since when it is overdue, or what has got worse
+ * @param schema the findings that fail the comparison
+ * @param since the check at which the table began to differ, or to have no proof
  */
 record Alert(
         Type type,
@@ -31,10 +37,18 @@ record Alert(
         @Nullable String comparisonId,
         @Nullable String loadId,
         @Nullable String batchId,
-        String link) {
+        String link,
+        List<Result.Finding> schema,
+        @Nullable Since since) {
+
+    /** The first release queued alerts without the last two. */
+    Alert {
+        schema = requireNonNullElse(schema, List.of());
+    }
 
     /** The worst first. */
     enum Type {
+        WORSENED("has got worse", "have got worse"),
         MISMATCH("differs", "differ"),
         CANNOT_BE_CHECKED("cannot be checked", "cannot be checked"),
         OVERDUE("is overdue", "are overdue"),
@@ -56,15 +70,38 @@ record Alert(
 
     record Column(String name, long changed, @Nullable String cause) {}
 
+    record Since(
+            Instant at,
+            String comparisonId,
+            @Nullable String loadId,
+            @Nullable String batchId,
+            String link) {
+        static Since of(Check.Ref began, String comparisonId, String site) {
+            return new Since(
+                    began.at(),
+                    comparisonId,
+                    began.loadId(),
+                    began.batchId(),
+                    site + "/#/results/" + escaped(comparisonId));
+        }
+    }
+
     private static final int MOST_COLUMNS = 20;
 
-    static Alert about(Type type, Result result, String site, Instant now) {
+    static Alert about(
+            Type type,
+            Sides sides,
+            Result result,
+            @Nullable String growth,
+            @Nullable Since since,
+            String site,
+            Instant now) {
         return new Alert(
                 type,
                 now,
-                result.pair(),
-                result.source(),
-                result.target(),
+                sides.pair(),
+                sides.source(),
+                sides.target(),
                 result.verdict(),
                 result.kinds(),
                 result.rows(),
@@ -75,12 +112,17 @@ record Alert(
                         .toList(),
                 result.is(Verdict.SUPERSEDED)
                         ? "Three checks in a row were overtaken by later loads. Space the loads out, or lower settle."
-                        : result.error(),
+                        : growth != null ? growth : result.error(),
                 result.runId(),
                 result.comparisonId(),
                 result.loadId(),
                 result.batchId(),
-                site + "/#/results/" + escaped(result.comparisonId()));
+                site + "/#/results/" + escaped(result.comparisonId()),
+                result.schema().stream()
+                        .filter(finding -> finding.level().equals(Finding.Level.FAILURE.name()))
+                        .limit(MOST_COLUMNS)
+                        .toList(),
+                since);
     }
 
     static Alert overdue(@Nullable String pair, String target, Instant since, String site, Instant now) {
@@ -100,7 +142,9 @@ record Alert(
                 null,
                 null,
                 null,
-                site + "/#/");
+                site + "/#/",
+                List.of(),
+                null);
     }
 
     static String escaped(String id) {

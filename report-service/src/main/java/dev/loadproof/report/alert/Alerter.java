@@ -3,8 +3,12 @@ package dev.loadproof.report.alert;
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.result.Documents;
+import dev.loadproof.report.result.Result;
+import dev.loadproof.report.state.Check;
+import dev.loadproof.report.state.Sides;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Sql;
+import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +19,7 @@ public final class Alerter {
     private final Store store;
     private final List<AlertSettings> receivers;
     private final Expectations expectations;
+    private final SetAside setAside;
     private final Supplier<String> site;
 
     /** The site is the address of the web report. */
@@ -22,6 +27,7 @@ public final class Alerter {
         this.store = store;
         this.receivers = config.alerts();
         this.expectations = new Expectations(config);
+        this.setAside = new SetAside(store, config);
         this.site = site;
     }
 
@@ -29,22 +35,37 @@ public final class Alerter {
         store.write(sql -> {
             Feed.takeTurn(sql);
             expectations.configure(sql, now);
-            // What no receiver is left to take.
-            for (String table : List.of("alert", "alert_message")) {
-                sql.update("DELETE FROM " + table + " WHERE receiver > ?", receivers.size());
-            }
+            setAside.configure(sql, now);
         });
     }
 
     /** To be called during the feed's turn. */
     public void notice(Sql sql, List<Feed.Entry> entries, Instant now) {
-        TableStates states = new TableStates(sql);
         for (Feed.Entry entry : entries) {
-            if (expectations.fulfil(sql, entry.result(), now)) {
-                raise(sql, Alert.about(Alert.Type.RESUMED, entry.result(), site.get(), now));
+            Result result = entry.result();
+            if (Check.isTracked(result)
+                    && expectations.fulfil(sql, result, now)
+                    && !Notices.isMuted(sql, result, now)) {
+                raise(sql, Alert.about(Alert.Type.RESUMED, Sides.of(result), result, null, null, site.get(), now));
             }
-            states.update(entry.subjectId(), entry.result())
-                    .ifPresent(change -> raise(sql, Alert.about(change.type(), change.result(), site.get(), now)));
+        }
+    }
+
+    /** Raises the alerts that changes of state call for, and those that a mute has held back until now. */
+    public void noticeChanges(Supplier<Instant> clock) {
+        while (!Thread.currentThread().isInterrupted()
+                && store.read(sql -> sql.number(
+                                "SELECT (SELECT count(*) FROM state_change) + (SELECT count(*) FROM mute WHERE ends_at <= ?)",
+                                clock.get()))
+                        > 0) {
+            store.write(sql -> {
+                Feed.takeTurn(sql);
+                Instant now = clock.get();
+                States.endMutes(sql, now);
+                new Notices(sql, site.get(), now)
+                        .take(sides -> expectations.stopWatching(sql, sides))
+                        .forEach(alert -> raise(sql, alert));
+            });
         }
     }
 
@@ -65,11 +86,12 @@ public final class Alerter {
         String runId = alert.loadId() == null ? alert.runId() : null;
         for (AlertSettings receiver : receivers) {
             sql.update(
-                    "INSERT INTO alert (receiver, position, raised_at, run_id, document) VALUES (?, ?, ?, ?, ?)",
-                    receiver.number(),
+                    "INSERT INTO outbox_alert (receiver, position, raised_at, run_id, target, document) VALUES (?, ?, ?, ?, ?, ?)",
+                    receiver.id(),
                     position,
                     alert.at(),
                     runId == null ? null : Store.indexable(runId),
+                    Store.indexable(alert.target()),
                     Documents.JSON.writeValueAsString(alert));
         }
     }

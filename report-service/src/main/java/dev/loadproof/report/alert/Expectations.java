@@ -7,6 +7,7 @@ import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.report.state.Sides;
 import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.schemas.Verdict;
@@ -31,6 +32,8 @@ record Expectations(Config config) {
     private record Row(String pair, String table, String target, long since) {}
 
     private static final String NONE = "";
+    private static final String IS_DUE =
+            "is_raised = 0 AND due_at < ? AND lower(target) NOT IN (SELECT lower(table_folded) FROM mute)";
     private static final Set<String> VERDICTS = Set.of("MATCH", "MISMATCH", "ERROR", "UNPROVEN");
 
     /** Brings the watches into step with a configuration that may have changed. */
@@ -58,7 +61,7 @@ record Expectations(Config config) {
                 sql.list(
                                 (row, number) ->
                                         watchOf(pair, tableNames(row.getString(1), row.getString(2)), row.getString(2)),
-                                "SELECT source, target FROM table_state WHERE pair = ?",
+                                "SELECT source, target FROM pair_state WHERE pair = ? AND attempt_id IS NOT NULL",
                                 pair.name())
                         .forEach(known -> known.filter(watch -> !watch.table.equals(NONE))
                                 .ifPresent(watch -> begin(sql, watch, now)));
@@ -92,6 +95,11 @@ record Expectations(Config config) {
         return wasRaised;
     }
 
+    /** A table that has left the state is not expected again until it has had a verdict. */
+    void stopWatching(Sql sql, Sides sides) {
+        sql.update("DELETE FROM expectation WHERE target = ? AND table_name <> ''", sides.target());
+    }
+
     boolean hasOverdue(Sql sql, Instant now) {
         return !due(sql, now).isEmpty();
     }
@@ -99,14 +107,14 @@ record Expectations(Config config) {
     /** Each silence is returned once. */
     List<Overdue> raiseOverdue(Sql sql, Instant now) {
         List<Row> due = due(sql, now);
-        sql.update("UPDATE expectation SET is_raised = 1 WHERE is_raised = 0 AND due_at < ?", now);
+        sql.update("UPDATE expectation SET is_raised = 1 WHERE " + IS_DUE, now);
         return due.stream()
                 .map(row -> new Overdue(row.pair.equals(NONE) ? null : row.pair, row.target, Store.timeOf(row.since)))
                 .toList();
     }
 
     private static List<Row> due(Sql sql, Instant now) {
-        return rows(sql, "is_raised = 0 AND due_at < ?", Store.micros(now));
+        return rows(sql, IS_DUE, Store.micros(now));
     }
 
     private Optional<Watch> watchOf(Result result) {

@@ -9,6 +9,7 @@ import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -73,7 +74,7 @@ record Message(String id, String text, Map<Alert.Type, Long> summary, List<Alert
 
     private static Optional<String> commonCauses(List<Alert> alerts) {
         String causes = alerts.stream()
-                .filter(alert -> alert.type() == Alert.Type.MISMATCH)
+                .filter(alert -> alert.type() == Alert.Type.MISMATCH || alert.type() == Alert.Type.WORSENED)
                 .flatMap(alert -> Stream.concat(
                                 alert.kinds().stream(), alert.columns().stream().map(Alert.Column::cause))
                         .filter(Objects::nonNull)
@@ -95,15 +96,26 @@ record Message(String id, String text, Map<Alert.Type, Long> summary, List<Alert
     private static String lineFor(Alert alert) {
         String detail = switch (alert.type()) {
             case MISMATCH -> differencesIn(alert);
+            case WORSENED -> alert.reason() + " Now " + differencesIn(alert);
             case CANNOT_BE_CHECKED, OVERDUE -> alert.reason();
             case RECOVERED, RESUMED -> alert.verdict();
         };
         String line = Terminal.visible(alert.target() + " " + alert.type().wording(1)
                 + (alert.type() == Alert.Type.MISMATCH && alert.source() != null ? " from " + alert.source() : "")
-                + (alert.batchId() == null ? "" : " (batch " + alert.batchId() + ")") + ": " + detail);
+                + (alert.batchId() == null ? "" : " (batch " + alert.batchId() + ")") + sinceWhen(alert) + ": "
+                + detail);
         return line.length() <= LONGEST_LINE
                 ? line
                 : line.substring(0, line.offsetByCodePoints(LONGEST_LINE, -1)) + "…";
+    }
+
+    private static String sinceWhen(Alert alert) {
+        Alert.Since since = alert.since();
+        if (since == null || (alert.type() != Alert.Type.MISMATCH && alert.type() != Alert.Type.WORSENED)) {
+            return "";
+        }
+        return (alert.type() == Alert.Type.WORSENED ? ", and has differed since " : " since ")
+                + (since.loadId() == null ? since.at().truncatedTo(ChronoUnit.SECONDS) : "load " + since.loadId());
     }
 
     private static String differencesIn(Alert alert) {
@@ -118,6 +130,10 @@ record Message(String id, String text, Map<Alert.Type, Long> summary, List<Alert
                 .limit(3)
                 .forEach(column -> parts.add(
                         column.name() + " " + column.changed() + (column.cause() == null ? "" : " " + column.cause())));
+        alert.schema().stream()
+                .limit(3)
+                .forEach(finding ->
+                        parts.add((finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
         return String.join("; ", parts);
     }
 

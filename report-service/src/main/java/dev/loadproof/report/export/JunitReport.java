@@ -7,7 +7,6 @@ import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,11 +38,11 @@ final class JunitReport {
         long tests = (long) run.listedResults().size() + (isWhole ? 0 : 1);
         long failures = run.summary().getOrDefault("mismatch", 0L);
         long errors = tests - failures - run.summary().getOrDefault("match", 0L);
-        Object[] totals = {"tests", tests, "failures", failures, "errors", errors, "skipped", 0};
+        Object[] totals = {"tests", tests, "failures", failures, "errors", errors};
         xml.writeStartDocument("UTF-8", "1.0");
         open("testsuites", "name", "loadproof").attributes(totals);
         open("testsuite", "name", run.title()).attributes(totals);
-        attributes("timestamp", Wording.time(run.startedAt()).replace("Z", ""));
+        attributes("skipped", 0, "timestamp", Wording.time(run.startedAt()).replace("Z", ""));
         writeProperties(new TreeMap<>(Map.of("runId", run.runId(), "version", Wording.version())));
         for (Result result : run.listedResults()) {
             writeCase(run, result);
@@ -61,17 +60,11 @@ final class JunitReport {
 
     private void writeCase(Run run, Result result) throws XMLStreamException {
         open("testcase", "classname", requireNonNullElse(result.pair(), run.title()), "name", Wording.pair(result));
-        Result.Rows rows = result.rows();
-        if (rows != null) {
-            Map<String, Object> counts = new LinkedHashMap<>();
-            Stream.of(Count.values())
-                    .filter(count -> count.isKnownIn(rows))
-                    .forEach(count -> counts.put(count.key(), count.in(rows)));
-            if (!rows.exact()) {
-                counts.put("exact", false);
-            }
-            writeProperties(counts);
-        }
+        Stream<String> counts = Stream.ofNullable(result.rows())
+                .map(rows -> Stream.of(Count.values())
+                        .filter(count -> count.isKnownIn(rows))
+                        .map(count -> count.key() + "=" + count.in(rows))
+                        .collect(joining(" ", "Rows: ", "")));
         List<String> findings = Wording.findings(result);
         if (result.is(Verdict.MATCH)) {
             open("system-out");
@@ -80,7 +73,7 @@ final class JunitReport {
         } else {
             open("error", "type", result.verdict(), "message", findings.isEmpty() ? result.verdict() : findings.get(0));
         }
-        closeWith(Stream.concat(findings.stream(), Wording.checked(result).stream())
+        closeWith(Stream.concat(counts, Stream.concat(findings.stream(), Wording.checked(result).stream()))
                 .map(Markup::printable)
                 .collect(joining("\n")));
         close();

@@ -45,6 +45,7 @@ final class Follower {
             entries = feed.advance((sql, arrived) -> alerter.notice(sql, arrived, Instant.now()));
             entries.forEach(entry -> report(entry.result()));
         } while (!entries.isEmpty() && !Thread.currentThread().isInterrupted());
+        alerter.noticeChanges(Instant::now);
         if (Instant.now().isAfter(watchingSince.plus(CATCHING_UP))) {
             alerter.raiseOverdue(Instant.now());
         }

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.report.alert.Alerter;
+import dev.loadproof.report.alert.SetAside;
 import dev.loadproof.report.alert.WebhookSender;
 import dev.loadproof.report.operations.ScheduledTasks.Task;
+import dev.loadproof.report.run.StateController;
 import dev.loadproof.report.store.Feed;
+import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -22,12 +25,21 @@ import org.springframework.core.env.Environment;
 
 /** Adds the feed, the alerts, retention and dead letters to the report service. */
 @Configuration(proxyBeanMethods = false)
-@Import({Feed.class, FeedController.class, DeadLetterController.class})
+@Import({
+    Feed.class,
+    FeedController.class,
+    DeadLetterController.class,
+    SetAside.class,
+    SetAsideController.class,
+    States.class,
+    StateController.class
+})
 public class OperationsConfiguration {
     private static final Duration BRIEFLY = Duration.ofMillis(200);
 
     @Bean
     ScheduledTasks tasks(Config config, Store store, Feed feed, MeterRegistry meters, Environment environment) {
+        new States(store).open(config, Instant.now());
         Supplier<String> site = () -> requireNonNullElse(
                 config.http().publicUrl(),
                 config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));

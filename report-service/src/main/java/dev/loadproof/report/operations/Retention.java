@@ -4,11 +4,13 @@ import dev.loadproof.configuration.RetentionSettings;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Sql;
+import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,23 +48,29 @@ final class Retention {
     void sweep(Instant now) {
         Instant resultsFrom = now.minus(settings.results());
         Instant rowsFrom = Collections.max(List.of(resultsFrom, now.minus(settings.differences())));
+        States states = new States(store);
+        Set<String> kept = states.runsToKeep();
         inBatches("""
                 SELECT run_id FROM run r WHERE started_at < :time
-                AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.run_id = r.run_id
-                                AND (o.read_at >= :time OR (o.pair IS NOT NULL AND o.is_open = 1)))
-                AND NOT EXISTS (SELECT 1 FROM current_outcome c WHERE c.run_id = r.run_id AND c.pair IS NOT NULL)""", resultsFrom, Retention::removeRun);
+                AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.run_id = r.run_id AND o.read_at >= :time)
+                AND NOT EXISTS (SELECT 1 FROM current_outcome c WHERE c.run_id = r.run_id AND c.pair IS NOT NULL)""", resultsFrom, (sql, runId) -> {
+            if (!kept.contains(runId)) {
+                removeRun(sql, runId);
+            }
+        });
+        states.prune(resultsFrom);
         inBatches(
                 "SELECT comparison_id FROM outcome WHERE read_at < :time AND difference_chunks > 0",
                 rowsFrom,
                 Retention::markExpired);
         store.write(sql -> {
             sql.update("DELETE FROM difference_chunk WHERE read_at < ?", rowsFrom);
-            sql.update(
-                    "DELETE FROM subject WHERE NOT EXISTS (SELECT 1 FROM outcome o WHERE o.comparison_id = subject.comparison_id)");
+
             sql.update("DELETE FROM served WHERE read_at < ?", rowsFrom);
-            sql.update("""
-                    DELETE FROM table_state WHERE read_at < ?
-                    AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.subject_id = table_state.subject_id)""", resultsFrom);
+            sql.update(
+                    "DELETE FROM outbox_alert WHERE message_id IN (SELECT message_id FROM outbox_message WHERE set_aside_at < ?)",
+                    resultsFrom);
+            sql.update("DELETE FROM outbox_message WHERE set_aside_at < ?", resultsFrom);
         });
     }
 

@@ -1,13 +1,10 @@
 package dev.loadproof.report.result;
 
-import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pairs one for each table that it was compared with, and one for the files of its loads
  * @param results newest first, without differing rows
- * @param truncated whether there are older results, in which case the oldest episode may have begun earlier
+ * @param truncated whether there are older results
  */
 public record History(String table, List<Pairing> pairs, List<Result> results, boolean truncated) {
     /**
@@ -39,12 +36,15 @@ public record History(String table, List<Pairing> pairs, List<Result> results, b
         }
     }
 
-    /** From a first mismatch to the match that cleared the last one. */
-    public record Episode(Check began, @Nullable Check healed) {}
+    /** From a first mismatch to the match that cleared the last one. It ends without one if the pair leaves the state. */
+    public record Episode(
+            Check began, @Nullable Check healed, @Nullable Instant endedAt) {}
 
     private record Sides(@Nullable String source, String target) {}
 
-    public static History of(String table, List<Result> newestFirst, boolean truncated) {
+    /** The function gives the episodes of the pair that a result is about. */
+    public static History of(
+            String table, List<Result> newestFirst, boolean truncated, Function<Result, List<Episode>> episodes) {
         Map<Sides, List<Result>> bySides = newestFirst.stream()
                 .collect(Collectors.groupingBy(History::sidesOf, LinkedHashMap::new, Collectors.toList()));
         List<Pairing> pairs = bySides.entrySet().stream()
@@ -52,31 +52,12 @@ public record History(String table, List<Pairing> pairs, List<Result> results, b
                         pair.getKey().source,
                         pair.getKey().target,
                         pair.getValue().stream().map(Check::of).toList(),
-                        episodesIn(pair.getValue())))
+                        episodes.apply(pair.getValue().get(0))))
                 .toList();
         return new History(table, pairs, newestFirst, truncated);
     }
 
     private static Sides sidesOf(Result result) {
         return new Sides(result.provesLoad() ? null : result.source(), result.target());
-    }
-
-    private static List<Episode> episodesIn(List<Result> newestFirst) {
-        Deque<Episode> episodes = new ArrayDeque<>();
-        List<OpenMismatch> open = new ArrayList<>();
-        for (int index = newestFirst.size() - 1; index >= 0; index--) {
-            Result result = newestFirst.get(index);
-            if (result.is(Verdict.MISMATCH)) {
-                if (open.isEmpty()) {
-                    episodes.addFirst(new Episode(Check.of(result), null));
-                }
-                open.add(new OpenMismatch(result));
-            } else if (result.is(Verdict.MATCH)
-                    && open.removeIf(mismatch -> mismatch.isSettledBy(result))
-                    && open.isEmpty()) {
-                episodes.addFirst(new Episode(episodes.removeFirst().began, Check.of(result)));
-            }
-        }
-        return List.copyOf(episodes);
     }
 }

@@ -1,5 +1,8 @@
 package dev.loadproof.report.result;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
@@ -8,7 +11,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The final outcome of one comparison. This is both the public JSON and what the store keeps. */
+/**
+ * The final outcome of one comparison. This is both the public JSON and what the store keeps.
+ *
+ * @param earlierAttempts the ids of the results that retries have put this one in place of, oldest first
+ * @param stale whether its table has had a later load, or its pair a later mismatch
+ */
 public record Result(
         String comparisonId,
         String runId,
@@ -38,7 +46,125 @@ public record Result(
         List<String> suggestedRules,
         List<String> sql,
         List<String> queryIds,
-        List<String> statements) {
+        List<String> statements,
+        int attempt,
+        List<String> earlierAttempts,
+        boolean stale) {
+
+    /** Documents of the first release lack the last three members. */
+    @JsonCreator
+    public Result {
+        attempt = Math.max(1, attempt);
+        earlierAttempts = requireNonNullElse(earlierAttempts, List.of());
+    }
+
+    /** A first attempt. Programs written for the first release call this. */
+    public Result(
+            String comparisonId,
+            String runId,
+            @Nullable String pair,
+            @Nullable String loadId,
+            @Nullable String batchId,
+            @Nullable String source,
+            String target,
+            String verdict,
+            List<String> kinds,
+            List<String> key,
+            String keyOrigin,
+            @Nullable Rows rows,
+            List<ChangedColumn> columns,
+            List<Finding> schema,
+            List<Difference> differences,
+            boolean differencesTruncated,
+            List<String> warnings,
+            @Nullable String error,
+            Checked scope,
+            Instant readAt,
+            @Nullable String strategy,
+            List<Rule> rules,
+            List<Evidence.Metric> metrics,
+            List<Evidence.Partition> partitions,
+            List<String> patterns,
+            List<String> suggestedRules,
+            List<String> sql,
+            List<String> queryIds,
+            List<String> statements) {
+        this(
+                comparisonId,
+                runId,
+                pair,
+                loadId,
+                batchId,
+                source,
+                target,
+                verdict,
+                kinds,
+                key,
+                keyOrigin,
+                rows,
+                columns,
+                schema,
+                differences,
+                differencesTruncated,
+                warnings,
+                error,
+                scope,
+                readAt,
+                strategy,
+                rules,
+                metrics,
+                partitions,
+                patterns,
+                suggestedRules,
+                sql,
+                queryIds,
+                statements,
+                1,
+                List.of(),
+                false);
+    }
+
+    /** The id of one attempt at a comparison, which no retry takes over. */
+    public static String attemptId(String comparisonId, int attempt) {
+        return comparisonId + "~" + attempt;
+    }
+
+    /** With what only the store knows of it. */
+    public Result asAttempt(String id, int number, List<String> earlier, boolean isStale) {
+        return new Result(
+                id,
+                runId,
+                pair,
+                loadId,
+                batchId,
+                source,
+                target,
+                verdict,
+                kinds,
+                key,
+                keyOrigin,
+                rows,
+                columns,
+                schema,
+                differences,
+                differencesTruncated,
+                warnings,
+                error,
+                scope,
+                readAt,
+                strategy,
+                rules,
+                metrics,
+                partitions,
+                patterns,
+                suggestedRules,
+                sql,
+                queryIds,
+                statements,
+                number,
+                earlier,
+                isStale);
+    }
 
     /** The order in which a run lists its results. */
     public static final Comparator<Result> BY_NAME = Comparator.comparing(Result::target)
@@ -131,7 +257,10 @@ public record Result(
                 evidence.suggestedRules(),
                 evidence.sql(),
                 queryIds,
-                shownStatements);
+                shownStatements,
+                attempt,
+                earlierAttempts,
+                stale);
     }
 
     /** Whether it compares a table with the files of a load. */

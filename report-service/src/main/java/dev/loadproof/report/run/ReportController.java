@@ -7,18 +7,19 @@ import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.model.run.RunRequest;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
-import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
 import dev.loadproof.schemas.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -101,16 +102,14 @@ public record ReportController(Config config, Runs runs, RunAccess access, Repor
         return new Reports.Page(access.visible(caller, page.results()), page.next());
     }
 
-    @GetMapping("/tables")
-    Map<String, List<Result>> tables(Caller caller) {
-        return Map.of("tables", access.visible(caller, reports.tables()));
-    }
-
     private static int pageSize(int limit) {
         return Math.max(1, Math.min(limit, LARGEST_PAGE));
     }
 
-    private static Instant instantIn(Setting since) {
+    static Instant instantIn(Setting since) {
+        if (since.text().matches("\\d+ ?[a-z]+")) {
+            return Instant.now().minus(Collections.min(List.of(since.duration(), Duration.ofDays(36_500))));
+        }
         // An unescaped + in a URL arrives as a space.
         String text = since.text().replace(' ', '+');
         try {
@@ -118,7 +117,8 @@ public record ReportController(Config config, Runs runs, RunAccess access, Repor
                     ? OffsetDateTime.parse(text).toInstant()
                     : LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
         } catch (DateTimeParseException e) {
-            throw since.mustBe("a date, or a time with its offset such as 2026-03-01T06:00:00Z");
+            throw since.mustBe(
+                    "a date, or a time with its offset such as 2026-03-01T06:00:00Z, or how long ago, as in 12h");
         }
     }
 }

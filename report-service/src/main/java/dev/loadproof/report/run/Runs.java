@@ -106,8 +106,8 @@ public record Runs(Config config, EventSink sink, RunAccess access, Recorder rec
 
     private void retry(String runId, List<Controls.Planned> chosen, int attempt, boolean neverGotGoing) {
         List<Controls.Planned> repeated = chosen.stream()
-                .filter(planned ->
-                        planned.verdict() != null && !planned.verdict().equals(Verdict.MATCH.name()))
+                .filter(planned -> planned.verdict() != null
+                        && (planned.stale() || !planned.verdict().equals(Verdict.MATCH.name())))
                 .toList();
         if (repeated.isEmpty()) {
             return;

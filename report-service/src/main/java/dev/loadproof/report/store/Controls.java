@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 public record Controls(Store store) {
     /** A comparison of a run.
      *
-     * @param verdict null while its latest attempt has no final outcome */
+     * @param verdict null while its latest attempt has no final outcome
+     * @param stale whether that outcome is, and a new check could say more: the proof of a load speaks of its own time */
     public record Planned(
             String comparisonId,
             PlanRequest.Repeat sides,
             int attempt,
-            @Nullable String verdict) {}
+            @Nullable String verdict,
+            boolean stale) {}
 
     public List<Planned> plannedIn(String runId) {
         return store.read(sql -> sql.list(
@@ -23,11 +25,13 @@ public record Controls(Store store) {
                         row.getString(1),
                         new PlanRequest.Repeat(row.getString(2), row.getString(3), row.getString(4)),
                         row.getInt(5),
-                        row.getString(6)),
+                        row.getString(6),
+                        row.getBoolean(7)),
                 """
- SELECT p.comparison_id, coalesce(p.pair, o.pair), coalesce(p.source, o.source), coalesce(p.target, o.target, ''), p.attempt, o.verdict
+ SELECT p.comparison_id, coalesce(p.pair, o.pair), coalesce(p.source, o.source), coalesce(p.target, o.target, ''), p.attempt, o.verdict,
+                    (o.pair IS NOT NULL OR o.load_id IS NULL) AND %s
  FROM planned p LEFT JOIN outcome o ON o.comparison_id = p.comparison_id AND o.attempt >= p.attempt AND o.verdict <> 'WAITING'
- WHERE p.run_id = ? AND p.attempt > 0""",
+ WHERE p.run_id = ? AND p.attempt > 0""".formatted(ResultRows.IS_STALE),
                 Store.indexable(runId)));
     }
 

@@ -1,23 +1,26 @@
 package dev.loadproof.report.store;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.platform.events.OutcomeReader;
+import dev.loadproof.platform.events.PlanEvents;
 import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Results;
-import dev.loadproof.schemas.Verdict;
+import dev.loadproof.report.state.Sides;
 import dev.loadproof.schemas.events.internal.ComparisonNoted;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;
-import dev.loadproof.schemas.events.internal.Sides;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +58,11 @@ public record Recorder(Store store) {
                             Store.micros(chunk.getReadAt()),
                             chunk.getChunk(),
                             Documents.JSON.writeValueAsString(Evidence.in(chunk))));
-            recordOutcomes(sql, outcomes);
+            recordOutcomes(outcomes);
+            new Tracker(store, sql).catchUp();
+            events.stream()
+                    .filter(RunPlanned.class::isInstance)
+                    .forEach(plan -> recordDepartures(sql, (RunPlanned) plan));
         });
     }
 
@@ -75,12 +82,16 @@ public record Recorder(Store store) {
         String runId = Store.indexable(plan.getRunId());
         recordRun(sql, plan.getRunId(), plan.getTitle(), plan.getPlannedAt());
         if (plan.getOrigin() != null) {
-            sql.update("UPDATE run SET origin = ? WHERE run_id = ?", plan.getOrigin(), runId);
+            sql.update(
+                    "UPDATE run SET origin = ?, loaded_table = coalesce(loaded_table, ?) WHERE run_id = ?",
+                    plan.getOrigin(),
+                    loadedTableOf(plan),
+                    runId);
         }
         store.batch("""
   INSERT INTO planned AS known (run_id, comparison_id, pair, source, target, attempt) VALUES (?, ?, ?, ?, ?, ?)
   ON CONFLICT (run_id, comparison_id) DO UPDATE SET attempt = excluded.attempt WHERE known.attempt BETWEEN 1 AND excluded.attempt - 1""", plan.getComparisonIds(), id -> {
-            Sides sides = plan.getSides().getOrDefault(id, new Sides());
+            var sides = plan.getSides().getOrDefault(id, new dev.loadproof.schemas.events.internal.Sides());
             return Store.row(runId, id, sides.getPair(), sides.getSource(), sides.getTarget(), plan.getAttempt());
         });
         store.batch(
@@ -95,6 +106,38 @@ public record Recorder(Store store) {
                 plan.getChunks());
     }
 
+    /** As results spell it, which the load's own event need not. */
+    private static @Nullable String loadedTableOf(RunPlanned plan) {
+        if (!(PlanEvents.originIn(plan.getOrigin()) instanceof LoadEvent load)) {
+            return null;
+        }
+        return Sides.tableIn(load.table())
+                .flatMap(named -> plan.getSides().values().stream()
+                        .flatMap(sides -> Stream.of(sides.getTarget(), sides.getSource()))
+                        .flatMap(side -> Sides.tableIn(side).stream())
+                        .filter(named::mayName)
+                        .findFirst())
+                .map(table -> Store.indexable(Names.fold(table.toString())))
+                .orElse(null);
+    }
+
+    private void recordDepartures(Sql sql, RunPlanned plan) {
+        Departures departures = new Departures(store, sql);
+        departures.removeRetired(plan);
+        String runId = Store.indexable(plan.getRunId());
+        if (plan.getAttempt() == 1) {
+            sql.find(
+                            String.class,
+                            "SELECT origin FROM run r WHERE run_id = ? AND loaded_table IS NULL AND ? <= (SELECT count(*) FROM plan_chunk c WHERE c.run_id = r.run_id AND c.plan_id = ?)",
+                            runId,
+                            plan.getChunks(),
+                            Store.indexable(plan.getPlanId()))
+                    .map(PlanEvents::originIn)
+                    .filter(Origin.Asked.class::isInstance)
+                    .ifPresent(asked -> departures.removeUnswept(runId, (Origin.Asked) asked, plan.getPlannedAt()));
+        }
+    }
+
     private static void recordNote(Sql sql, ComparisonNoted note, List<Ended> outcomes) {
         Optional.ofNullable(note.getWaiting()).flatMap(Recorder::outcomeOf).ifPresent(outcomes::add);
         if (note.getScanId() != null) {
@@ -104,21 +147,37 @@ public record Recorder(Store store) {
                             .toArray());
         }
     }
-    /** The first final outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. */
-    private void recordOutcomes(Sql sql, List<Ended> outcomes) {
-        int[] stored = store.batch("""
- INSERT INTO outcome AS known (comparison_id, run_id, subject_id, pair, source, target, source_folded, target_folded,
-   load_id, batch_id, verdict, attempt, read_at, difference_chunks, is_open, document)
- VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
- ON CONFLICT (comparison_id) DO UPDATE SET verdict = excluded.verdict, attempt = excluded.attempt, read_at = excluded.read_at,
-   difference_chunks = excluded.difference_chunks, is_open = excluded.is_open, document = excluded.document, feed_position = NULL
- WHERE excluded.attempt > known.attempt
-   OR (excluded.attempt = known.attempt AND known.verdict = 'WAITING' AND excluded.verdict <> 'WAITING')""", outcomes, outcome -> {
-            Result result = outcome.result;
+    /**
+     * The first final outcome of an attempt stands, so that work repeated after a crash cannot change a verdict. The latest
+     * attempt has the comparison's id, and each earlier one an id of its own.
+     */
+    private void recordOutcomes(List<Ended> arrived) {
+        List<Ended> outcomes = arrived.stream()
+                .sorted(Comparator.comparingInt(Ended::attempt).reversed())
+                .toList();
+        store.batch(
+                "UPDATE outcome SET comparison_id = attempt_id WHERE comparison_id = ? AND attempt < ?",
+                outcomes.stream().filter(outcome -> outcome.attempt > 1).toList(),
+                outcome -> Store.row(outcome.result.comparisonId(), outcome.attempt));
+        store.batch("""
+                INSERT INTO outcome AS known (comparison_id, planned_id, attempt_id, run_id, subject_id, pair, source, target,
+                    source_folded, target_folded, load_id, batch_id, verdict, attempt, read_at, difference_chunks, document, untracked)
+                VALUES (CASE WHEN EXISTS (SELECT 1 FROM outcome WHERE comparison_id = ? AND attempt > ?) THEN ? ELSE ? END,
+                    ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'NEW')
+                ON CONFLICT (attempt_id) DO UPDATE SET verdict = excluded.verdict, read_at = excluded.read_at,
+                    difference_chunks = excluded.difference_chunks, document = excluded.document, feed_position = NULL, untracked = 'NEW'
+                WHERE known.verdict = 'WAITING' AND excluded.verdict <> 'WAITING'\s""", outcomes, outcome -> {
+            Result result = outcome.result.asAttempt(outcome.result.comparisonId(), outcome.attempt, List.of(), false);
+            String attemptId = Result.attemptId(result.comparisonId(), outcome.attempt);
             List<@Nullable Object> values = Store.row(
                     result.comparisonId(),
+                    outcome.attempt,
+                    attemptId,
+                    result.comparisonId(),
+                    result.comparisonId(),
+                    attemptId,
                     result.runId(),
-                    CurrentStates.subjectOf(result),
+                    CheckLog.subjectOf(result),
                     result.pair(),
                     result.source(),
                     result.target(),
@@ -129,17 +188,9 @@ public record Recorder(Store store) {
                     result.verdict(),
                     outcome.attempt,
                     result.readAt(),
-                    outcome.chunks,
-                    result.is(Verdict.MISMATCH) ? 1 : 0);
+                    outcome.chunks);
             values.add(Documents.JSON.writeValueAsString(result));
             return values;
         });
-        CurrentStates.update(
-                store,
-                sql,
-                IntStream.range(0, stored.length)
-                        .filter(i -> stored[i] != 0)
-                        .mapToObj(i -> outcomes.get(i).result)
-                        .toList());
     }
 }

@@ -28,7 +28,7 @@ public record Reports(Store store, boolean readsRows) {
 
     /** Leaves out the outcomes that a retry is replacing. */
     private static final String OF_RUN =
-            " FROM whole_outcome o WHERE o.run_id = ? AND NOT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = o.run_id AND p.comparison_id = o.comparison_id AND (p.attempt = 0 OR p.attempt > o.attempt))";
+            " FROM whole_outcome o WHERE o.run_id = ? AND o.comparison_id = o.planned_id AND NOT EXISTS (SELECT 1 FROM planned p WHERE p.run_id = o.run_id AND p.comparison_id = o.comparison_id AND (p.attempt = 0 OR p.attempt > o.attempt))";
 
     public Reports(Store store) {
         this(store, true);
@@ -41,7 +41,9 @@ public record Reports(Store store, boolean readsRows) {
 
     public Optional<Result> result(String comparisonId) {
         return withDifferences(select(
-                        "SELECT document FROM whole_outcome WHERE comparison_id = ?", Store.indexable(comparisonId)))
+                        " FROM whole_outcome o WHERE comparison_id = ? OR attempt_id = ?",
+                        Store.indexable(comparisonId),
+                        Store.indexable(comparisonId)))
                 .stream()
                 .findFirst();
     }
@@ -106,7 +108,7 @@ public record Reports(Store store, boolean readsRows) {
 
     public Optional<Run> runWithResults(String runId) {
         return run(runId).map(run -> {
-            List<Result> results = select("SELECT document" + OF_RUN, Store.indexable(runId)).stream()
+            List<Result> results = select(OF_RUN, Store.indexable(runId)).stream()
                     .sorted(Result.BY_NAME)
                     .toList();
             return Run.of(runId, run.status(), run.title(), run.startedAt(), run.planned(), Run.countByVerdict(results))
@@ -116,7 +118,7 @@ public record Reports(Store store, boolean readsRows) {
 
     /** Newest first. */
     public Page results(ResultQuery query) {
-        StringBuilder sql = new StringBuilder("SELECT document FROM whole_outcome WHERE 1 = 1");
+        StringBuilder sql = new StringBuilder(" FROM whole_outcome o WHERE 1 = 1");
         List<@Nullable Object> parameters = new ArrayList<>();
         BiConsumer<String, List<?>> require = (condition, values) -> {
             sql.append(" AND (").append(condition).append(')');
@@ -158,15 +160,8 @@ public record Reports(Store store, boolean readsRows) {
                 List.of("%:" + escaped, "%:" + escaped, "%." + escaped, "%." + escaped, table, table));
     }
 
-    /** The result that tells the present state of every pair of tables, without differing rows. */
-    public List<Result> tables() {
-        return select("SELECT document FROM current_outcome").stream()
-                .sorted(Result.BY_NAME)
-                .toList();
-    }
-
-    private List<Result> select(String query, @Nullable Object... parameters) {
-        return store.read(sql -> sql.list(Sql.document(Result.class), query, parameters));
+    private List<Result> select(String from, @Nullable Object... parameters) {
+        return store.read(sql -> sql.list((row, number) -> ResultRows.in(row), ResultRows.SELECT + from, parameters));
     }
 
     /** Fetches each result's rows only as it is written out, so that a large run is never in memory whole. */
@@ -192,8 +187,9 @@ public record Reports(Store store, boolean readsRows) {
     private Evidence differencesOf(Result result) {
         return Evidence.joined(store.read(sql -> sql.list(
                 Sql.document(Evidence.class),
-                "SELECT differences FROM whole_outcome o JOIN difference_chunk c ON c.comparison_id = o.scan_id AND c.read_at = o.read_at WHERE o.comparison_id = ? AND o.read_at = ? AND o.difference_chunks > 0 ORDER BY chunk",
+                "SELECT differences FROM whole_outcome o JOIN difference_chunk c ON c.comparison_id = o.scan_id AND c.read_at = o.read_at WHERE o.attempt_id IN (?, ?) AND o.read_at = ? AND o.difference_chunks > 0 ORDER BY chunk",
                 Store.indexable(result.comparisonId()),
+                Store.indexable(Result.attemptId(result.comparisonId(), result.attempt())),
                 result.readAt())));
     }
 }

@@ -17,6 +17,7 @@ import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.ResultQuery;
+import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Trends;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +34,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** What the pages show beyond lists of runs and results. */
 @RestController
 @RequestMapping("/api/v1")
-record BrowseController(Config config, Reports reports, Trends trends, RunAccess access) {
+record BrowseController(Config config, Reports reports, States states, Trends trends, RunAccess access) {
     /** A configured pair that the caller may run. */
     record PairChoice(String name, String source, String target) {}
 
@@ -63,14 +64,7 @@ record BrowseController(Config config, Reports reports, Trends trends, RunAccess
     History history(@RequestParam String table, Caller caller) {
         Reports.Page page =
                 reports.withoutRows().results(new ResultQuery(table, null, null, null, null, null, LONGEST_HISTORY));
-        // Episodes are worked out first, since partitions heal by values that the caller may not see.
-        History history = History.of(
-                table,
-                page.results().stream()
-                        .filter(result -> caller.mayTouch(result.source(), result.target()))
-                        .toList(),
-                page.next() != null);
-        return new History(table, history.pairs(), access.visible(caller, history.results()), history.truncated());
+        return states.history(table, access.visible(caller, page.results()), page.next() != null);
     }
 
     @GetMapping("/trend")

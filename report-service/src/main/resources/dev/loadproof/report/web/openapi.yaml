@@ -123,7 +123,35 @@ paths:
   /tables:
     get:
       summary: The present state of every pair of tables.
-      responses: {"200": {description: "{tables: [Result]}"}}
+      responses: {"200": {description: "{tables}: each a Result with since, began, worsenedAt, healedAt, mutedUntil and muteReason"}}
+  /tables/mute:
+    post:
+      summary: Hold back a table's alerts for a time, unless it gets worse.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [table, for, reason], properties: {table: {type: string}, for: {type: string}, reason: {type: string}}}}}}
+      responses: {"200": {description: "{tables}: the entries that it applied to"}, default: {$ref: "#/components/responses/Problem"}}
+  /tables/unmute:
+    post:
+      summary: End a table's mute.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [table], properties: {table: {type: string}}}}}}
+      responses: {"200": {description: "{tables}: the entries that it applied to"}, default: {$ref: "#/components/responses/Problem"}}
+  /tables/forget:
+    post:
+      summary: Take a table out of the state until its next check.
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [table], properties: {table: {type: string}}}}}}
+      responses: {"200": {description: "{tables}: the entries that it applied to"}, default: {$ref: "#/components/responses/Problem"}}
+  /status:
+    get:
+      summary: Which pairs are new among those that do not match, worse, the same or healed.
+      parameters: [{name: since, in: query, description: "How long ago, a date or a time", schema: {type: string, default: 1d}}]
+      responses: {"200": {description: "{since, new, worse, same, healed}, with entries as in /tables"}}
+  /alerts/set-aside:
+    get:
+      summary: The messages that a receiver has refused.
+      responses: {"200": {description: "{messages: [{id, receiver, at, reason, alerts, text}]}"}}
+  /alerts/set-aside/resend:
+    post:
+      summary: Send them again.
+      responses: {"200": {description: "{resent}"}}
   /history:
     get:
       summary: A table's checks, and the loads at which it began to differ and healed.
@@ -239,6 +267,9 @@ components:
       type: object
       properties:
         comparisonId: {type: string}
+        attempt: {type: integer}
+        earlierAttempts: {$ref: "#/components/schemas/Texts"}
+        stale: {type: boolean}
         runId: {type: string}
         pair: {type: [string, "null"]}
         loadId: {type: [string, "null"]}

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,12 +103,19 @@ class ExportTest {
 
         assertThat(Stream.of("tests", "failures", "errors").map(suite::getAttribute))
                 .containsExactly("3", "1", "1");
-        for (int i = 0; i < COUNTS.size(); i++) {
-            assertThat(XPathFactory.newInstance()
-                            .newXPath()
-                            .evaluate("//testcase[failure]//property[" + (i + 1) + "]/@value", xml))
-                    .isEqualTo(COUNTS.get(i).toString());
-        }
+        XPath path = XPathFactory.newInstance().newXPath();
+        assertThat(path.evaluate("//failure", xml)
+                        .lines()
+                        .findFirst()
+                        .orElseThrow()
+                        .replaceAll("\\D+", " ")
+                        .strip())
+                .isEqualTo(COUNTS.stream().map(String::valueOf).collect(joining(" ")));
+        assertThat(path.evaluate(
+                        "count(/testsuites/@skipped | //testcase/*[not(self::failure or self::error or self::system-out)])",
+                        xml))
+                .as("what junit-10.xsd does not allow")
+                .isEqualTo("0");
     }
 
     @Test

@@ -27,15 +27,6 @@ final class ResultBuilder {
         return this;
     }
 
-    ResultBuilder scope(String member, Object value) {
-        document.withObject("scope").set(member, Documents.JSON.valueToTree(value));
-        return this;
-    }
-
-    ResultBuilder inPartitions(String... partitions) {
-        return scope("coverage", "PARTITIONS").scope("partitions", partitions);
-    }
-
     Result build() {
         document.withArrayProperty("rules");
         return Documents.JSON.treeToValue(document, Result.class);

@@ -16,6 +16,7 @@ import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.report.state.TableState;
 import dev.loadproof.schemas.events.MismatchExplained;
 import dev.loadproof.schemas.events.Scope;
 import dev.loadproof.schemas.events.TableMatched;
@@ -127,7 +128,8 @@ abstract class StoreContract {
             new Recorder(store).record(mismatch(subject("old", "r1", "t"), 5));
         }
         try (Store store = Store.open(database)) {
-            assertThat(new Reports(store).tables())
+            assertThat(new States(store).all(T0))
+                    .map(TableState::result)
                     .extracting(Result::comparisonId, Result::verdict)
                     .containsExactly(tuple("new", "MATCH"));
         }
@@ -168,19 +170,17 @@ abstract class StoreContract {
     }
 
     private static String state(Store store) {
-        return new Reports(store).tables().get(0).verdict();
+        return new States(store).all(T0).get(0).result().verdict();
     }
 
     @Test
     void aPartialMatchClearsOnlyWhatItCovers() throws Exception {
         try (Store store = Store.open(emptyDatabase())) {
             Recorder recorder = new Recorder(store);
+            List<SpecificRecord> bad = mismatch(subject("bad", "r", "t"), 1);
+            inPartitions((MismatchExplained) bad.get(0), "mon", null);
+            recorder.record(bad);
             recorder.record(List.of(
-                    inPartitions(
-                            (MismatchExplained)
-                                    mismatch(subject("bad", "r", "t"), 1).get(0),
-                            "mon",
-                            null),
                     inPartitions(matched(subject("a", "r", "t"), 2), "tue"),
                     inPartitions(matched(subject("b", "r", "t"), 3), "mon")));
             assertThat(state(store)).isEqualTo("MISMATCH");
