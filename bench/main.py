@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import commands
+import pages
 import peers
 import remote
 import served
@@ -16,6 +17,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "dvt": peers.against_dvt,
     "scan": served.scan_and_append,
     "latency": served.latency,
+    "pages-sqlite": pages.on_sqlite,
+    "pages-postgres": pages.on_postgres,
     "load": commands.load,
     "start": commands.start_up,
     "scaling": commands.scaling,
