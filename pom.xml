@@ -45,6 +45,8 @@
     <junit-jupiter.version>5.14.5</junit-jupiter.version>
     <kafka.version>4.4.0</kafka.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- Test JVMs live too briefly for the optimizing compiler to pay. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms400m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.options>
     <avro.version>1.12.2</avro.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</error-prone.options>
@@ -152,6 +154,7 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <configuration>
+            <argLine>${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <loadproof.root>${project.basedir}/..</loadproof.root>
@@ -174,6 +177,9 @@
               <!-- In the archive every jar lies in lib/, so each application runs with java -jar. -->
               <addClasspath>true</addClasspath>
             </manifest>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -181,7 +187,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- A zone with daylight saving and a locale with odd case rules: no answer may depend on either. -->
-          <argLine>-Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-Duser.timezone=America/St_Johns -Duser.language=tr -Duser.country=TR ${test.jvm.options}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <loadproof.root>${project.basedir}/..</loadproof.root>
@@ -239,22 +245,10 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked,deprecation,removal</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J-XX:TieredStopAtLevel=1</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
