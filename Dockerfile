@@ -1,7 +1,8 @@
 FROM maven:3.9.9-eclipse-temurin-17 AS build
 WORKDIR /source
 COPY . .
-RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip package
+ARG LOADPROOF_BUILD_OPTS=
+RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip $LOADPROOF_BUILD_OPTS package
 
 FROM eclipse-temurin:17.0.15_6-jre-jammy
 RUN apt-get update \

@@ -9,6 +9,7 @@ import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.Setting;
 import dev.loadproof.report.ReportApplication;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,8 +32,10 @@ final class ServerOptions {
     @Option(
             names = "--load-server",
             paramLabel = "URL",
-            description = "The load service's address, where it has one of its own.")
-    private @Nullable String loadServer;
+            description = "The load service's address, where it has one of its own (or set LOADPROOF_LOAD_SERVER).")
+    private @Nullable String loadServer = Optional.ofNullable(System.getenv("LOADPROOF_LOAD_SERVER"))
+            .filter(url -> !url.isBlank())
+            .orElse(null);
 
     @Option(
             names = "--timeout",

@@ -52,6 +52,37 @@ class DistributionIT {
                 .containsExactlyInAnyOrder("ROUNDED", "ENCODING", "TIME_SHIFT", "NULL_VS_EMPTY", "TIME_SHIFT");
     }
 
+    @Test
+    void aJavaThatCannotStartDoesNotSayThatTheDataDiffers() throws Exception {
+        new Launched(
+                        folder,
+                        List.of(
+                                "env",
+                                "LOADPROOF_JAVA_OPTS=-Xmx1k",
+                                Launched.LAUNCHER.toString(),
+                                "compare",
+                                "a.csv",
+                                "b.csv"))
+                .awaitExit()
+                .assertRefused("cannot start", "Too small");
+    }
+
+    @Test
+    void takesFurtherLibrariesFromItsVariable() throws Exception {
+        CommandResult listed = new Launched(
+                        folder,
+                        List.of(
+                                "env",
+                                "LOADPROOF_CLASSPATH=" + folder.resolve("iam.jar"),
+                                "LOADPROOF_JAVA_OPTS=-XshowSettings:properties",
+                                Launched.LAUNCHER.toString(),
+                                "--version"))
+                .awaitExit();
+
+        assertThat(listed.out()).as(listed.err()).startsWith("loadproof ");
+        assertThat(listed.err()).contains("iam.jar");
+    }
+
     private Launched up() throws IOException {
         return Launched.loadproof(
                 folder,

@@ -19,9 +19,9 @@ public record RegistrySettings(
     static RegistrySettings read(Setting registry) {
         registry.allowOnly("url", "user", "password", "properties", "serializer", "deserializer");
         registry.find("url")
-                .filter(url -> !url.text().matches("https?://[^@\\s]+"))
+                .filter(url -> !url.text().matches("https?://[^@\\s,]+(,\\s*https?://[^@\\s,]+)*"))
                 .ifPresent(url -> {
-                    throw url.mustBe("an http or https URL, with any credentials under user and password");
+                    throw url.mustBe("one or more http or https URLs, with any credentials under user and password");
                 });
         Map<String, String> properties = KafkaSettings.propertiesIn(registry);
         registry.find("user").ifPresent(user -> {

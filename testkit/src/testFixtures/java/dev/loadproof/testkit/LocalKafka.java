@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -35,7 +36,7 @@ final class LocalKafka implements AutoCloseable {
     final String address = "127.0.0.1:" + Host.freePort();
     private final KafkaRaftServer server;
 
-    LocalKafka(Path folder) {
+    LocalKafka(Path folder, Map<String, String> overrides) {
         Properties settings = new Properties();
         settings.put("log.dirs", folder.toString());
         Formatter storage = new Formatter()
@@ -48,6 +49,8 @@ final class LocalKafka implements AutoCloseable {
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream()));
         try {
             settings.load(new StringReader(SETTINGS.formatted(address, "127.0.0.1:" + Host.freePort())));
+            settings.putAll(overrides);
+
             storage.run();
         } catch (Exception e) {
             throw new IllegalStateException(e);

@@ -27,8 +27,47 @@ public record TestBroker(String address, Runnable stop) implements AutoCloseable
             return new TestBroker(container.getBootstrapServers(), container::stop);
         }
         System.err.println("No Docker: using a broker in this process instead of Testcontainers Kafka.");
-        LocalKafka broker = new LocalKafka(folder.resolve("broker"));
+        LocalKafka broker = new LocalKafka(folder.resolve("broker"), Map.of());
         return new TestBroker(broker.address, broker::close);
+    }
+
+    /** One that wants a SASL login, and allows only admin what no ACL does. The users' passwords are their names. */
+    public static TestBroker startSecured(Path folder) {
+        LocalKafka broker = new LocalKafka(
+                folder.resolve("broker"),
+                Map.of(
+                        // The listener keeps its name, and gains the protocol.
+                        "listener.security.protocol.map",
+                        "PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                        "inter.broker.listener.name",
+                        "PLAINTEXT",
+                        "sasl.enabled.mechanisms",
+                        "PLAIN",
+                        "sasl.mechanism.inter.broker.protocol",
+                        "PLAIN",
+                        "listener.name.plaintext.plain.sasl.jaas.config",
+                        loginOf("admin")
+                                .get("sasl.jaas.config")
+                                .replace(";", " user_admin=admin user_service=service;"),
+                        "authorizer.class.name",
+                        "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                        "super.users",
+                        "User:admin;User:ANONYMOUS",
+                        "auto.create.topics.enable",
+                        "false"));
+        return new TestBroker(broker.address, broker::close);
+    }
+
+    /** A client's settings for the secured broker. */
+    public static Map<String, String> loginOf(String user) {
+        return Map.of(
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                "org.apache.kafka.common.security.plain.PlainLoginModule required username=%1$s password=%1$s;"
+                        .formatted(user));
     }
 
     /** All to one partition, so that they are consumed in this order. */

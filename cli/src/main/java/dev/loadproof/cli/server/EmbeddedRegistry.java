@@ -11,12 +11,14 @@ import java.util.Optional;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.core.JacksonException;
 
@@ -74,6 +76,13 @@ public final class EmbeddedRegistry {
                 .findFirst()
                 .map(version -> Map.of("schema", version.schema()))
                 .orElseThrow(() -> new Refusal(40403, "Schema " + id + " not found."));
+    }
+
+    /** No schema here has a GUID, and a plain 404 would be taken for a proxy's, and retried. */
+    @GetMapping("/schemas/guids/{guid}")
+    @ResponseStatus(HttpStatus.NOT_FOUND)
+    Map<String, ?> byGuid(@PathVariable String guid) {
+        return Map.of("error_code", 40403, "message", "Schema " + guid + " not found");
     }
 
     @PostMapping("/subjects/{subject}")

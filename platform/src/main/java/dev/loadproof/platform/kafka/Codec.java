@@ -6,14 +6,20 @@ import dev.loadproof.schemas.wire.EventDeserializer;
 import dev.loadproof.schemas.wire.EventSerializer;
 import dev.loadproof.schemas.wire.Models;
 import dev.loadproof.schemas.wire.TableLoadedJson;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
@@ -41,8 +47,13 @@ final class Codec {
                 instantiate("serializer", cluster.registry().serializer(), Serializer.class, new EventSerializer());
         deserializer = (Deserializer<?>) instantiate(
                 "deserializer", cluster.registry().deserializer(), Deserializer.class, new EventDeserializer());
-        serializer.configure(settings, false);
-        deserializer.configure(settings, false);
+        try {
+            serializer.configure(settings, false);
+            deserializer.configure(settings, false);
+        } catch (IllegalArgumentException | KafkaException e) {
+            throw LoadproofException.invalid(
+                    "registry.properties cannot be used: " + e.getMessage() + " Correct them in loadproof.yml.", e);
+        }
     }
 
     private static Object instantiate(String setting, @Nullable String className, Class<?> type, Object ours) {
@@ -94,7 +105,7 @@ final class Codec {
             throw new SerializationException("The record has no value.");
         }
         Topic topic = Topic.named(topicName).orElseThrow();
-        if (topic == Topic.TABLE_LOADED && bytes[0] != 0) {
+        if (topic == Topic.TABLE_LOADED && bytes[0] != 0 && bytes[0] != 1) {
             return TableLoadedJson.read(bytes);
         }
         Object value;
@@ -102,7 +113,12 @@ final class Codec {
             value = deserializer.deserialize(topicName, bytes);
         } catch (SerializationException e) {
             // Confluent's deserializer reports an unreachable registry this way too.
-            throw e.getCause() instanceof java.net.SocketException
+            throw Stream.of(
+                                    SocketException.class,
+                                    UnknownHostException.class,
+                                    SSLException.class,
+                                    InterruptedIOException.class)
+                            .anyMatch(type -> type.isInstance(e.getCause()))
                     ? LoadproofException.unavailable("The schema registry cannot be reached.", e)
                     : e;
         }

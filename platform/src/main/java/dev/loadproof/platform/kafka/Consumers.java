@@ -18,8 +18,6 @@ final class Consumers {
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private static final Map<String, String> DEFAULTS = Map.of(
-            "session.timeout.ms", "10000",
-            "heartbeat.interval.ms", "2000",
             "allow.auto.create.topics", "false",
             "isolation.level", "read_committed",
             // A sweep goes by in a few batches.
@@ -36,6 +34,10 @@ final class Consumers {
     /** For a member of a stage's group, before the user's settings. */
     static Map<String, String> memberDefaults(Cluster cluster, String stage) {
         Map<String, String> defaults = new HashMap<>(DEFAULTS);
+        // Under the newer protocol these are the broker's to set, and a client that has them is refused.
+        if (!"consumer".equalsIgnoreCase(cluster.kafka().properties().get("group.protocol"))) {
+            defaults.putAll(Map.of("session.timeout.ms", "10000", "heartbeat.interval.ms", "2000"));
+        }
         if (cluster.isOwn()) {
             // A static member takes its partitions back at once after a crash.
             defaults.put("group.instance.id", stage);

@@ -2,7 +2,9 @@ package dev.loadproof.platform.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.schemas.wire.EventDeserializer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +28,17 @@ record Delivery(
                         (Long) header.apply(KafkaHeaders.OFFSET).get(i),
                         (Long) header.apply(KafkaHeaders.RECEIVED_TIMESTAMP).get(i),
                         header.apply(KafkaHeaders.RECEIVED_KEY).get(i) instanceof byte[] key ? key : null,
-                        values.get(i) instanceof byte[] value ? value : null))
+                        EventDeserializer.withSchemaId(
+                                schemaIdIn(header.apply(KafkaHeaders.BATCH_CONVERTED_HEADERS)
+                                        .get(i)),
+                                values.get(i) instanceof byte[] value ? value : null)))
                 .toList();
+    }
+
+    private static byte @Nullable [] schemaIdIn(Object headers) {
+        return headers instanceof Map<?, ?> byName && byName.get(EventDeserializer.SCHEMA_HEADER) instanceof byte[] id
+                ? id
+                : null;
     }
 
     /** The time is part of it because offsets start again when a topic is made anew. */

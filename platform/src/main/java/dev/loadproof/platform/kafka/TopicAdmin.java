@@ -1,6 +1,7 @@
 package dev.loadproof.platform.kafka;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.schemas.Topic;
@@ -12,22 +13,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sees to it that the topics exist, and tells whether the cluster answers. */
 final class TopicAdmin implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicAdmin.class);
     private static final int PROBE_MILLIS = 3000;
+    private static final String CLEANUP = "cleanup.policy";
 
     private final Cluster cluster;
     private final Admin admin;
@@ -42,21 +48,65 @@ final class TopicAdmin implements AutoCloseable {
     /** Asks only for those that are missing, since many clusters let a service create none. */
     void createMissingTopics() {
         Set<String> existing = answerOf(admin.listTopics().names());
-        List<NewTopic> missing = Stream.concat(
-                        Arrays.stream(Topic.values()).map(cluster::nameOf), Stream.of(cluster.deadLetterTopic()))
-                .filter(name -> !existing.contains(name))
-                .map(name -> new NewTopic(name, Optional.of(cluster.kafka().partitions()), Optional.empty())
-                        .configs(Topic.named(name).map(Topic::configs).orElse(Map.of())))
-                .toList();
-        admin.createTopics(missing).values().forEach((name, created) -> {
-            try {
-                answerOf(created);
-            } catch (LoadproofException e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                    throw e.andThat("Create the topic " + name + ", or let this client create it.");
-                }
-            }
+        Map<String, Map<String, String>> missing = new TreeMap<>(Map.of(cluster.deadLetterTopic(), Map.of()));
+        Arrays.stream(Topic.values()).forEach(topic -> missing.put(cluster.nameOf(topic), topic.configs()));
+        warnUnlessCompacted(existing.stream()
+                .filter(name -> missing.getOrDefault(name, Map.of()).containsKey(CLEANUP))
+                .toList());
+        missing.keySet().removeAll(existing);
+        Map<String, LoadproofException> refused = create(missing);
+        missing.keySet().retainAll(refused.keySet());
+        // Managed clusters may refuse any tuning, such as a segment's size.
+        missing.replaceAll(
+                (name, configs) -> configs.containsKey(CLEANUP) ? Map.of(CLEANUP, configs.get(CLEANUP)) : Map.of());
+        create(missing).values().stream().findFirst().ifPresent(failure -> {
+            throw failure.andThat("Create these topics, or let this client create them: "
+                    + missing.entrySet().stream()
+                            .map(topic -> topic.getKey() + (topic.getValue().isEmpty() ? "" : " (compacted)"))
+                            .collect(joining(", "))
+                    + ".");
         });
+    }
+
+    /** Returns why each of those that it could not create was refused. */
+    private Map<String, LoadproofException> create(Map<String, Map<String, String>> topics) {
+        Map<String, LoadproofException> refused = new HashMap<>();
+        if (topics.isEmpty()) {
+            return refused;
+        }
+        // A stock broker's own default is one copy, however many nodes there are.
+        int copies = Math.min(3, answerOf(admin.describeCluster().nodes()).size());
+        admin.createTopics(topics.entrySet().stream()
+                        .map(topic -> new NewTopic(
+                                        topic.getKey(), cluster.kafka().partitions(), (short) copies)
+                                .configs(topic.getValue()))
+                        .toList())
+                .values()
+                .forEach((name, created) -> {
+                    try {
+                        answerOf(created);
+                    } catch (LoadproofException e) {
+                        if (!(e.getCause() instanceof TopicExistsException)) {
+                            refused.put(name, e);
+                        }
+                    }
+                });
+        return refused;
+    }
+
+    private void warnUnlessCompacted(List<String> topics) {
+        admin.describeConfigs(topics.stream()
+                        .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                        .toList())
+                .values()
+                .forEach((topic, described) -> described.toCompletionStage().thenAccept(settings -> {
+                    if (!"compact".equals(settings.get(CLEANUP).value())) {
+                        LOG.warn(
+                                "The topic {} holds state, which its retention will delete. Set its {} to compact.",
+                                topic.name(),
+                                CLEANUP);
+                    }
+                }));
     }
 
     Optional<String> trouble() {

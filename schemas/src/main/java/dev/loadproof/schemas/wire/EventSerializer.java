@@ -15,8 +15,8 @@ import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an event in Confluent's wire format: a zero byte, the four-byte schema id, then Avro. Reads the settings
- * {@code schema.registry.url}, {@code basic.auth.user.info} and {@code auto.register.schemas}.
+ * Writes an event in Confluent's wire format: a zero byte, the four-byte schema id, then Avro. Takes the settings
+ * for the registry, and {@code auto.register.schemas}, under the names that Confluent's serdes use.
  */
 public final class EventSerializer implements Serializer<SpecificRecord> {
     private @Nullable RegistryClient registry;

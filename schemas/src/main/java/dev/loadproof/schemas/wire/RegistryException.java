@@ -18,4 +18,13 @@ public final class RegistryException extends KafkaException {
     public boolean isUnknownSchema() {
         return errorCode == 40403;
     }
+
+    boolean isUnknownSubject() {
+        return errorCode == 40401;
+    }
+
+    /** Whether the registry has judged the call, so that its other nodes would say the same. */
+    boolean isRefusal() {
+        return String.valueOf(errorCode).startsWith("4");
+    }
 }
