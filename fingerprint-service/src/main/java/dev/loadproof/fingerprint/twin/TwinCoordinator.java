@@ -2,57 +2,47 @@ package dev.loadproof.fingerprint.twin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.ComparisonRef;
-import dev.loadproof.model.Ids;
-import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.Outcome;
-import dev.loadproof.model.run.Origin;
-import dev.loadproof.model.run.PlanRequest;
 import dev.loadproof.platform.events.OutcomeWriter;
-import dev.loadproof.platform.events.PlanEvents;
 import dev.loadproof.platform.events.Refs;
-import dev.loadproof.platform.events.Signals;
 import dev.loadproof.schemas.events.internal.Arrival;
 import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.Deferral;
 import dev.loadproof.schemas.events.internal.Lane;
 import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.Scan;
 import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The stage with state: each pair's pending loads, work that is set aside, and the schedules of full checks. */
 public final class TwinCoordinator {
-    private final Map<String, Deferral> schedules = new HashMap<>();
+    private static final Logger LOG = LoggerFactory.getLogger(TwinCoordinator.class);
+
+    private final Instant configuredAt = Instant.now();
+    private final Config config;
+    private final Map<String, Deferral> schedules;
     private final Predicate<ComparisonRef> isPaused;
     private final Predicate<ComparisonRef> isCancelled;
 
     public TwinCoordinator(Config config, Predicate<ComparisonRef> isPaused, Predicate<ComparisonRef> isCancelled) {
         this.isPaused = isPaused;
         this.isCancelled = isCancelled;
-        for (Pair pair : config.pairs()) {
-            pair.allOptions()
-                    .flatMap(options -> options.get(TableOption.FULL_CHECK_EVERY).stream())
-                    .filter(every -> !every.isZero())
-                    .forEach(every -> schedules.put(
-                            Ids.derivedFrom("schedule", String.valueOf(pair.name()), every.toString()),
-                            new Deferral(
-                                    PlanEvents.of(PlanRequest.first(
-                                            "", new Origin.Asked(pair.name(), null, null, Map.of(), every))),
-                                    Instant.now().plus(every),
-                                    every.toMillis())));
-        }
+        this.config = config;
+        this.schedules = FullChecks.byKey(config, configuredAt);
     }
-    /** A schedule that is already held keeps its time, so restarts do not put a check off. */
+
     public List<Signal> seeds() {
         return schedules.entrySet().stream()
                 .map(schedule -> new Signal(schedule.getKey(), Instant.now(), schedule.getValue()))
@@ -69,11 +59,26 @@ public final class TwinCoordinator {
                     ? List.of()
                     : List.of(release(state, deferral, signal.getAt()));
         }
-        if (state.getHeld() == null && signal.getBody() instanceof Arrival) {
-            state.setHeld(new Lane(
-                    new ArrayList<>(), new ArrayList<>(), null, List.of(), new ArrayList<>(), new ArrayList<>()));
+        if (state.getHeld() == null && !(signal.getBody() instanceof Arrival)) {
+            return List.of();
         }
-        return state.getHeld() instanceof Lane lane ? PairStateMachine.apply(lane, signal) : List.of();
+        try {
+            PairState pair = state.getHeld() instanceof Lane lane ? CoordinatorEvents.pairIn(lane) : new PairState();
+            List<SpecificRecord> events =
+                    PairStateMachine.apply(pair, CoordinatorEvents.inputIn(signal), signal.getAt()).stream()
+                            .flatMap(output -> CoordinatorEvents.eventsOf(output).stream())
+                            .toList();
+            state.setHeld(CoordinatorEvents.laneOf(pair));
+            return events;
+        } catch (RuntimeException e) {
+            // It would fail again each time, and hold up every other pair.
+            String reason = LoadproofException.from(e).message();
+            LOG.warn("The coordinator passes over a signal that it cannot apply: {}", reason);
+            return signal.getBody() instanceof Arrival arrival
+                    ? List.of(OutcomeWriter.eventOf(
+                            Outcome.noProof(Refs.of(arrival.getRequest()), Outcome.Why.ERROR, reason)))
+                    : List.of();
+        }
     }
 
     private static SpecificRecord release(CoordinatorState state, Deferral deferral, Instant now) {
@@ -81,12 +86,9 @@ public final class TwinCoordinator {
             state.setHeld(null);
             return (SpecificRecord) deferral.getWork();
         }
-        String runId = Signals.SCHEDULED_RUN
-                + Ids.derivedFrom(state.getKey(), deferral.getNotBefore().toString());
+        PlanRequested run = FullChecks.runOf(state.getKey(), deferral);
         deferral.setNotBefore(now.plusMillis(deferral.getEveryMillis()));
-        return PlanRequested.newBuilder((PlanRequested) deferral.getWork())
-                .setRunId(runId)
-                .build();
+        return run;
     }
     /** The signals that a state calls for by that time. */
     public List<Signal> due(CoordinatorState state, Instant time) {
@@ -101,12 +103,39 @@ public final class TwinCoordinator {
         if (!(state.getHeld() instanceof Lane lane)) {
             return List.of();
         }
-        return PairStateMachine.isDue(lane, time)
-                ? tick
-                : Stream.concat(lane.getWaiting().stream(), lane.getQueued().stream())
-                        .map(PairStateMachine::refOf)
-                        .filter(isCancelled)
-                        .map(ref -> new Signal(state.getKey(), time, OutcomeWriter.eventOf(Outcome.cancelled(ref))))
-                        .toList();
+        Scan scan = lane.getScan();
+        List<Signal> signals = new ArrayList<>();
+        Stream.of(lane.getWaiting(), lane.getQueued(), scan == null ? List.<Arrival>of() : scan.getServed())
+                .flatMap(List::stream)
+                .map(TwinCoordinator::refOf)
+                .filter(isCancelled)
+                .forEach(ref ->
+                        signals.add(new Signal(state.getKey(), time, OutcomeWriter.eventOf(Outcome.cancelled(ref)))));
+        // Ahead of the tick, so that a load which is moved or cancelled is not called late.
+        lane.getWaiting().stream()
+                .filter(arrival -> mayHaveLostItsPair(arrival, time))
+                .forEach(arrival ->
+                        signals.addAll(PendingLoads.following(CoordinatorEvents.loadIn(arrival), config, time)));
+        boolean isScanDue = scan != null
+                && !time.isBefore(scan.getDueAt())
+                && (scan.getMismatch() != null
+                        || !isPaused.test(
+                                refOf(scan.getServed().get(scan.getServed().size() - 1))));
+        if (isScanDue || lane.getWaiting().stream().anyMatch(arrival -> !time.isBefore(arrival.getDeadline()))) {
+            signals.addAll(tick);
+        }
+        return signals;
+    }
+
+    /** A load that is newer than this configuration may have been planned under a newer one. */
+    private boolean mayHaveLostItsPair(Arrival arrival, Instant time) {
+        return arrival.getArrivedAt().isBefore(configuredAt)
+                && !isCancelled.test(refOf(arrival))
+                && (!config.pairsByName().containsKey(arrival.getRequest().getPair())
+                        || !time.isBefore(arrival.getDeadline()));
+    }
+
+    private static ComparisonRef refOf(Arrival arrival) {
+        return Refs.of(arrival.getRequest());
     }
 }

@@ -22,10 +22,13 @@ public final class Signals {
     }
 
     /** Case does not count, since a twin that does not exist yet may come to be spelled either way. */
-    public static Signal toPairOf(ComparisonRef subject, SpecificRecord body, Instant at) {
+    public static String keyOfPair(ComparisonRef subject) {
         String sides = subject.pair() == null ? subject.target() : subject.source() + "\n" + subject.target();
-        return new Signal(
-                Ids.derivedFrom("lane", String.valueOf(subject.pair()), sides.toLowerCase(Locale.ROOT)), at, body);
+        return Ids.derivedFrom("lane", String.valueOf(subject.pair()), sides.toLowerCase(Locale.ROOT));
+    }
+
+    public static Signal toPairOf(ComparisonRef subject, SpecificRecord body, Instant at) {
+        return new Signal(keyOfPair(subject), at, body);
     }
 
     /** Sets work aside until a time, and for as long as its run is paused. */

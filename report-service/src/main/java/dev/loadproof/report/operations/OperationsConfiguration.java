@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.report.alert.Alerter;
 import dev.loadproof.report.alert.SetAside;
 import dev.loadproof.report.alert.WebhookSender;
@@ -12,6 +13,7 @@ import dev.loadproof.report.run.StateController;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
+import dev.loadproof.report.store.Unanswered;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,16 +40,19 @@ public class OperationsConfiguration {
     private static final Duration BRIEFLY = Duration.ofMillis(200);
 
     @Bean
-    ScheduledTasks tasks(Config config, Store store, Feed feed, MeterRegistry meters, Environment environment) {
+    ScheduledTasks tasks(
+            Config config, Store store, Feed feed, MeterRegistry meters, EventSink sink, Environment environment) {
         new States(store).open(config, Instant.now());
         Supplier<String> site = () -> requireNonNullElse(
                 config.http().publicUrl(),
                 config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));
         Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
         Retention retention = new Retention(store, config.retention());
+        Unanswered unanswered = new Unanswered(store, () -> config, sink, Instant.now());
         List<Task> tasks = new ArrayList<>(List.of(
                 new Task("The feed of verdicts", BRIEFLY, follower::catchUp),
                 new Task("Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
+                new Task("Ending lost comparisons", Duration.ofSeconds(5), () -> unanswered.end(Instant.now())),
                 new Task("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
         for (AlertSettings receiver : config.alerts()) {
             WebhookSender sender = new WebhookSender(store, receiver, site, meters);

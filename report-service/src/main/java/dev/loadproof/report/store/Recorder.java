@@ -164,7 +164,7 @@ public record Recorder(Store store) {
                     source_folded, target_folded, load_id, batch_id, verdict, attempt, read_at, difference_chunks, document, untracked)
                 VALUES (CASE WHEN EXISTS (SELECT 1 FROM outcome WHERE comparison_id = ? AND attempt > ?) THEN ? ELSE ? END,
                     ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'NEW')
-                ON CONFLICT (attempt_id) DO UPDATE SET verdict = excluded.verdict, read_at = excluded.read_at,
+                ON CONFLICT (attempt_id) DO UPDATE SET pair = excluded.pair, verdict = excluded.verdict, read_at = excluded.read_at,
                     difference_chunks = excluded.difference_chunks, document = excluded.document, feed_position = NULL, untracked = 'NEW'
                 WHERE known.verdict = 'WAITING' AND excluded.verdict <> 'WAITING'\s""", outcomes, outcome -> {
             Result result = outcome.result.asAttempt(outcome.result.comparisonId(), outcome.attempt, List.of(), false);

@@ -3,6 +3,8 @@ package dev.loadproof.report.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.outcome.Details;
@@ -12,7 +14,10 @@ import dev.loadproof.model.outcome.Reading;
 import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.model.reference.Database;
+import dev.loadproof.model.run.Origin;
+import dev.loadproof.model.run.RunPlan;
 import dev.loadproof.platform.events.OutcomeWriter;
+import dev.loadproof.platform.events.PlanEvents;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
@@ -28,6 +33,7 @@ import dev.loadproof.schemas.events.internal.RowDifference;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,6 +41,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -94,6 +101,52 @@ abstract class StoreContract {
                     run, "plan", T0, "twins", chunk, 2, List.of(run + (chunk + 1)), Map.of(), 1, null, List.of()));
         }
         return events;
+    }
+
+    @Test
+    void endsComparisonsThatWereLostOnceTheyAreCancelledOrOverdue() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            Recorder recorder = new Recorder(store);
+            Controls controls = new Controls(store);
+            for (String run : List.of("lost", "cancelled", "paused", "patient")) {
+                Origin origin = new Origin.Asked(
+                        null, "wh:a.*", "wh:b.*", run.equals("patient") ? Map.of("timeLimit", "2d") : Map.of(), null);
+                List<RunPlanned> plan = PlanEvents.of(new RunPlan(
+                        run,
+                        run,
+                        1,
+                        origin,
+                        List.of(subject(run + 1, run, "one"), subject(run + 2, run, "two")),
+                        List.of()));
+                plan.forEach(chunk -> chunk.setPlannedAt(T0));
+                recorder.record(plan);
+                recorder.record(List.of(matched(subject(run + 1, run, "one"), 3600)));
+            }
+            controls.note("cancelled", "", "CANCEL", T0);
+            controls.note("paused", "", "PAUSE", T0);
+            Config config = new Config(Setting.of("loadproof.yml", "the file", null), List.of());
+            BiFunction<Instant, Duration, List<String>> endedAfter = (start, time) -> {
+                List<SpecificRecord> sent = new ArrayList<>();
+                new Unanswered(store, () -> config, sent::addAll, start).end(T0.plus(time));
+                recorder.record(sent);
+                return sent.stream()
+                        .map(event -> ((ValidationFailed) event).getVerdict() + " "
+                                + Refs.of(event).comparisonId())
+                        .toList();
+            };
+
+            assertThat(endedAfter.apply(T0, Duration.ofSeconds(10))).isEmpty();
+            assertThat(endedAfter.apply(T0, Duration.ofSeconds(20))).containsExactly("CANCELLED cancelled2");
+            assertThat(endedAfter.apply(T0, Duration.ofHours(13)))
+                    .as("counted from the last outcome")
+                    .isEmpty();
+            assertThat(endedAfter.apply(T0.plus(Duration.ofHours(13)), Duration.ofHours(14)))
+                    .as("and from the service's start")
+                    .isEmpty();
+            assertThat(endedAfter.apply(T0, Duration.ofHours(14))).containsExactly("ERROR lost2");
+            assertThat(endedAfter.apply(T0, Duration.ofDays(5))).containsExactly("ERROR patient2");
+            assertThat(new Reports(store).run("lost").map(Run::status)).contains(Run.Status.COMPLETED);
+        }
     }
 
     @Test
