@@ -1,6 +1,7 @@
 """Whole commands: a load, the smallest comparison, and how time and memory grow."""
 
 import json
+import os
 import secrets
 import subprocess
 from pathlib import Path
@@ -109,3 +110,13 @@ def table_laws_on_fresh_seeds() -> None:
     size = [f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=50"]
     subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *unit, *integration, *size, "verify"], cwd=ROOT, check=True)
     print(f"Exports matched and damage showed on the seeds {seeds}", flush=True)
+
+
+def fuzz_parsers() -> None:
+    seed = secrets.randbits(48)
+    settings = [f"-Dloadproof.fuzz.seed={seed}", "-Dloadproof.fuzz.rounds=20000", "-Dloadproof.fuzz.seconds=5"]
+    only = ["-pl", "cli", "-Dtest=ParserFuzzTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
+    # The small heap is the test's; Maven's own setting overrides it for Maven.
+    heaps = {**os.environ, "JAVA_TOOL_OPTIONS": "-Xmx128m", "MAVEN_OPTS": "-Xmx2g"}
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *only, *settings, "test"], cwd=ROOT, env=heaps, check=True)
+    print(f"Every damaged input ended in a result or a clear error, on the seed {seed}", flush=True)

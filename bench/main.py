@@ -25,6 +25,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "remote": remote.slow_warehouse,
     "faults": commands.long_fault_suite,
     "oracle": commands.oracle_on_fresh_seeds,
+    "fuzz": commands.fuzz_parsers,
     "table-laws": commands.table_laws_on_fresh_seeds,
 }
 

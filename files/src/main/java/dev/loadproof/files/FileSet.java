@@ -1,6 +1,5 @@
 package dev.loadproof.files;
 
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Turns paths, folders and globs into the files that they stand for. */
 public final class FileSet {
@@ -70,14 +68,10 @@ public final class FileSet {
         return List.copyOf(files.values());
     }
 
-    /** SHA-256, in hex, and then the file's partition, since equal bytes in another are other rows. */
+    /** SHA-256, in hex, and the file's partition if it has one. {@link Checksums} compares them. */
     public static String checksum(Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
-            Map<String, @Nullable String> partition = FoundPath.partitionOf(file);
-            return DigestUtils.sha256Hex(bytes)
-                    + (partition.isEmpty()
-                            ? ""
-                            : "@" + DigestUtils.sha256Hex(Json.write(partition)).substring(0, 16));
+            return DigestUtils.sha256Hex(bytes) + Checksums.suffixOf(file);
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -39,6 +40,48 @@ class DuckDbLoaderTest extends LoaderContract {
                         "SELECT count(*) FROM (SELECT CAST(COLUMNS(*) AS VARCHAR) FROM raw.t EXCEPT ALL FROM read_csv('"
                                 + files.resolve(name + "_expect.csv") + "', all_varchar = true, header = true))"))
                 .containsExactly("0");
+    }
+
+    private String part(String partition, String text) throws IOException {
+        Files.createDirectories(folder.resolve("parts/" + partition));
+        return file("parts/" + partition + "/0.csv", text);
+    }
+
+    @Test
+    void equalBytesInAnotherPartitionAreNewRows() throws IOException {
+        String parts = folder.resolve("parts").toString();
+        String first = part("day=2025-01-01", "id\n1\n");
+        assertThat(counts(rig.copy(parts))).isEqualTo("1 1 0 0 0 0");
+        part("day=2025-01-02", "id\n1\n");
+
+        assertThat(counts(rig.copy(parts))).isEqualTo("1 1 0 0 0 0");
+        assertThat(rig.copy(first).load().skippedFiles()).hasSize(1);
+        assertThat(query("SELECT concat(day + 1, ' ', id) FROM raw.t ORDER BY 1"))
+                .containsExactly("2025-01-02 1", "2025-01-03 1");
+    }
+
+    @Test
+    void aFileThatWasLoadedWithoutItsPartitionIsNotLoadedAgainWithIt() throws IOException {
+        counts(rig.copy(part("n=1", "id,n\n1,1\n"), "load-id: first"));
+        String parts = folder.resolve("parts").toString();
+
+        assertThat(rig.copy(parts, "load-id: first").load().error()).isNull();
+        assertThat(rig.copy(parts).load().skippedFiles()).hasSize(1);
+    }
+
+    @Test
+    void columnsOfAFileWithoutAHeaderGoByPosition() throws IOException {
+        counts(rig.copy(file("named.csv", "id,code\n1,a\n")));
+        String bare = file("bare.csv", "2,007\n3,x\n");
+
+        rig.copy(bare).assertRefused("--no-header");
+        assertThat(counts(rig.copy(bare, "header: false"))).isEqualTo("2 2 0 0 0 0");
+        assertThat(query("SELECT code FROM raw.t ORDER BY id")).containsExactly("a", "007", "x");
+    }
+
+    @Test
+    void membersThatDifferOnlyInCaseAreNotMergedIntoANewTable() throws IOException {
+        rig.copy(file("twins.jsonl", "{\"m\":5}\n{\"M\":7}\n")).assertRefused("twins.jsonl", "\"M\"");
     }
 
     static Stream<Arguments> ordinaryFiles() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.files.Checksums;
 import dev.loadproof.files.load.LocalFiles;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.model.Ids;
@@ -193,14 +194,14 @@ public final class Load {
                 .orElseGet(() -> new LocalFiles(writer, request.files(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
-            Set<String> known =
+            Checksums known = new Checksums(
                     !hasLedger || rowsBefore == 0 || options.force() || options.merges() || options.records() != null
                             ? Set.of()
-                            : ledger.loadedChecksums();
+                            : ledger.loadedChecksums());
             Map<String, String> earlier = source.earlierChecksums();
             List<String> fresh = checksums.keySet().stream()
-                    .filter(path ->
-                            !known.contains(checksums.get(path)) && !known.contains(earlier.getOrDefault(path, "")))
+                    .filter(path -> !known.contains(requireNonNull(checksums.get(path)))
+                            && !known.contains(earlier.getOrDefault(path, "")))
                     .toList();
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
@@ -274,6 +275,12 @@ public final class Load {
 
     private ReadOptions readOptions() {
         TableOptions reading = options.reading(configured());
+        CsvOptions csv = reading.get(TableOption.CSV);
+        if ((Boolean.FALSE.equals(csv.header()) || csv.escape() != null)
+                && request.files().stream().anyMatch(FileRoots::isRemote)) {
+            throw LoadproofException.invalid(
+                    "--no-header and --escape apply to local files. For remote ones, name a format with --stage-format.");
+        }
         Setting asked = options.request();
         Path rejects = !options.setsAside()
                 ? null
@@ -284,7 +291,7 @@ public final class Load {
                                 .toAbsolutePath());
         return new ReadOptions(
                 roots,
-                reading.get(TableOption.CSV),
+                csv,
                 reading.get(TableOption.TIMEZONE),
                 options.expressions(),
                 rejects,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.files.Checksums;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
@@ -49,8 +50,9 @@ final class Repeats {
                 return false;
             }
         }
-        return had.containsAll(given)
-                && loaded.stream().allMatch(file -> given.contains(file.checksum()) || !isReadable(file.path()));
+        Checksums now = new Checksums(given);
+        return given.stream().allMatch(new Checksums(had)::contains)
+                && loaded.stream().allMatch(file -> now.contains(file.checksum()) || !isReadable(file.path()));
     }
 
     private static boolean isReadable(String place) {
