@@ -60,10 +60,10 @@ CREATE MACRO sf_schemata(db) AS TABLE
 CREATE MACRO sf_tables(db) AS TABLE
     SELECT sf_name(schema_name) AS table_schema, sf_name(table_name) AS table_name, estimated_size AS row_count,
         estimated_size * column_count * 8 AS bytes, 'BASE TABLE' AS table_type, 1 AS retention_time,
-        'NO' AS is_dynamic, 'NO' AS is_iceberg
+        'NO' AS is_dynamic, 'NO' AS is_iceberg, NULL AS last_altered
     FROM duckdb_tables() WHERE database_name = db
     UNION ALL
-    SELECT sf_name(schema_name), sf_name(view_name), NULL, NULL, 'VIEW', NULL, 'NO', 'NO'
+    SELECT sf_name(schema_name), sf_name(view_name), NULL, NULL, 'VIEW', NULL, 'NO', 'NO', NULL
     FROM duckdb_views() WHERE database_name = db AND NOT internal;
 
 -- A column's comment holds the type that it was declared with.

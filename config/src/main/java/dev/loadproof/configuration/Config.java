@@ -221,14 +221,15 @@ public record Config(
                 .flatMap(options -> Disclosure.of(options).masks().stream())
                 .distinct()
                 .toList();
-        return TableOptions.of(Map.of(
+        TableOptions privacy = TableOptions.of(Map.of(
                 "mask",
                 masks,
                 "max-differences",
                 all.stream()
                         .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
-                        .min()
-                        .orElseThrow()));
+                        .min().orElseThrow()));
+// A load's proof has no other options, and could otherwise never pass under a policy.
+return all.stream().allMatch(options -> options.get(TableOption.VISIBLE_ROWS_ONLY)) ? privacy.then(TableOptions.of(Map.of("visible-rows-only", true))) : privacy;
     }
     /** What the partitions in an event about the table are values of. */
     public Optional<String> partitionByOf(TableReference table) {

@@ -123,8 +123,11 @@ public enum TableOperation {
         Column from = Target.columnAmong(target.columns(), original, "from");
         Optional<Column> present = new Names<>(target.columns(), Column::name).find(name);
         Column to = present.orElseGet(() -> new Column(writer.tables().newName(name), from.type(), true));
-        String table = writer.nameOf(target.table());
-        String value = writer.quote(from.name());
+        if (writer.session().describe(target.table()).maskedColumns().contains(from.name())) {
+throw LoadproofException.invalid("\"" + from.name() + "\" of " + target.table() + " has a masking policy, so a copy would hold either the masks or unmasked values. Copy it by hand, and give the copy a policy.");
+}
+String table = writer.nameOf(target.table());
+String value = writer.quote(from.name());
         String converted = writer.staging().convert(value, from.type(), to.type());
         if (present.isEmpty()) {
             writer.tables().addColumn(target.table(), to);

@@ -1,5 +1,7 @@
 package dev.loadproof.testkit.snowflake;
 
+import tools.jackson.databind.json.JsonMapper;
+import static java.util.stream.Collectors.joining;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +10,20 @@ import java.util.stream.Stream;
 
 /** The loopback server's SHOW, DESCRIBE and EXPLAIN, in their documented shapes. */
 record Listings(Conversation session) {
-    Reply run(String verb, Cursor cursor) {
+    private Reply plan(List<Tokens.Token> query) {
+session.rows("EXPLAIN " + new Translation(session).of(query));
+List<Map<String, Object>> steps = session.account().shapes.scannedBy(query, session)
+.map(table -> Map.<String, Object>of(
+"operation", session.governance().rowPolicyOf(table).isPresent() ? "DynamicSecureView" : session.account().shapes.of(table).query().isEmpty() ? "TableScan" : "SecureView",
+"objects", List.of(table.stream().map(part -> '"' + part.replace("\"", "\"\"") + '"').collect(joining(".")))))
+.toList();
+return Reply.shown(List.of("content"), List.of(List.of(JsonMapper.shared().writeValueAsString(Map.of("GlobalStats", Map.of("bytesAssigned", 4096), "Operations", List.of(steps))))));
+}
+
+Reply run(String verb, Cursor cursor) {
         if (verb.equals("EXPLAIN")) {
             cursor.take("USING JSON");
-            session.rows("EXPLAIN " + new Translation(session).of(cursor.rest()));
-            return Reply.shown(
-                    List.of("content"),
-                    List.of(
-                            List.of(
-                                    "{\"GlobalStats\": {\"partitionsTotal\": 1, \"partitionsAssigned\": 1, \"bytesAssigned\": 4096}, \"Operations\": [[{\"operation\": \"Result\"}]]}")));
+            return plan(cursor.rest());
         }
         if (cursor.take("GRANTS ON ACCOUNT")) {
             return Reply.shown(

@@ -28,16 +28,20 @@ final class Policies {
     /** Kinds of policies under which a query can succeed and still give less than the table holds. */
     private static final Set<String> HIDING = Set.of(ROW_ACCESS, "aggregation", "projection", "privacy");
 
-    /** A table or a view. */
-    record Place(Namespace schema, String name) {
-        String sql() {
-            return schema.sql(name);
-        }
-    }
+    
 
     /** What was found for one place. */
     record Protection(Set<String> maskedColumns, List<Unseen> unseen) {
-        private void mayHide(String cause) {
+        /** A reader's column of the same name counts as masked. Any other may be computed from it. */
+private void inherit(String reader, Place read, Protection found) {
+maskedColumns.addAll(found.maskedColumns);
+unseen.addAll(found.unseen);
+if (!found.maskedColumns.isEmpty()) {
+mayHide(reader + " reads " + read.sql() + ", which has masked columns");
+}
+}
+
+private void mayHide(String cause) {
             unseen.add(new Unseen(cause + ". To accept what this role sees, set visible-rows-only", true));
         }
     }
@@ -56,7 +60,21 @@ final class Policies {
                 .toList());
     }
 
-    Protection of(Place place) {
+    /** In whichever tables a query reads. A plan shows a row access policy as a secure view. */
+static List<Unseen> hiddenFrom(Session session, String select) {
+Protection all = new Protection(new TreeSet<>(), new ArrayList<>());
+SnowflakeErrors.ifAllowed(() -> QueryPlan.of(session, select)).ifPresentOrElse(
+plan -> {
+plan.steps("SecureView").forEach(step -> all.mayHide("the comparison's SQL reads " + QueryPlan.objectOf(step) + ", where a policy may hide rows or values"));
+List<Place> tables = plan.steps("TableScan").flatMap(scan -> QueryPlan.tableOf(scan).stream()).distinct().toList();
+Policies policies = new Policies(session, tables);
+tables.forEach(table -> all.inherit("the comparison's SQL", table, policies.of(table)));
+},
+() -> all.mayHide("Snowflake does not tell what the comparison's SQL reads, so a policy may hide rows or values"));
+return all.unseen;
+}
+
+Protection of(Place place) {
         return protections.computeIfAbsent(place, first -> new Protection(new TreeSet<>(), new ArrayList<>()));
     }
 
@@ -74,7 +92,7 @@ final class Policies {
         Map<String, List<List<String>>> answers = Questions.ask(
                 session,
                 places.stream()
-                        .flatMap(place -> Stream.of(Definition.query("TABLE", place.sql()), tagsOn(place.schema)))
+                        .flatMap(place -> Stream.of(Definition.query("TABLE", place.sql()), tagsOn(place.schema())))
                         .toList());
         answers.putAll(Questions.ask(
                 session,
@@ -99,7 +117,7 @@ final class Policies {
             if (definition.policies().contains(MASKING) && !describe(place)) {
                 of(place).mayHide(place.sql() + " has a masking policy");
             }
-            List<List<String>> inherited = answers.get(tagsOn(place.schema));
+            List<List<String>> inherited = answers.get(tagsOn(place.schema()));
             if (definition.tagCount() > 0 || inherited == null || !inherited.isEmpty()) {
                 tagged.add(place);
             }
@@ -132,7 +150,7 @@ final class Policies {
     /** POLICY_REFERENCES silently leaves out the policies that the role has no privilege on. */
     private void throughTags(List<Place> tagged) {
         Function<Place, String> query =
-                place -> "SELECT POLICY_KIND, REF_COLUMN_NAME FROM TABLE(" + place.schema.informationSchema()
+                place -> "SELECT POLICY_KIND, REF_COLUMN_NAME FROM TABLE(" + place.schema().informationSchema()
                         + ".POLICY_REFERENCES(REF_ENTITY_NAME => " + SnowflakeSql.literal(place.sql())
                         + ", REF_ENTITY_DOMAIN => '"
                         + (definitionOf(place).orElseThrow().isView() ? "VIEW" : "TABLE") + "'))";
@@ -192,9 +210,9 @@ final class Policies {
         Function<Place, String> query = view ->
                 "SELECT REFERENCED_DATABASE_NAME, REFERENCED_SCHEMA_NAME, REFERENCED_OBJECT_NAME FROM TABLE(GET_OBJECT_REFERENCES(DATABASE_NAME => %s, SCHEMA_NAME => %s, OBJECT_NAME => %s))"
                         .formatted(Stream.of(
-                                        requireNonNullElse(view.schema.database(), current),
-                                        view.schema.schema(),
-                                        view.name)
+                                        requireNonNullElse(view.schema().database(), current),
+                                        view.schema().schema(),
+                                        view.name())
                                 .map(part -> SnowflakeSql.literal(SnowflakeSql.name(part)))
                                 .toArray());
         Function<List<String>, Place> placeIn =
@@ -217,18 +235,10 @@ final class Policies {
                         .map(placeIn)
                         .distinct()
                         .filter(under -> !under.equals(view))
-                        .forEach(under -> inherit(view, under));
+                        .forEach(under -> of(view).inherit("the view " + view.sql(), under, of(under)));
             }
         }
     }
 
-    /** A view's column of the same name counts as masked. Any other may be computed from it. */
-    private void inherit(Place view, Place under) {
-        Protection found = of(under);
-        of(view).maskedColumns.addAll(found.maskedColumns);
-        of(view).unseen.addAll(found.unseen);
-        if (!found.maskedColumns.isEmpty()) {
-            of(view).mayHide("the view " + view.sql() + " reads " + under.sql() + ", which has masked columns");
-        }
-    }
+    
 }

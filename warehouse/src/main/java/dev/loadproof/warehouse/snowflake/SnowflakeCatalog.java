@@ -1,5 +1,7 @@
 package dev.loadproof.warehouse.snowflake;
 
+import java.util.regex.Pattern;
+import dev.loadproof.warehouse.Unseen;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 final class SnowflakeCatalog implements Catalog {
     private static final int TABLES_PER_STATEMENT = 1000;
+private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
     /** By their SQL names: the tables that keep no history. */
     private final Set<String> withoutPast = ConcurrentHashMap.newKeySet();
 
@@ -53,9 +56,9 @@ final class SnowflakeCatalog implements Catalog {
         Map<String, List<String>> keys = SchemaColumns.primaryKeys(session, schema, tables);
         Policies policies = new Policies(
                 session,
-                names.stream().map(name -> new Policies.Place(schema, name)).toList());
+                names.stream().map(name -> new Place(schema, name)).toList());
         columns.forEach((name, listed) -> {
-            Policies.Place place = new Policies.Place(schema, name);
+            Place place = new Place(schema, name);
             boolean mayHaveParameters = policies.definitionOf(place)
                             .filter(Definition::hasTypeParameters)
                             .isPresent()
@@ -95,7 +98,15 @@ final class SnowflakeCatalog implements Catalog {
         return views;
     }
 
-    boolean keepsNoPast(Relation relation) {
+    /** Only a query within the query can read another table, and a sweep should not pay for a plan of each. */
+@Override
+public List<Unseen> unseenBy(Session session, String select) {
+// A filter comes wrapped in a SELECT of ours.
+int own = select.endsWith("\n)) t") ? 2 : 1;
+return SELECT.matcher(select).results().count() > own ? Policies.hiddenFrom(session, select) : List.of();
+}
+
+boolean keepsNoPast(Relation relation) {
         return withoutPast.contains(relation.from());
     }
 
