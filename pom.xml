@@ -179,6 +179,8 @@
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- Snowflake's driver needs it, should a result arrive as Arrow after all. -->
+              <Add-Opens>java.base/java.nio</Add-Opens>
             </manifestEntries>
           </archive>
         </configuration>

@@ -106,20 +106,23 @@ class SnowflakePoliciesIT {
     }
 
     @Test
-void anOptionsOwnQueryMayReadWhatIsHidden() {
-tables("a", "b", "masked", "filtered");
-account.server.account().mask(account.named("MASKED"), "V");
-account.server.account().showOnly(account.named("FILTERED"), "id = 0");
-account.server.reset();
-assertThat(account.compare("a", "masked", "{where: id > 0, exclude: v}").verdict()).isEqualTo("MATCH");
-assertThat(account.server.queries("EXPLAIN")).isEmpty();
-assertThat(Stream.of("b", "masked", "filtered").map(table -> account.compare("a", "b", "{where: v IN (SELECT v FROM " + table + ")}").verdict()))
-.containsExactly("MATCH", "UNPROVEN", "UNPROVEN");
-account.run("load", "copy-column", "wh:masked", "v", "w").assertRefused("has a masking policy");
-}
+    void anOptionsOwnQueryMayReadWhatIsHidden() {
+        tables("a", "b", "masked", "filtered");
+        account.server.account().mask(account.named("MASKED"), "V");
+        account.server.account().showOnly(account.named("FILTERED"), "id = 0");
+        account.server.reset();
+        assertThat(account.compare("a", "masked", "{where: id > 0, exclude: v}").verdict())
+                .isEqualTo("MATCH");
+        assertThat(account.server.queries("EXPLAIN")).isEmpty();
+        assertThat(Stream.of("b", "masked", "filtered")
+                        .map(table -> account.compare("a", "b", "{where: v IN (SELECT v FROM " + table + ")}")
+                                .verdict()))
+                .containsExactly("MATCH", "UNPROVEN", "UNPROVEN");
+        account.run("load", "copy-column", "wh:masked", "v", "w").assertRefused("has a masking policy");
+    }
 
-@Test
-void aLoadNeitherDeletesNorRepeatsHiddenRows() {
+    @Test
+    void aLoadNeitherDeletesNorRepeatsHiddenRows() {
         tables("t");
         String file = new Workspace(folder).file("t.csv", "id,v\n2,new\n");
         account.server.account().showOnly(account.named("T"), "id = 1");
@@ -135,8 +138,9 @@ void aLoadNeitherDeletesNorRepeatsHiddenRows() {
                         .verdict())
                 .isEqualTo("UNPROVEN");
         assertThat(account.query("SELECT v FROM t ORDER BY v")).containsExactly("new", "x", "y");
-String config = new Workspace(folder).file("loadproof.yml", "pairs: {p: {source: 'wh:t', target: 'wh:u', visible-rows-only: true}}");
-account.loaded("merge", "wh:t", file, "--key", "id", "--config", config);
+        String config = new Workspace(folder)
+                .file("loadproof.yml", "pairs: {p: {source: 'wh:t', target: 'wh:u', visible-rows-only: true}}");
+        account.loaded("merge", "wh:t", file, "--key", "id", "--config", config);
     }
 
     @Test

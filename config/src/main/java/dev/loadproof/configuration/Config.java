@@ -227,9 +227,12 @@ public record Config(
                 "max-differences",
                 all.stream()
                         .mapToInt(options -> options.get(TableOption.MAX_DIFFERENCES))
-                        .min().orElseThrow()));
-// A load's proof has no other options, and could otherwise never pass under a policy.
-return all.stream().allMatch(options -> options.get(TableOption.VISIBLE_ROWS_ONLY)) ? privacy.then(TableOptions.of(Map.of("visible-rows-only", true))) : privacy;
+                        .min()
+                        .orElseThrow()));
+        // A load's proof has no other options, and could otherwise never pass under a policy.
+        return all.stream().allMatch(options -> options.get(TableOption.VISIBLE_ROWS_ONLY))
+                ? privacy.then(TableOptions.of(Map.of("visible-rows-only", true)))
+                : privacy;
     }
     /** What the partitions in an event about the table are values of. */
     public Optional<String> partitionByOf(TableReference table) {

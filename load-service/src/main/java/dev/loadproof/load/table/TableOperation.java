@@ -124,10 +124,12 @@ public enum TableOperation {
         Optional<Column> present = new Names<>(target.columns(), Column::name).find(name);
         Column to = present.orElseGet(() -> new Column(writer.tables().newName(name), from.type(), true));
         if (writer.session().describe(target.table()).maskedColumns().contains(from.name())) {
-throw LoadproofException.invalid("\"" + from.name() + "\" of " + target.table() + " has a masking policy, so a copy would hold either the masks or unmasked values. Copy it by hand, and give the copy a policy.");
-}
-String table = writer.nameOf(target.table());
-String value = writer.quote(from.name());
+            throw LoadproofException.invalid(
+                    "\"" + from.name() + "\" of " + target.table()
+                            + " has a masking policy, so a copy would hold either the masks or unmasked values. Copy it by hand, and give the copy a policy.");
+        }
+        String table = writer.nameOf(target.table());
+        String value = writer.quote(from.name());
         String converted = writer.staging().convert(value, from.type(), to.type());
         if (present.isEmpty()) {
             writer.tables().addColumn(target.table(), to);

@@ -1,26 +1,39 @@
 package dev.loadproof.testkit.snowflake;
 
-import tools.jackson.databind.json.JsonMapper;
 import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The loopback server's SHOW, DESCRIBE and EXPLAIN, in their documented shapes. */
 record Listings(Conversation session) {
     private Reply plan(List<Tokens.Token> query) {
-session.rows("EXPLAIN " + new Translation(session).of(query));
-List<Map<String, Object>> steps = session.account().shapes.scannedBy(query, session)
-.map(table -> Map.<String, Object>of(
-"operation", session.governance().rowPolicyOf(table).isPresent() ? "DynamicSecureView" : session.account().shapes.of(table).query().isEmpty() ? "TableScan" : "SecureView",
-"objects", List.of(table.stream().map(part -> '"' + part.replace("\"", "\"\"") + '"').collect(joining(".")))))
-.toList();
-return Reply.shown(List.of("content"), List.of(List.of(JsonMapper.shared().writeValueAsString(Map.of("GlobalStats", Map.of("bytesAssigned", 4096), "Operations", List.of(steps))))));
-}
+        session.rows("EXPLAIN " + new Translation(session).of(query));
+        List<Map<String, Object>> steps = session.account()
+                .shapes
+                .scannedBy(query, session)
+                .map(table -> Map.<String, Object>of(
+                        "operation",
+                        session.governance().rowPolicyOf(table).isPresent()
+                                ? "DynamicSecureView"
+                                : session.account().shapes.of(table).query().isEmpty() ? "TableScan" : "SecureView",
+                        "objects",
+                        List.of(table.stream()
+                                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+                                .collect(joining(".")))))
+                .toList();
+        return Reply.shown(
+                List.of("content"),
+                List.of(List.of(JsonMapper.shared()
+                        .writeValueAsString(
+                                Map.of("GlobalStats", Map.of("bytesAssigned", 4096), "Operations", List.of(steps))))));
+    }
 
-Reply run(String verb, Cursor cursor) {
+    Reply run(String verb, Cursor cursor) {
         if (verb.equals("EXPLAIN")) {
             cursor.take("USING JSON");
             return plan(cursor.rest());

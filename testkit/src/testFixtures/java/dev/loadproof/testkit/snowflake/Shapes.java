@@ -49,11 +49,13 @@ final class Shapes {
     }
 
     /** The tables that a query reads, and the secure views, into which a plan does not look. */
-Stream<List<String>> scannedBy(List<Token> query, Conversation session) {
-return namedIn(query).map(session::qualified).flatMap(name -> of(name).kind.equals("VIEW") ? scannedBy(of(name).query, session) : Stream.of(name));
-}
+    Stream<List<String>> scannedBy(List<Token> query, Conversation session) {
+        return namedIn(query)
+                .map(session::qualified)
+                .flatMap(name -> of(name).kind.equals("VIEW") ? scannedBy(of(name).query, session) : Stream.of(name));
+    }
 
-private static Stream<List<String>> namedIn(List<Token> query) {
+    private static Stream<List<String>> namedIn(List<Token> query) {
         Stream.Builder<List<String>> names = Stream.builder();
         for (Cursor cursor = new Cursor(query); cursor.hasNext(); ) {
             if ((cursor.take("FROM") || cursor.take("JOIN")) && !cursor.isAt(Tokens.Sort.GROUP)) {

@@ -28,20 +28,18 @@ final class Policies {
     /** Kinds of policies under which a query can succeed and still give less than the table holds. */
     private static final Set<String> HIDING = Set.of(ROW_ACCESS, "aggregation", "projection", "privacy");
 
-    
-
     /** What was found for one place. */
     record Protection(Set<String> maskedColumns, List<Unseen> unseen) {
         /** A reader's column of the same name counts as masked. Any other may be computed from it. */
-private void inherit(String reader, Place read, Protection found) {
-maskedColumns.addAll(found.maskedColumns);
-unseen.addAll(found.unseen);
-if (!found.maskedColumns.isEmpty()) {
-mayHide(reader + " reads " + read.sql() + ", which has masked columns");
-}
-}
+        private void inherit(String reader, Place read, Protection found) {
+            maskedColumns.addAll(found.maskedColumns);
+            unseen.addAll(found.unseen);
+            if (!found.maskedColumns.isEmpty()) {
+                mayHide(reader + " reads " + read.sql() + ", which has masked columns");
+            }
+        }
 
-private void mayHide(String cause) {
+        private void mayHide(String cause) {
             unseen.add(new Unseen(cause + ". To accept what this role sees, set visible-rows-only", true));
         }
     }
@@ -61,20 +59,27 @@ private void mayHide(String cause) {
     }
 
     /** In whichever tables a query reads. A plan shows a row access policy as a secure view. */
-static List<Unseen> hiddenFrom(Session session, String select) {
-Protection all = new Protection(new TreeSet<>(), new ArrayList<>());
-SnowflakeErrors.ifAllowed(() -> QueryPlan.of(session, select)).ifPresentOrElse(
-plan -> {
-plan.steps("SecureView").forEach(step -> all.mayHide("the comparison's SQL reads " + QueryPlan.objectOf(step) + ", where a policy may hide rows or values"));
-List<Place> tables = plan.steps("TableScan").flatMap(scan -> QueryPlan.tableOf(scan).stream()).distinct().toList();
-Policies policies = new Policies(session, tables);
-tables.forEach(table -> all.inherit("the comparison's SQL", table, policies.of(table)));
-},
-() -> all.mayHide("Snowflake does not tell what the comparison's SQL reads, so a policy may hide rows or values"));
-return all.unseen;
-}
+    static List<Unseen> hiddenFrom(Session session, String select) {
+        Protection all = new Protection(new TreeSet<>(), new ArrayList<>());
+        SnowflakeErrors.ifAllowed(() -> QueryPlan.of(session, select))
+                .ifPresentOrElse(
+                        plan -> {
+                            plan.steps("SecureView")
+                                    .forEach(step -> all.mayHide("the comparison's SQL reads "
+                                            + QueryPlan.objectOf(step) + ", where a policy may hide rows or values"));
+                            List<Place> tables = plan.steps("TableScan")
+                                    .flatMap(scan -> QueryPlan.tableOf(scan).stream())
+                                    .distinct()
+                                    .toList();
+                            Policies policies = new Policies(session, tables);
+                            tables.forEach(table -> all.inherit("the comparison's SQL", table, policies.of(table)));
+                        },
+                        () -> all.mayHide(
+                                "Snowflake does not tell what the comparison's SQL reads, so a policy may hide rows or values"));
+        return all.unseen;
+    }
 
-Protection of(Place place) {
+    Protection of(Place place) {
         return protections.computeIfAbsent(place, first -> new Protection(new TreeSet<>(), new ArrayList<>()));
     }
 
@@ -149,11 +154,11 @@ Protection of(Place place) {
 
     /** POLICY_REFERENCES silently leaves out the policies that the role has no privilege on. */
     private void throughTags(List<Place> tagged) {
-        Function<Place, String> query =
-                place -> "SELECT POLICY_KIND, REF_COLUMN_NAME FROM TABLE(" + place.schema().informationSchema()
-                        + ".POLICY_REFERENCES(REF_ENTITY_NAME => " + SnowflakeSql.literal(place.sql())
-                        + ", REF_ENTITY_DOMAIN => '"
-                        + (definitionOf(place).orElseThrow().isView() ? "VIEW" : "TABLE") + "'))";
+        Function<Place, String> query = place -> "SELECT POLICY_KIND, REF_COLUMN_NAME FROM TABLE("
+                + place.schema().informationSchema()
+                + ".POLICY_REFERENCES(REF_ENTITY_NAME => " + SnowflakeSql.literal(place.sql())
+                + ", REF_ENTITY_DOMAIN => '"
+                + (definitionOf(place).orElseThrow().isView() ? "VIEW" : "TABLE") + "'))";
         Map<String, List<List<String>>> answers =
                 Questions.ask(session, tagged.stream().map(query).toList());
         for (Place place : tagged) {
@@ -239,6 +244,4 @@ Protection of(Place place) {
             }
         }
     }
-
-    
 }

@@ -1,7 +1,5 @@
 package dev.loadproof.warehouse.snowflake;
 
-import java.util.regex.Pattern;
-import dev.loadproof.warehouse.Unseen;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
@@ -10,6 +8,7 @@ import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.warehouse.types.Column;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,12 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class SnowflakeCatalog implements Catalog {
     private static final int TABLES_PER_STATEMENT = 1000;
-private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
+    private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
     /** By their SQL names: the tables that keep no history. */
     private final Set<String> withoutPast = ConcurrentHashMap.newKeySet();
 
@@ -55,8 +55,7 @@ private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
                 names.stream().filter(name -> !views.contains(name)).toList();
         Map<String, List<String>> keys = SchemaColumns.primaryKeys(session, schema, tables);
         Policies policies = new Policies(
-                session,
-                names.stream().map(name -> new Place(schema, name)).toList());
+                session, names.stream().map(name -> new Place(schema, name)).toList());
         columns.forEach((name, listed) -> {
             Place place = new Place(schema, name);
             boolean mayHaveParameters = policies.definitionOf(place)
@@ -99,14 +98,14 @@ private static final Pattern SELECT = Pattern.compile("(?i)\\bSELECT\\b");
     }
 
     /** Only a query within the query can read another table, and a sweep should not pay for a plan of each. */
-@Override
-public List<Unseen> unseenBy(Session session, String select) {
-// A filter comes wrapped in a SELECT of ours.
-int own = select.endsWith("\n)) t") ? 2 : 1;
-return SELECT.matcher(select).results().count() > own ? Policies.hiddenFrom(session, select) : List.of();
-}
+    @Override
+    public List<Unseen> unseenBy(Session session, String select) {
+        // A filter comes wrapped in a SELECT of ours.
+        int own = select.endsWith("\n)) t") ? 2 : 1;
+        return SELECT.matcher(select).results().count() > own ? Policies.hiddenFrom(session, select) : List.of();
+    }
 
-boolean keepsNoPast(Relation relation) {
+    boolean keepsNoPast(Relation relation) {
         return withoutPast.contains(relation.from());
     }
 

@@ -7,20 +7,18 @@ import dev.loadproof.warehouse.Size;
 import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Takes the bytes from the plan, which needs no running warehouse, and the rows from the tables that it scans. */
 record SnowflakeSizer(Session session) implements Sizer {
 
-    
-
     @Override
     public Size measure(String from, List<Column> columns) {
         QueryPlan plan = QueryPlan.of(session, "SELECT * FROM " + from);
-List<Size> scans = plan.steps("TableScan").flatMap(scan -> QueryPlan.tableOf(scan).stream().flatMap(table -> sizeOfScan(scan, table))).toList();
+        List<Size> scans = plan.steps("TableScan")
+                .flatMap(scan -> QueryPlan.tableOf(scan).stream().flatMap(table -> sizeOfScan(scan, table)))
+                .toList();
         return new Size(
                 scans.stream().mapToLong(Size::rows).sum(),
                 plan.json().path("GlobalStats").path("bytesAssigned").asLong(0),
@@ -32,9 +30,8 @@ List<Size> scans = plan.steps("TableScan").flatMap(scan -> QueryPlan.tableOf(sca
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
 
-        
-        String sql = "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM " + table.schema().rowsIn("TABLES")
-                + " AND TABLE_NAME = " + SnowflakeSql.literal(table.name());
+        String sql = "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM "
+                + table.schema().rowsIn("TABLES") + " AND TABLE_NAME = " + SnowflakeSql.literal(table.name());
         return session
                 .list(sql, row -> {
                     long rows = row.getLong(1);
@@ -42,6 +39,4 @@ List<Size> scans = plan.steps("TableScan").flatMap(scan -> QueryPlan.tableOf(sca
                 })
                 .stream();
     }
-
-    
 }
