@@ -154,6 +154,15 @@ public final class RemoteClient implements Client {
                         .filter(page -> position == null || page.position() != position));
     }
 
+    public JsonNode status(String since) {
+        return reports.get("/status?since=" + Api.escaped(since));
+    }
+
+    /** Mutes, unmutes or forgets a table. */
+    public JsonNode changeState(String command, String request) {
+        return reports.post("/tables/" + command, request);
+    }
+
     public DeadLetterList deadLetters(int limit) {
         return Documents.JSON.treeToValue(reports.get("/dead-letters?limit=" + limit), DeadLetterList.class);
     }

@@ -9,6 +9,7 @@ import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.outcome.StageResult;
 import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.outcome.Verdicts;
@@ -48,7 +49,8 @@ public record Explainer(
     private Outcome outcomeOf(SuspectedMismatch mismatch, ComparisonSpec spec, BooleanSupplier stopped) {
         ComparisonRef ref = mismatch.ref();
         if (spec.absent() != null) {
-            return Verdicts.absent(ref, mismatch.readAt(), spec.absent());
+            return Verdicts.absent(ref, mismatch.readAt(), spec.absent())
+                    .within(Scope.unread(List.of(), spec.options().tracking()));
         }
         try {
             QueryContext context = new QueryContext(ref.runId(), spec.options().get(TableOption.TIME_LIMIT), stopped);

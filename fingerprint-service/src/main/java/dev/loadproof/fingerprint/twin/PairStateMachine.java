@@ -17,6 +17,7 @@ import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.Outcome.Why;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.warehouse.PartitionSql;
 import java.time.Duration;
 import java.time.Instant;
@@ -345,6 +346,7 @@ public final class PairStateMachine {
     }
 
     private Outcome.NoProof noProof(PendingLoad load, Why why, String reason) {
-        return new Outcome.NoProof(load.ref(), now, Details.NONE, null, why, reason, false);
+        return new Outcome.NoProof(load.ref(), now, Details.NONE, null, why, reason, false)
+                .within(Scope.unread(List.of(), load.request().spec().options().tracking()));
     }
 }

@@ -59,7 +59,7 @@ public final class Verdicts {
     }
 
     /** For a table that a sweep found on the other side only. */
-    public static Outcome absent(ComparisonRef ref, Instant readAt, Role side) {
+    public static Outcome.Mismatch absent(ComparisonRef ref, Instant readAt, Role side) {
         MismatchKind kind = side == Role.TARGET ? MismatchKind.MISSING_TABLE : MismatchKind.EXTRA_TABLE;
         return new Outcome.Mismatch(ref, readAt, Details.NONE, null, UsedKey.NONE, List.of(kind), List.of(), false);
     }

@@ -33,7 +33,7 @@ record Expectations(Config config) {
 
     private static final String NONE = "";
     private static final String IS_DUE =
-            "is_raised = 0 AND due_at < ? AND lower(target) NOT IN (SELECT lower(table_folded) FROM mute)";
+            "is_raised = 0 AND due_at < ? AND lower(target) NOT IN (SELECT lower(s.target) FROM mute m JOIN pair_state s ON m.table_folded IN (s.source_folded, s.target_folded))";
     private static final Set<String> VERDICTS = Set.of("MATCH", "MISMATCH", "ERROR", "UNPROVEN");
 
     /** Brings the watches into step with a configuration that may have changed. */

@@ -64,7 +64,7 @@ final class JunitReport {
                 .map(rows -> Stream.of(Count.values())
                         .filter(count -> count.isKnownIn(rows))
                         .map(count -> count.key() + "=" + count.in(rows))
-                        .collect(joining(" ", "Rows: ", "")));
+                        .collect(joining(" ", "Rows: ", rows.exact() ? "" : " exact=false")));
         List<String> findings = Wording.findings(result);
         if (result.is(Verdict.MATCH)) {
             open("system-out");

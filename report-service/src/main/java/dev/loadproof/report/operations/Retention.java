@@ -49,7 +49,7 @@ final class Retention {
         Instant resultsFrom = now.minus(settings.results());
         Instant rowsFrom = Collections.max(List.of(resultsFrom, now.minus(settings.differences())));
         States states = new States(store);
-        Set<String> kept = states.runsToKeep();
+        Set<String> kept = states.runsToKeep(resultsFrom);
         inBatches("""
                 SELECT run_id FROM run r WHERE started_at < :time
                 AND NOT EXISTS (SELECT 1 FROM outcome o WHERE o.run_id = r.run_id AND o.read_at >= :time)

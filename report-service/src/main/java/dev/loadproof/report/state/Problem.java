@@ -85,6 +85,7 @@ public record Problem(
         boolean hasVerdict = later.kind() == Check.Kind.NO_DIFFERENCE || later.kind() == Check.Kind.MISMATCH;
         boolean looksAsDeep = sight.readRows()
                 || kind == Kind.ABSENCE
+                || kind == Kind.FAILED_LOAD
                 || (kind == Kind.SHAPE && !later.findsTableAbsent() && Objects.equals(levels, sight.levels()));
         boolean isAsStrict = kind == Kind.ABSENCE
                 ? requested.containsAll(sight.requested())

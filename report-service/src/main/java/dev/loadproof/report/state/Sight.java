@@ -1,6 +1,7 @@
 package dev.loadproof.report.state;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.Ids;
 import dev.loadproof.model.option.OptionTrait;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
@@ -91,12 +92,13 @@ public record Sight(
                 : null;
     }
 
-    /** Two masked values are not known to be the same, and a value means nothing under another partition-by. */
+    /** Two masked values are not known to be the same, and a value means nothing under another partition-by. Hashed, as they are cells. */
     static Set<String> partitions(Result result, Stream<@Nullable String> values) {
         String by = result.scope().options().get(TableOption.PARTITION_BY.key());
         return values.map(value -> value == null
                         ? by + " IS NULL"
                         : by + "=" + (value.equals(Disclosure.MASK) ? value + result.comparisonId() : value))
+                .map(Ids::derivedFrom)
                 .collect(Collectors.toSet());
     }
 }

@@ -1,7 +1,5 @@
 package dev.loadproof.report.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.option.TableOption;
@@ -76,11 +74,9 @@ record Departures(Store store, Sql sql) {
             if (patterns.size() < 2 || !patterns.get(0).isPattern()) {
                 return;
             }
-            isSwept = sides -> sides.pair() == null
-                    && IntStream.range(0, 2)
-                            .allMatch(side ->
-                                    patterns.get(side).mayName(sides.tables().get(side))
-                                            && sides.tables().get(side).table().equalsIgnoreCase(sides.tableName()));
+            isSwept = sides -> IntStream.range(0, 2)
+                    .allMatch(side -> patterns.get(side).mayName(sides.tables().get(side))
+                            && sides.tables().get(side).table().equalsIgnoreCase(sides.tableName()));
         }
         Set<String> compared = planned.stream()
                 .map(sides -> CheckLog.subjectOf(String.valueOf(sides.source()), sides.target()))
@@ -89,8 +85,7 @@ record Departures(Store store, Sql sql) {
                 .list(
                         (row, number) -> Map.entry(
                                 row.getString(1), new Sides(row.getString(2), row.getString(3), row.getString(4))),
-                        "SELECT subject_id, pair, source, target FROM pair_state WHERE attempt_id IS NOT NULL AND source IS NOT NULL AND coalesce(pair, '') = ?",
-                        requireNonNullElse(planned.get(0).pair(), ""))
+                        "SELECT subject_id, pair, source, target FROM pair_state WHERE attempt_id IS NOT NULL AND source IS NOT NULL ")
                 .stream()
                 .filter(state -> !compared.contains(state.getKey())
                         && liesBeside(state.getValue().tables(), example)
@@ -119,7 +114,11 @@ record Departures(Store store, Sql sql) {
     void removeUnconfigured(Config config, Instant now) {
         remove(
                 CheckLog.heads(sql, "pair IS NOT NULL AND attempt_id IS NOT NULL").stream()
-                        .filter(head -> config.pairs().stream().noneMatch(pair -> tracks(pair, head.sides())))
+                        .filter(head -> Stream.concat(
+                                        Stream.ofNullable(config.pairsByName()
+                                                .get(head.sides().pair())),
+                                        config.pairs().stream())
+                                .noneMatch(pair -> tracks(pair, head.sides())))
                         .toList(),
                 "configuration " + now,
                 now);

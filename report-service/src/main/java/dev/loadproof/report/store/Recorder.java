@@ -18,8 +18,10 @@ import dev.loadproof.schemas.events.internal.RunRequested;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
@@ -60,9 +62,12 @@ public record Recorder(Store store) {
                             Documents.JSON.writeValueAsString(Evidence.in(chunk))));
             recordOutcomes(outcomes);
             new Tracker(store, sql).catchUp();
-            events.stream()
-                    .filter(RunPlanned.class::isInstance)
-                    .forEach(plan -> recordDepartures(sql, (RunPlanned) plan));
+            recordDepartures(
+                    sql,
+                    events.stream()
+                            .filter(RunPlanned.class::isInstance)
+                            .map(RunPlanned.class::cast)
+                            .toList());
         });
     }
 
@@ -121,20 +126,23 @@ public record Recorder(Store store) {
                 .orElse(null);
     }
 
-    private void recordDepartures(Sql sql, RunPlanned plan) {
+    private void recordDepartures(Sql sql, List<RunPlanned> chunks) {
         Departures departures = new Departures(store, sql);
-        departures.removeRetired(plan);
-        String runId = Store.indexable(plan.getRunId());
-        if (plan.getAttempt() == 1) {
-            sql.find(
-                            String.class,
-                            "SELECT origin FROM run r WHERE run_id = ? AND loaded_table IS NULL AND ? <= (SELECT count(*) FROM plan_chunk c WHERE c.run_id = r.run_id AND c.plan_id = ?)",
-                            runId,
-                            plan.getChunks(),
-                            Store.indexable(plan.getPlanId()))
-                    .map(PlanEvents::originIn)
-                    .filter(Origin.Asked.class::isInstance)
-                    .ifPresent(asked -> departures.removeUnswept(runId, (Origin.Asked) asked, plan.getPlannedAt()));
+        chunks.forEach(departures::removeRetired);
+        Set<String> seen = new HashSet<>();
+        for (RunPlanned plan : chunks) {
+            String runId = Store.indexable(plan.getRunId());
+            if (plan.getAttempt() == 1 && seen.add(runId)) {
+                sql.find(
+                                String.class,
+                                "SELECT origin FROM run r WHERE run_id = ? AND loaded_table IS NULL AND ? <= (SELECT count(*) FROM plan_chunk c WHERE c.run_id = r.run_id AND c.plan_id = ?)",
+                                runId,
+                                plan.getChunks(),
+                                Store.indexable(plan.getPlanId()))
+                        .map(PlanEvents::originIn)
+                        .filter(Origin.Asked.class::isInstance)
+                        .ifPresent(asked -> departures.removeUnswept(runId, (Origin.Asked) asked, plan.getPlannedAt()));
+            }
         }
     }
 

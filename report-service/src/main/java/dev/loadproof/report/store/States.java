@@ -163,11 +163,13 @@ public record States(Store store) {
                 ref.at());
     }
 
-    /** The runs that hold what is open for a configured pair or a loaded table, and so outlast their retention. */
-    public Set<String> runsToKeep() {
+    /** The runs that hold what is open for a configured pair, a loaded table or a pair checked since then, and so outlast their retention. */
+    public Set<String> runsToKeep(Instant from) {
         return store
                 .read(sql -> CheckLog.heads(
-                        sql, "attempt_id IS NOT NULL AND (pair IS NOT NULL OR (source IS NULL AND health <> 'SOUND'))"))
+                        sql,
+                        "attempt_id IS NOT NULL AND (pair IS NOT NULL OR (health <> 'SOUND' AND (source IS NULL OR newest_at >= ?)))",
+                        from))
                 .stream()
                 .flatMap(head -> Stream.concat(
                         head.state().open().stream().map(Problem::ref),

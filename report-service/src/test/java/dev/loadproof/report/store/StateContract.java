@@ -8,6 +8,7 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.outcome.Verdicts;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.report.alert.Alerter;
@@ -17,6 +18,7 @@ import dev.loadproof.report.result.Result;
 import dev.loadproof.report.state.Status;
 import dev.loadproof.report.state.TableState;
 import dev.loadproof.schemas.events.internal.RunPlanned;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.Receiver;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Instant;
@@ -27,9 +29,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -287,6 +291,39 @@ abstract class StateContract extends StoreContract {
         assertThat(states.all(now)).isEqualTo(before);
         assertThat(column("SELECT began_load_id FROM loadproof_episodes")).containsExactly("load 3");
         assertThat(column("SELECT check_id FROM pair_check")).hasSize(2);
+    }
+
+    @Test
+    void theQueuesOfTheFirstReleaseGoToTheirReceivers() throws Exception {
+        Database database = emptyDatabase();
+        Flyway.configure()
+                .dataSource(database.url(), null, null)
+                .locations(
+                        "classpath:dev/loadproof/report/migrations",
+                        "classpath:dev/loadproof/report/views/" + database.url().split(":", -1)[1])
+                .table("loadproof_migrations")
+                .target("4")
+                .load()
+                .migrate();
+        String alert =
+                "{\"type\": \"OVERDUE\", \"at\": \"2026-03-01T06:00:00Z\", \"target\": \"%s\", \"kinds\": [], \"columns\": [], \"link\": \"\"}";
+        Databases.execute(
+                database.url(),
+                "INSERT INTO alert_message VALUES (2, 'on-its-way', 3, 0)",
+                "INSERT INTO alert VALUES (2, 1, 0, NULL, '" + alert.formatted("one")
+                        + "', 'on-its-way'), (2, 2, 0, NULL, '" + alert.formatted("two") + "', NULL)");
+        store = Store.open(database);
+        receiver = new Receiver();
+        try (Receiver first = new Receiver()) {
+            configure(first, receiver);
+            IntStream.range(0, 3).forEach(round -> deliverAfter(5));
+
+            assertThat(first.messages).isEmpty();
+            assertThat(receiver.messages)
+                    .flatMap(message -> message.findValuesAsString("target"))
+                    .containsExactly("one", "two");
+            assertThat(receiver.messages.get(0).path("id").asString()).isEqualTo("on-its-way");
+        }
     }
 
     @Test
