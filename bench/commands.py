@@ -91,9 +91,9 @@ def scaling() -> None:
 
 def long_fault_suite() -> None:
     only = ["-Dtest=none", "-Dsurefire.failIfNoSpecifiedTests=false", "-Dit.test=FaultIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
-    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "verify"]
+    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "verify"]
     time = seconds(lambda: subprocess.run(command, cwd=ROOT, check=True))
-    print(f"The fault suite passed with 1,000 loads, in {time:.0f} s with its build", flush=True)
+    print(f"The fault suite passed with 10,000 loads, in {time:.0f} s with its build", flush=True)
 
 
 def oracle_on_fresh_seeds() -> None:

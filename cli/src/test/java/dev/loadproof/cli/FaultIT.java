@@ -7,25 +7,35 @@ import static org.awaitility.Awaitility.await;
 import dev.loadproof.cli.server.Ports;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.testkit.Databases;
+import dev.loadproof.testkit.FaultyProxy;
 import dev.loadproof.testkit.LocalPostgres;
 import dev.loadproof.testkit.TestBroker;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** The four services as processes of their own, on one broker and one PostgreSQL, each of which is killed in turn while loads go on. The property loadproof.faults.loads says how many. */
+/** The four services as processes of their own, on one broker and one PostgreSQL, each of which is killed in turn while loads go on. The long form, with loadproof.faults.rounds rounds of loadproof.faults.loads loads, also silences the database. */
 class FaultIT {
     private static final int TABLES = Integer.getInteger("loadproof.faults.loads", 48) / 2;
+    private static final int ROUNDS = Integer.getInteger("loadproof.faults.rounds", 0);
     private static final List<String> SERVICES = List.of("load", "fingerprint", "diff", "report");
     private static final Duration PATIENCE = Duration.ofMinutes(4 + TABLES / 50);
 
@@ -35,13 +45,15 @@ class FaultIT {
     private final Map<String, Launched> processes = new HashMap<>();
     private final Map<String, Integer> ports = new HashMap<>();
     private LocalPostgres postgres;
+    private FaultyProxy network;
     private String warehouse;
     private int nextTable;
 
     @AfterEach
-    void stop() {
+    void stop() throws IOException {
         processes.values().forEach(Launched::close);
         if (postgres != null) {
+            network.close();
             postgres.close();
         }
     }
@@ -79,9 +91,16 @@ class FaultIT {
                                 "json"));
     }
 
-    @Test
-    void everyAcceptedLoadIsAppliedOnceAndGetsItsVerdict() throws Exception {
+    static IntStream rounds() {
+        return IntStream.rangeClosed(1, Math.max(1, ROUNDS));
+    }
+
+    @ParameterizedTest
+    @MethodSource("rounds")
+    void everyAcceptedLoadIsAppliedOnceAndGetsItsVerdict(int round) throws Exception {
         postgres = new LocalPostgres();
+        network = new FaultyProxy(
+                URI.create(postgres.url().substring("jdbc:".length())).getPort());
         warehouse = postgres.url() + "postgres" + LocalPostgres.CREDENTIALS;
         Workspace work = new Workspace(folder);
         work.file("broker.yml", "kafka: {topic-prefix: idle, partitions: 1}");
@@ -91,7 +110,11 @@ class FaultIT {
   kafka: {bootstrap-servers: "127.0.0.1:%d", properties: {session.timeout.ms: 6000}}
   registry: {url: "http://127.0.0.1:%d/registry"}
   pairs: {twins: {source: "wh:a.*", target: "wh:b.*", key: id, wait-for-twin: 1h, settle: 1s}}
-  """.formatted(warehouse, port("kafka"), port("broker")));
+  """.formatted(
+                        "jdbc:postgresql://127.0.0.1:" + network.port() + "/postgres" + LocalPostgres.CREDENTIALS
+                                + "&socketTimeout=30",
+                        port("kafka"),
+                        port("broker")));
         Databases.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
         work.file("right.csv", "id,v\n1,a\n2,b\n");
         work.file("wrong.csv", "id,v\n1,a\n2,B\n");
@@ -104,10 +127,26 @@ class FaultIT {
         for (String name : all) {
             processes.get(name).awaitReady();
         }
-        List<String> victims = List.of("load", "fingerprint", "diff", "report", "postgres", "broker");
+        List<String> victims =
+                new ArrayList<>(List.of("lock", "load", "fingerprint", "diff", "report", "postgres", "broker"));
+        if (ROUNDS > 0) {
+            victims.add("network");
+            Collections.shuffle(victims, new Random(round));
+        }
         for (String victim : victims) {
-            submit(TABLES * (victims.indexOf(victim) + 1) / victims.size());
-            if (victim.equals("postgres")) {
+            int upToTable = TABLES * (victims.indexOf(victim) + 1) / victims.size();
+            if (victim.equals("lock")) {
+                submitBesideALockedTable(upToTable);
+                continue;
+            }
+            submit(upToTable);
+            if (victim.equals("network")) {
+                network.setSilent(true);
+                await().atMost(PATIENCE)
+                        .until(() ->
+                                http("report").send("/actuator/health", null).statusCode() == 503);
+                network.setSilent(false);
+            } else if (victim.equals("postgres")) {
                 postgres.kill();
                 await().atMost(PATIENCE)
                         .until(() ->
@@ -137,6 +176,26 @@ class FaultIT {
         assertThat(awaitVerdicts()).isEqualTo(verdicts);
         assertThat(broker.read("loadproof.dead-letter")).isEmpty();
     }
+
+    private void submitBesideALockedTable(int upToTable) throws SQLException {
+        int locked = nextTable;
+        Databases.execute(
+                warehouse,
+                "CREATE TABLE a.t%d (id bigint, v text); CREATE TABLE b.t%1$d (id bigint, v text)".formatted(locked));
+        try (Connection holder = DriverManager.getConnection(warehouse)) {
+            holder.setAutoCommit(false);
+            Databases.execute(holder, "LOCK TABLE b.t" + locked);
+            submit(upToTable);
+            await().atMost(PATIENCE)
+                    .ignoreExceptions()
+                    .untilAsserted(() -> assertThat(http("load")
+                                    .get("/api/v1/loads/b" + (upToTable - 1))
+                                    .path("state")
+                                    .asString())
+                            .isEqualTo("COMPLETED"));
+        }
+    }
+
     /** Every third target is loaded from a file with a changed value. A request without its 202 is sent again. */
     private void submit(int upToTable) {
         for (; nextTable < upToTable; nextTable++) {

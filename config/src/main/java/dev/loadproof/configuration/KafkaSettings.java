@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param bootstrapServers null when the embedded broker is to be used
  * @param properties passed to every Kafka client
  * @param partitions of each topic that has to be created
+ * @param stream properties under spring.cloud.stream, without that prefix
  */
 public record KafkaSettings(
-        @Nullable String bootstrapServers, Map<String, String> properties, String topicPrefix, int partitions) {
+        @Nullable String bootstrapServers,
+        Map<String, String> properties,
+        String topicPrefix,
+        int partitions,
+        Map<String, String> stream) {
 
     static KafkaSettings read(Setting kafka) {
-        kafka.allowOnly("bootstrap-servers", "properties", "topic-prefix", "partitions");
+        kafka.allowOnly("bootstrap-servers", "properties", "topic-prefix", "partitions", "stream");
         Setting prefix = kafka.section("topic-prefix");
         if (!prefix.isNull() && !prefix.text().matches("[A-Za-z0-9._-]{1,200}")) {
             throw prefix.mustBe("made of letters, digits, dots, _ and -");
@@ -27,7 +32,18 @@ public record KafkaSettings(
                         .orElse(null),
                 propertiesIn(kafka),
                 prefix.isNull() ? "loadproof" : prefix.text(),
-                kafka.integerOr("partitions", 1, 1000, 4));
+                kafka.integerOr("partitions", 1, 1000, 4),
+                flattened(kafka.section("stream"), ""));
+    }
+
+    private static Map<String, String> flattened(Setting section, String prefix) {
+        Map<String, String> flat = new LinkedHashMap<>();
+        section.members()
+                .forEach((key, value) -> flat.putAll(
+                        value.plain() instanceof Map<?, ?>
+                                ? flattened(value, prefix + key + ".")
+                                : Map.of(prefix + key, value.text())));
+        return flat;
     }
 
     static Map<String, String> propertiesIn(Setting section) {

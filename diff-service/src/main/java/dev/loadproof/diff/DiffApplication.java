@@ -2,9 +2,11 @@ package dev.loadproof.diff;
 
 import dev.loadproof.comparison.diff.Explainer;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
+import dev.loadproof.platform.control.Outages;
 import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.warehouse.Warehouses;
@@ -30,7 +32,12 @@ public class DiffApplication {
     }
 
     @Bean
-    Subscription explaining(Config config, Warehouses warehouses, StageRunner runner) {
-        return runner.explaining(new Explainer(warehouses, config.fingerprint().concurrentStatements(), null)::explain);
+    Subscription explaining(Warehouses warehouses, StageRunner runner) {
+        return runner.explaining((mismatches, stopped, sink) -> new Explainer(
+                        warehouses.within(
+                                mismatches.get(0).spec().options().get(TableOption.TIME_LIMIT), Outages.LOCK_WAIT),
+                        1,
+                        null)
+                .explain(mismatches, stopped, sink));
     }
 }

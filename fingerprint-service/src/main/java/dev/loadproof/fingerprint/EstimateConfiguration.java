@@ -5,12 +5,10 @@ import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.EstimateQueue;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.platform.events.EventSink;
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.Topic;
+import dev.loadproof.platform.work.Received;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
 import dev.loadproof.warehouse.Warehouses;
-import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -26,7 +24,6 @@ class EstimateConfiguration {
     Subscription estimating(EstimateQueue queue) {
         return Subscription.shared(
                 "estimate",
-                List.of(Topic.ESTIMATE_REQUESTED),
                 batch -> Received.all(EstimateRequested.class, batch).forEach(queue::add));
     }
 }

@@ -2,9 +2,9 @@ package dev.loadproof.fingerprint;
 
 import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.fingerprint.twin.TwinCoordinator;
+import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
@@ -14,9 +14,7 @@ import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Coordination;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.Topic;
 import dev.loadproof.warehouse.Warehouses;
-import java.util.List;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -41,11 +39,11 @@ public class FingerprintApplication {
     }
 
     @Bean
-    Subscription planning(Config config, Warehouses warehouses, Outages outages, EventSink sink) {
-        PlanIntake intake =
-                new PlanIntake(config, new Planner(config, warehouses, RequestLimits.of(config)), outages, sink);
-        return Subscription.shared(
-                PLANNING, List.of(Topic.TABLE_LOADED, Topic.RUN_REQUESTED, Topic.PLAN_REQUESTED), intake::accept);
+    Subscription planning(Config config, Warehouses warehouses, EventSink sink) {
+        PlanIntake intake = new PlanIntake(config, warehouses, sink);
+        return Subscription.shared("plan", intake::accept)
+                .placedBy(intake::placementOf)
+                .endingFailuresWith(intake::end);
     }
 
     @Bean
@@ -56,6 +54,15 @@ public class FingerprintApplication {
 
     @Bean
     Subscription hashing(Config config, Warehouses warehouses, StageRunner runner) {
-        return runner.fingerprinting(new Fingerprinter(warehouses, config.fingerprint())::fingerprint);
+        // The runner makes the batches, and gives each a thread. A batch has one time limit.
+        FingerprintSettings oneBatch = new FingerprintSettings(
+                config.fingerprint().pairsPerStatement(),
+                1,
+                config.fingerprint().retryFor());
+        return runner.fingerprinting((requests, stopped, sink) -> new Fingerprinter(
+                        warehouses.within(
+                                requests.get(0).spec().options().get(TableOption.TIME_LIMIT), Outages.LOCK_WAIT),
+                        oneBatch)
+                .fingerprint(requests, stopped, sink));
     }
 }

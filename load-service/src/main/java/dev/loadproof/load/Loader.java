@@ -108,7 +108,7 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
                 .toList();
     }
 
-    private Failed failed(LoadRequest request, LoadproofException cause) {
+    Failed failed(LoadRequest request, LoadproofException cause) {
         // A connection that breaks at the commit leaves open whether it took place.
         LoadproofException failure = cause.andThat(
                 cause.isOutage()

@@ -28,16 +28,24 @@ public final class Proofs {
     private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
     private final Warehouses warehouses;
     private final Duration patience;
+    private final Duration longestWait;
     /** DuckDB fails a second writer where other engines make it wait. */
     private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
     public Proofs(Warehouses warehouses, Duration patience) {
+        this(warehouses, patience, ChronoUnit.CENTURIES.getDuration());
+    }
+
+    /** After {@code longestWait} in one go, the wait for a proof fails as a lock does. */
+    Proofs(Warehouses warehouses, Duration patience, Duration longestWait) {
+        this.longestWait = longestWait;
         this.warehouses = warehouses;
         this.patience = patience;
     }
 
     Object turnOf(TableReference table) {
-        return turns.computeIfAbsent(Names.fold(table.connection() + ":" + table.table()), first -> new Object());
+        return turns.computeIfAbsent(
+                Names.fold(table.connection() + ":" + table.schema() + "." + table.table()), first -> new Object());
     }
     /** Returns once the table's last load has a verdict, or has had its time. */
     void awaitLast(TableReference named, String nextLoadId) {
@@ -53,6 +61,7 @@ public final class Proofs {
         if (table == null) {
             return;
         }
+        Instant giveUpAt = Instant.now().plus(longestWait);
         for (Duration pause = POLL; ; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
             try (Session session = warehouse.read()) {
                 if (new Ledger(session, table)
@@ -63,6 +72,10 @@ public final class Proofs {
                         .isEmpty()) {
                     return;
                 }
+            }
+            if (Instant.now().isAfter(giveUpAt)) {
+                throw LoadproofException.unavailable(
+                        LoadproofException.LOCKED + ": the last load into " + table + " is still being proved.", null);
             }
             QueryContext.of("").pause(pause);
         }

@@ -19,6 +19,9 @@ public final class LoadproofException extends RuntimeException {
         UNAVAILABLE
     }
 
+    /** How the message of {@link #locked} begins. */
+    public static final String LOCKED = "Another transaction holds a lock that this work needs";
+
     private final Category category;
     private final String detail;
     private final String guarded;
@@ -53,6 +56,12 @@ public final class LoadproofException extends RuntimeException {
 
     public static LoadproofException unavailable(String message, @Nullable Throwable cause) {
         return of(Category.UNAVAILABLE, message, cause);
+    }
+
+    /** An outage of one table alone. */
+    public static LoadproofException locked(String where) {
+        return unavailable(
+                LOCKED + ", in " + where + ". End that transaction, or raise time-limit to wait longer.", null);
     }
 
     /** Any failure as one of ours. Another kind of exception may quote data, so its text is only the detail. */

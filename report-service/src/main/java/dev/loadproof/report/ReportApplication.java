@@ -3,8 +3,8 @@ package dev.loadproof.report;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.platform.work.Received;
 import dev.loadproof.report.operations.OperationsConfiguration;
 import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.run.RunAccess;
@@ -14,9 +14,7 @@ import dev.loadproof.report.store.Recorder;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.Store;
 import dev.loadproof.report.web.WebConfiguration;
-import dev.loadproof.schemas.Topic;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.avro.specific.SpecificRecord;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -56,16 +54,6 @@ public class ReportApplication {
 
     @Bean
     Subscription reporting(Recorder recorder) {
-        return Subscription.shared(
-                "report",
-                List.of(
-                        Topic.RUN_REQUESTED,
-                        Topic.RUN_PLANNED,
-                        Topic.TABLE_MATCHED,
-                        Topic.MISMATCH_EXPLAINED,
-                        Topic.DIFFERENCES,
-                        Topic.COMPARISON_NOTED,
-                        Topic.VALIDATION_FAILED),
-                batch -> recorder.record(Received.all(SpecificRecord.class, batch)));
+        return Subscription.shared("report", batch -> recorder.record(Received.all(SpecificRecord.class, batch)));
     }
 }

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse;
 import dev.loadproof.config.LoadproofException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,12 @@ public final class ConnectionPool implements AutoCloseable {
     private static final long KEPT_SECONDS = 60;
     private static final int PING_SECONDS = 5;
 
+    /** Long enough for a login through a browser. Most drivers have a shorter limit of their own. */
+    private static final Duration LONGEST_LOGIN = Duration.ofMinutes(3);
+
+    /** For beginning or ending a transaction. */
+    static final Duration LONGEST_ANSWER = Duration.ofSeconds(30);
+
     private final FailableSupplier<Connection, SQLException> opener;
     private final Semaphore turns;
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
@@ -40,15 +47,29 @@ public final class ConnectionPool implements AutoCloseable {
         awaitTurn(context);
         try {
             for (Idle next = idle.pollFirst(); next != null; next = idle.pollFirst()) {
-                if (System.nanoTime() - next.since < TRUSTED_NANOS || next.connection.isValid(PING_SECONDS)) {
+                if (System.nanoTime() - next.since < TRUSTED_NANOS || answers(next.connection, context)) {
                     return next.connection;
                 }
-                discard(next.connection);
+                Deadline.abort(next.connection);
+                // Those that have been idle for longer are unlikely to do better, and each could take as long to say
+                // so.
+                for (Idle older = idle.pollFirst(); older != null; older = idle.pollFirst()) {
+                    Deadline.abort(older.connection);
+                }
             }
-            return opener.get();
+            return Deadline.call(LONGEST_LOGIN, context, opener, ConnectionPool::discard);
         } catch (SQLException | RuntimeException e) {
             turns.release();
             throw e;
+        }
+    }
+
+    private static boolean answers(Connection connection, QueryContext context) {
+        try {
+            return Deadline.call(
+                    Duration.ofSeconds(PING_SECONDS), context, () -> connection.isValid(PING_SECONDS), late -> {});
+        } catch (SQLException e) {
+            return false;
         }
     }
 
@@ -66,9 +87,16 @@ public final class ConnectionPool implements AutoCloseable {
     /** Rolls back whatever was not committed. */
     public void giveBack(Connection connection) {
         try {
-            if (!connection.getAutoCommit()) {
-                connection.rollback();
-            }
+            Deadline.call(
+                    LONGEST_ANSWER,
+                    QueryContext.of(""),
+                    () -> {
+                        if (!connection.getAutoCommit()) {
+                            connection.rollback();
+                        }
+                        return connection;
+                    },
+                    late -> {});
             if (closed || connection.isClosed()) {
                 discard(connection);
             } else {
@@ -76,7 +104,7 @@ public final class ConnectionPool implements AutoCloseable {
                 scheduleEviction();
             }
         } catch (SQLException e) {
-            discard(connection);
+            Deadline.abort(connection);
         } finally {
             turns.release();
         }
@@ -85,6 +113,12 @@ public final class ConnectionPool implements AutoCloseable {
     /** In place of {@link #giveBack}, for a connection that must not be used again. */
     public void throwAway(Connection connection) {
         discard(connection);
+        turns.release();
+    }
+
+    /** The same for one that may not answer. */
+    void abort(Connection connection) {
+        Deadline.abort(connection);
         turns.release();
     }
 

@@ -45,10 +45,19 @@ public abstract class PooledEngine implements Engine {
         for (int expired = 0; ; expired++) {
             Connection connection = pool.take(context);
             try {
-                beginOn(connection, readOnly, context);
-                return connection;
+                return Deadline.call(
+                        ConnectionPool.LONGEST_ANSWER,
+                        context,
+                        () -> {
+                            beginOn(connection, readOnly, context);
+                            return connection;
+                        },
+                        late -> {});
+            } catch (RuntimeException e) {
+                pool.abort(connection);
+                throw e;
             } catch (SQLException e) {
-                pool.throwAway(connection);
+                pool.abort(connection);
                 if (!hasExpired(e) || expired > database.maxConnections()) {
                     throw e;
                 }

@@ -8,15 +8,20 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a session's statements are for, how long they may take together, and whether they are still wanted. */
 public final class QueryContext {
     private static final Duration LONGEST = Duration.ofDays(7);
 
+    
     private static final int LISTED_CHARACTERS = 150_000;
     private final String runId;
     private final Duration timeLimit;
     private final BooleanSupplier stopped;
+    private volatile @Nullable String silentConnection;
+    private boolean isOpenEnded;
+private volatile Duration lockWait = Duration.ZERO;
     private final long startedAt = System.nanoTime();
     private final List<String> statements = new CopyOnWriteArrayList<>();
     private final List<String> queryIds = new CopyOnWriteArrayList<>();
@@ -30,7 +35,9 @@ public final class QueryContext {
 
     /** For work that nobody can cancel and that has no time limit of its own. */
     public static QueryContext of(String runId) {
-        return new QueryContext(runId, LONGEST, () -> false);
+        QueryContext context = new QueryContext(runId, LONGEST, () -> false);
+context.isOpenEnded = true;
+return context;
     }
 
     /** Empty for work outside any run. */
@@ -40,6 +47,22 @@ public final class QueryContext {
 
     public Duration timeLimit() {
         return timeLimit;
+    }
+
+    /** How long a statement waits for a lock, on an engine that can limit that; zero for as long as the time limit allows. */
+    public Duration lockWait() {
+        return lockWait;
+    }
+
+    /** The context with these limits. A time limit of its own stands. */
+    QueryContext under(Duration defaultLimit, Duration longestLockWait) {
+        QueryContext limited = isOpenEnded ? new QueryContext(runId, defaultLimit, stopped) : this;
+        limited.lockWait = longestLockWait;
+        return limited;
+    }
+
+    void noteSilenceOf(String connection) {
+        silentConnection = connection;
     }
 
     public boolean isOverdue() {
@@ -52,6 +75,13 @@ public final class QueryContext {
 
     /** Throws if the work must not go on. */
     public void check() {
+        if (silentConnection != null && isOverdue()) {
+            throw LoadproofException.unavailable(
+                    "The work was stopped at its time limit of "
+                            + Names.fold(timeLimit.toString().substring(2)) + ", and connection " + silentConnection
+                            + " does not answer. Check that its server runs and can be reached.",
+                    null);
+        }
         if (isOverdue()) {
             throw LoadproofException.invalid("The work was stopped at its time limit of "
                     + Names.fold(timeLimit.toString().substring(2))

@@ -4,17 +4,30 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A database behind a named connection. */
 public final class Warehouse {
     private final String name;
     private final Engine engine;
-    private volatile boolean closed;
+    private final AtomicBoolean closed;
+    private final UnaryOperator<QueryContext> limits;
 
     Warehouse(String name, Engine engine) {
+        this(name, engine, new AtomicBoolean(), UnaryOperator.identity());
+    }
+
+    private Warehouse(String name, Engine engine, AtomicBoolean closed, UnaryOperator<QueryContext> limits) {
         this.name = name;
         this.engine = engine;
+        this.closed = closed;
+        this.limits = limits;
+    }
+
+    Warehouse limitedBy(UnaryOperator<QueryContext> other) {
+        return new Warehouse(name, engine, closed, other);
     }
 
     public String name() {
@@ -58,8 +71,9 @@ public final class Warehouse {
         }
     }
 
-    private Session begin(boolean readOnly, QueryContext context) {
-        if (closed) {
+    private Session begin(boolean readOnly, QueryContext asked) {
+        QueryContext context = limits.apply(asked);
+        if (closed.get()) {
             throw LoadproofException.unavailable("The process is shutting down.", null);
         }
         try {
@@ -72,13 +86,13 @@ public final class Warehouse {
     }
 
     boolean isClosed() {
-        return closed;
+        return closed.get();
     }
 
     /** Leaves no query running in the warehouse. */
     void close() {
-        closed = true;
-        Watchdog.stopAllOn(this);
+        closed.set(true);
+        Watchdog.stopAllOn(engine);
         engine.close();
     }
 }

@@ -2,9 +2,11 @@ package dev.loadproof.warehouse;
 
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.DatabaseType;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The configured connections, each opened when it is first used. */
@@ -12,18 +14,41 @@ public final class Warehouses implements AutoCloseable {
     private record Key(String connection, @Nullable String role) {}
 
     private final Collection<Database> connections;
-    private final boolean readOnly;
+
     private final Map<Key, Warehouse> opened = new ConcurrentHashMap<>();
-    private final Warehouse scratch = new Warehouse(
-            "scratch",
-            DatabaseType.INSTALLED.stream()
-                    .flatMap(type -> ((EngineFactory) type).createScratch().stream())
-                    .findFirst()
-                    .orElseThrow());
+    private final Warehouse scratch;
+
+    /** Opens a warehouse that is asked for the first time. */
+    private final Function<Database, Warehouse> opener;
 
     private Warehouses(Collection<Database> connections, boolean readOnly) {
+        this(
+                connections,
+                new Warehouse(
+                        "scratch",
+                        DatabaseType.INSTALLED.stream()
+                                .flatMap(type -> ((EngineFactory) type).createScratch().stream())
+                                .findFirst()
+                                .orElseThrow()),
+                database -> new Warehouse(
+                        database.name(), EngineFactory.of(database).create(database, readOnly)));
+    }
+
+    private Warehouses(Collection<Database> connections, Warehouse scratch, Function<Database, Warehouse> opener) {
         this.connections = connections;
-        this.readOnly = readOnly;
+        this.scratch = scratch;
+        this.opener = opener;
+    }
+
+    /**
+     * The same connections, for one piece of a service's work; it is not to be closed. A session that has no time limit of
+     * its own gets this one, and a statement fails as {@link LoadproofException#locked} once it has waited so long for a lock.
+     */
+    public Warehouses within(Duration timeLimit, Duration lockWait) {
+        return new Warehouses(
+                connections,
+                scratch,
+                database -> open(database).limitedBy(context -> context.under(timeLimit, lockWait)));
     }
 
     /** For a process that only compares. Any number of those can share a DuckDB file. */
@@ -41,10 +66,11 @@ public final class Warehouses implements AutoCloseable {
 
     /** The connection under another role, on an engine that has roles for sessions. */
     public Warehouse get(String connection, @Nullable String role) {
-        Database database = Database.named(connection, connections).withRole(role);
-        return opened.computeIfAbsent(
-                new Key(database.name(), database.role()),
-                key -> new Warehouse(key.connection, EngineFactory.of(database).create(database, readOnly)));
+        return open(Database.named(connection, connections).withRole(role));
+    }
+
+    private Warehouse open(Database database) {
+        return opened.computeIfAbsent(new Key(database.name(), database.role()), key -> opener.apply(database));
     }
 
     /** Opens the database files that exist, so that no other process takes one from under a server. */

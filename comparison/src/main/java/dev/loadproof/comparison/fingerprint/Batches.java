@@ -43,7 +43,7 @@ final class Batches {
             work.accept(items);
         } catch (RuntimeException e) {
             LoadproofException failure = LoadproofException.from(e);
-            if (items.size() == 1 || failure.category() == LoadproofException.Category.UNAVAILABLE) {
+            if (items.size() == 1 || (failure.isOutage() && !failure.message().startsWith(LoadproofException.LOCKED))) {
                 items.forEach(item -> onFailure.accept(item, failure));
             } else {
                 isolating(items.subList(0, items.size() / 2), work, onFailure);

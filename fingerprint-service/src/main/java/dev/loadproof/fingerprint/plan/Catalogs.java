@@ -20,6 +20,10 @@ final class Catalogs {
 
     private final Warehouses warehouses;
     private final Map<Place, Listing> listings = new HashMap<>();
+
+    /** So that a batch of loads waits for a silent host once. */
+    private final Map<Place, LoadproofException> failures = new HashMap<>();
+
     private final Map<String, List<String>> strayEntries = new HashMap<>();
 
     Catalogs(Warehouses warehouses) {
@@ -28,8 +32,16 @@ final class Catalogs {
 
     Listing of(TableReference table) {
         Warehouse warehouse = warehouses.get(table.connection());
-        return listings.computeIfAbsent(
-                new Place(warehouse.name(), table.database()), place -> warehouse.list(place.database));
+        Place place = new Place(warehouse.name(), table.database());
+        if (failures.containsKey(place)) {
+            throw failures.get(place);
+        }
+        try {
+            return listings.computeIfAbsent(place, first -> warehouse.list(place.database));
+        } catch (LoadproofException e) {
+            failures.put(place, e);
+            throw e;
+        }
     }
 
     /** Every table that the pair's references name, excluded ones too. */

@@ -1,8 +1,8 @@
 package dev.loadproof.platform.control;
 
 import dev.loadproof.configuration.Config;
-import dev.loadproof.platform.kafka.Received;
-import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.platform.events.EventSink;
+import dev.loadproof.platform.kafka.Replayed;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.RunControlled;
 import java.time.Duration;
@@ -15,14 +15,14 @@ import org.springframework.context.event.ContextClosedEvent;
 
 /** What a service imports whose stages read warehouses. */
 @Configuration(proxyBeanMethods = false)
-@Import({RunControls.class, StageRunner.class})
+@Import({RunControls.class})
 public class ControlConfiguration {
     /** Half of what an intake waits for its batch, which leaves the rest for stopping the queries. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
     @Bean
-    Outages outages(Config config) {
-        return new Outages(config.fingerprint().retryFor());
+    StageRunner stageRunner(RunControls controls, Config config, EventSink sink) {
+        return new StageRunner(controls, config.fingerprint(), sink);
     }
 
     @Bean
@@ -31,10 +31,7 @@ public class ControlConfiguration {
     }
 
     @Bean
-    Subscription runControlUpdates(RunControls controls) {
-        return Subscription.replayed(
-                "run-control",
-                Topic.RUN_CONTROLLED,
-                batch -> Received.all(RunControlled.class, batch).forEach(controls::note));
+    Replayed runControlUpdates(RunControls controls) {
+        return new Replayed("run-control", Topic.RUN_CONTROLLED, event -> controls.note((RunControlled) event));
     }
 }

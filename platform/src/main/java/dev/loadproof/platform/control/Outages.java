@@ -1,32 +1,25 @@
 package dev.loadproof.platform.control;
 
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.outcome.Outcome;
+import dev.loadproof.platform.work.Received;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.commons.collections4.map.LRUMap;
+import java.time.temporal.ChronoUnit;
 
-/** Decides when work that met an outage is tried again, and when it is given up. A restart begins the count anew. */
+/** How long work waits for a warehouse. A restart begins the count anew. */
 public final class Outages {
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    /** How long a service's statement waits for a lock before it gives up its connection, to be tried again later. */
+    public static final Duration LOCK_WAIT = Duration.ofMillis(200);
 
-    private final Duration limit;
-    private final Map<String, Instant> failingSince = new LRUMap<>(200_000);
+    private Outages() {}
 
-    public Outages(Duration limit) {
-        this.limit = limit;
-    }
-
-    /** Each pause is as long as the outage has been so far, which doubles it. Empty once the time is up. */
-    public synchronized Optional<Instant> nextTry(String workId, int attempt, Instant now) {
-        Duration lasted = Duration.between(failingSince.computeIfAbsent(workId + "/" + attempt, id -> now), now);
-        if (lasted.compareTo(limit) >= 0) {
-            return Optional.empty();
-        }
-        Duration pause = lasted.compareTo(FIRST_PAUSE) < 0 ? FIRST_PAUSE : lasted;
-        return Optional.of(now.plus(Collections.min(List.of(pause, LONGEST_PAUSE, limit.minus(lasted)))));
+    /**
+     * Asks for another try of work that met an outage. A lock is waited for until the work's time limit, and a warehouse
+     * that is down for {@code retryFor} at most. False once the time is up.
+     */
+    public static boolean retry(Received work, Outcome.NoProof failed, Duration retryFor, Duration timeLimit) {
+        Duration limit = timeLimit.isZero() ? ChronoUnit.FOREVER.getDuration() : timeLimit;
+        boolean isLocked = failed.reason().startsWith(LoadproofException.LOCKED);
+        return work.retryWithin(isLocked || limit.compareTo(retryFor) < 0 ? limit : retryFor, failed.reason());
     }
 }

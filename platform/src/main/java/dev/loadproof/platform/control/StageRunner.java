@@ -1,10 +1,15 @@
 package dev.loadproof.platform.control;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
 import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.ScanRequest;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.StageResult;
@@ -15,27 +20,27 @@ import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.platform.events.Signals;
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
-import dev.loadproof.schemas.Topic;
+import dev.loadproof.platform.work.Placement;
+import dev.loadproof.platform.work.Received;
+import dev.loadproof.platform.work.WorkQueue;
 import dev.loadproof.schemas.events.TableMismatched;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.Signal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Stands between a stage that reads warehouses and its topics. Work that is paused, meets an outage or is cut short by a
- * shutdown is set aside, so that it holds up nothing else; and the outcome of a load's comparison goes to the coordinator.
+ * Stands between a stage that compares tables and its topics. Each set of connections has queues of its own. Work that is
+ * paused or cut short by a shutdown is set aside, and the outcome of a load's comparison goes to the coordinator.
  */
 public final class StageRunner {
     /** Gives one result for each request. It polls {@code stopped}, and then answers CANCELLED. */
@@ -44,16 +49,19 @@ public final class StageRunner {
         void run(List<T> requests, Predicate<ComparisonRef> stopped, Consumer<List<StageResult>> sink);
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(StageRunner.class);
+    /** A check of fewer rows than this takes a moment, so it must not wait for one that takes minutes. */
+    private static final long SMALL = 200_000;
+
+    private static final Duration SLOW = Duration.ofMillis(500);
 
     private final RunControls controls;
-    private final Outages outages;
+    private final FingerprintSettings settings;
     private final EventSink sink;
     private volatile Instant closesAt = Instant.MAX;
 
-    public StageRunner(RunControls controls, Outages outages, EventSink sink) {
+    StageRunner(RunControls controls, FingerprintSettings settings, EventSink sink) {
         this.controls = controls;
-        this.outages = outages;
+        this.settings = settings;
         this.sink = sink;
     }
 
@@ -63,37 +71,97 @@ public final class StageRunner {
     }
 
     public Subscription fingerprinting(Stage<ScanRequest> stage) {
-        return Subscription.shared(
-                "fingerprint",
-                List.of(Topic.COMPARISON_REQUESTED),
-                batch -> pass(Received.all(ComparisonRequested.class, batch), RequestEvents::in, stage));
+        Function<SpecificRecord, ScanRequest> read = event -> RequestEvents.in((ComparisonRequested) event);
+        return subscription("fingerprint", batch -> pass(batch, read, ScanRequest::spec, stage))
+                .placedBy(received -> {
+                    ScanRequest request = read.apply(received.event());
+                    return placement(
+                            request.ref(), request.spec(), request.estimatedRows(), settings.pairsPerStatement());
+                });
     }
 
     public Subscription explaining(Stage<SuspectedMismatch> stage) {
-        return Subscription.shared(
-                "diff",
-                List.of(Topic.TABLE_MISMATCHED),
-                batch -> pass(Received.all(TableMismatched.class, batch), OutcomeReader::suspectedIn, stage));
+        Function<SpecificRecord, SuspectedMismatch> read = event -> OutcomeReader.suspectedIn((TableMismatched) event);
+        return subscription("diff", batch -> pass(batch, read, SuspectedMismatch::spec, stage))
+                .placedBy(received -> {
+                    SuspectedMismatch mismatch = read.apply(received.event());
+                    return placement(
+                            mismatch.ref(),
+                            mismatch.spec(),
+                            requireNonNullElse(mismatch.sourceRows(), 0L)
+                                    + requireNonNullElse(mismatch.targetRows(), 0L),
+                            1);
+                });
     }
 
-    <E extends SpecificRecord, T> void pass(List<E> batch, Function<E, T> read, Stage<T> stage) {
-        Map<ComparisonRef, E> requests = new LinkedHashMap<>();
-        batch.forEach(request -> requests.putIfAbsent(Refs.of(request), request));
-        List<T> admitted = new ArrayList<>();
+    private Subscription subscription(String name, Consumer<List<Received>> handler) {
+        return Subscription.shared(name, handler).endingFailuresWith((received, failure) -> {
+            send(List.of(Outcome.failed(Refs.of(received.event()), failure, Disclosure.NO_VALUES)));
+            return true;
+        });
+    }
+
+    /** Loads have queues of their own, so that none waits for a sweep. The runs of one queue take turns. */
+    Placement placement(ComparisonRef ref, ComparisonSpec spec, long rows, int batchSize) {
+        String connections = spec.tables().stream()
+                .map(table -> Names.fold(table.connection()))
+                .distinct()
+                .sorted()
+                .collect(joining(", "));
+        boolean isOfLoad = ref.loadId() != null;
+        boolean isSmallLoad = isOfLoad && rows < SMALL;
+        WorkQueue queue = new WorkQueue(
+                connections + (isSmallLoad ? ": loads" : isOfLoad ? ": large loads" : ": runs"),
+                settings.concurrentStatements(),
+                batchSize,
+                isSmallLoad ? SLOW : null);
+        String group = (isOfLoad ? "" : ref.runId()) + " " + spec.options().get(TableOption.TIME_LIMIT);
+        return new Placement(queue, ref.target(), group, isSmallLoad ? 0 : rows, null);
+    }
+
+    <T> void pass(
+            List<Received> batch,
+            Function<SpecificRecord, T> read,
+            Function<T, ComparisonSpec> specOf,
+            Stage<T> stage) {
+        Map<ComparisonRef, Received> requests = new LinkedHashMap<>();
+        batch.forEach(received -> requests.putIfAbsent(Refs.of(received.event()), received));
+        Map<ComparisonRef, T> admitted = new LinkedHashMap<>();
         List<StageResult> turnedAway = new ArrayList<>();
-        requests.forEach((ref, request) -> {
-            try {
-                if (isStopped(ref)) {
-                    turnedAway.add(Outcome.cancelled(ref));
-                } else {
-                    admitted.add(read.apply(request));
-                }
-            } catch (RuntimeException unreadable) {
-                turnedAway.add(Outcome.failed(ref, LoadproofException.from(unreadable), Disclosure.NO_VALUES));
+        requests.forEach((ref, received) -> {
+            if (isStopped(ref)) {
+                turnedAway.add(Outcome.cancelled(ref));
+            } else {
+                admitted.put(ref, read.apply(received.event()));
             }
         });
-        send(turnedAway, requests);
-        stage.run(admitted, this::isStopped, results -> send(results, requests));
+        Consumer<List<StageResult>> deliver = results -> {
+            List<StageResult> finished = new ArrayList<>();
+            List<Signal> setAside = new ArrayList<>();
+            for (StageResult result : results) {
+                Received received = requireNonNull(requests.get(result.ref()));
+                if (!(result instanceof Outcome.NoProof failed)) {
+                    finished.add(result);
+                } else if (isCutShort(failed)) {
+                    setAside.add(Signals.deferring(received.event(), Instant.now()));
+                } else if (!failed.isOutage()
+                        || !Outages.retry(
+                                received,
+                                failed,
+                                settings.retryFor(),
+                                specOf.apply(requireNonNull(admitted.get(failed.ref())))
+                                        .options()
+                                        .get(TableOption.TIME_LIMIT))) {
+                    finished.add(result);
+                }
+            }
+            sink.send(setAside);
+            send(finished);
+        };
+        deliver.accept(turnedAway);
+        if (!admitted.isEmpty()) {
+            stage.run(List.copyOf(admitted.values()), this::isStopped, deliver);
+        }
     }
 
     private boolean isStopped(ComparisonRef ref) {
@@ -104,16 +172,18 @@ public final class StageRunner {
         return Instant.now().isAfter(closesAt);
     }
 
+    /** By a pause, or by a shutdown, which may itself be what failed the work. */
+    private boolean isCutShort(Outcome.NoProof failed) {
+        return failed.why() == Outcome.Why.CANCELLED
+                ? !controls.isCancelled(failed.ref())
+                : failed.why() == Outcome.Why.ERROR && isClosed();
+    }
+
     /** Cell values go first: an outcome that a crash parted from them would never be complete. */
-    private void send(List<StageResult> results, Map<ComparisonRef, ? extends SpecificRecord> requests) {
+    private void send(List<StageResult> results) {
         List<SpecificRecord> values = new ArrayList<>();
         List<SpecificRecord> ends = new ArrayList<>();
         for (StageResult result : results) {
-            Optional<Instant> nextTry = result instanceof Outcome.NoProof failed ? nextTry(failed) : Optional.empty();
-            if (nextTry.isPresent()) {
-                ends.add(Signals.deferring(requireNonNull(requests.get(result.ref())), nextTry.get()));
-                continue;
-            }
             values.addAll(OutcomeWriter.eventsOf(result));
             SpecificRecord event = values.remove(values.size() - 1);
             ends.add(
@@ -123,22 +193,5 @@ public final class StageRunner {
         }
         sink.send(values);
         sink.send(ends);
-    }
-
-    private Optional<Instant> nextTry(Outcome.NoProof failed) {
-        ComparisonRef ref = failed.ref();
-        Instant now = Instant.now();
-        if (failed.why() == Outcome.Why.CANCELLED) {
-            return controls.isCancelled(ref) ? Optional.empty() : Optional.of(now);
-        }
-        if (failed.why() == Outcome.Why.ERROR && isClosed()) {
-            // The shutdown itself may be what failed it.
-            return Optional.of(now);
-        }
-        Optional<Instant> nextTry =
-                failed.isOutage() ? outages.nextTry(ref.comparisonId(), ref.attempt(), now) : Optional.empty();
-        nextTry.ifPresent(time ->
-                LOG.warn("Run {}: {} is tried again at {}: {}", ref.runId(), ref.target(), time, failed.reason()));
-        return nextTry;
     }
 }

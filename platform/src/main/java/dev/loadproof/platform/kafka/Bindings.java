@@ -1,111 +1,100 @@
 package dev.loadproof.platform.kafka;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.common.TopicPartition;
-import org.springframework.cloud.stream.binder.Binder;
-import org.springframework.cloud.stream.binder.BinderFactory;
-import org.springframework.cloud.stream.binder.Binding;
-import org.springframework.cloud.stream.binder.ExtendedConsumerProperties;
-import org.springframework.cloud.stream.binder.kafka.properties.KafkaConsumerProperties;
-import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
-import org.springframework.integration.channel.DirectChannel;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.cloud.stream.binding.Bindable;
+import org.springframework.cloud.stream.binding.BindingService;
+import org.springframework.cloud.stream.binding.InputBindingLifecycle;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.DefaultErrorHandler;
-import org.springframework.messaging.MessageChannel;
 import org.springframework.util.backoff.FixedBackOff;
 
-/** Binds intakes to their topics through Spring Cloud Stream's Kafka binder, without the defaults that lose events. */
-final class Bindings implements ListenerContainerCustomizer<AbstractMessageListenerContainer<?, ?>>, AutoCloseable {
-    private final Cluster cluster;
-    private final Map<String, Intake> intakesByGroup = new ConcurrentHashMap<>();
-    private final Map<Intake, Binding<?>> bound = new ConcurrentHashMap<>();
+/** Fits Spring Cloud Stream to the stages: which functions it binds, when it binds them, and without the defaults that lose events. */
+final class Bindings implements BeanFactoryPostProcessor {
+    private static final String STREAM = "spring.cloud.stream.";
 
-    Bindings(Cluster cluster) {
-        this.cluster = cluster;
-    }
-
-    @SuppressWarnings("unchecked") // The Kafka binder is the only one on the class path.
-    void bind(Intake intake, BinderFactory binders) {
-        if (bound.containsKey(intake)) {
-            return;
+    /** The binder would bind at once, before the topics exist. {@link Pipeline} starts and stops this. */
+    static final class Inputs extends InputBindingLifecycle {
+        Inputs(BindingService service, Map<String, Bindable> bindables) {
+            super(service, bindables);
         }
-        Subscription subscription = intake.subscription();
-        String group = Consumers.groupOf(cluster, subscription.name());
-        intakesByGroup.put(group, intake);
-        DirectChannel channel = new DirectChannel();
-        channel.setBeanName(subscription.name());
-        channel.subscribe(intake::accept);
-        var binder = (Binder<MessageChannel, ExtendedConsumerProperties<KafkaConsumerProperties>, ?>)
-                binders.getBinder(null, MessageChannel.class);
-        bound.put(
-                intake,
-                binder.bindConsumer(
-                        subscription.topics().stream().map(cluster::nameOf).collect(joining(",")),
-                        group,
-                        channel,
-                        propertiesOf(subscription)));
+
+        @Override
+        public boolean isAutoStartup() {
+            return false;
+        }
     }
 
-    private ExtendedConsumerProperties<KafkaConsumerProperties> propertiesOf(Subscription subscription) {
-        Map<String, String> defaults = Consumers.memberDefaults(cluster, subscription.name());
-        defaults.putAll(cluster.kafka().properties());
-        KafkaConsumerProperties kafka = new KafkaConsumerProperties();
-        kafka.setConfiguration(defaults);
-        kafka.setAckMode(ContainerProperties.AckMode.MANUAL);
-        kafka.setStartOffset(KafkaConsumerProperties.StartOffset.earliest);
-        ExtendedConsumerProperties<KafkaConsumerProperties> properties = new ExtendedConsumerProperties<>(kafka);
-        properties.populateBindingName(subscription.name());
-        properties.setBatchMode(true);
-        properties.setMultiplex(true);
-        properties.setUseNativeDecoding(true);
-        properties.setMaxAttempts(1);
-        return properties;
+    private final ConfigurableEnvironment environment;
+
+    Bindings(ConfigurableEnvironment environment) {
+        this.environment = environment;
     }
 
+    /** A service binds those of the declared functions that it has beans for. */
     @Override
-    public void configure(AbstractMessageListenerContainer<?, ?> container, String destination, String group) {
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        Cluster cluster = beans.getBean(Cluster.class);
+        List<String> functions = Stream.of(beans.getBeanNamesForType(Consumer.class, false, false))
+                .filter(function ->
+                        environment.containsProperty(STREAM + "bindings." + bindingOf(function) + ".destination"))
+                .toList();
+        Map<String, Object> defaults =
+                new HashMap<>(Map.of("spring.cloud.function.definition", String.join(";", functions)));
+        for (String function : beans.getBeanNamesForType(Subscription.class, false, false)) {
+            if (!functions.contains(function)) {
+                throw new IllegalStateException("loadproof-platform.properties declares no binding for " + function);
+            }
+            String binding = bindingOf(function);
+            Consumers.memberDefaults(cluster, binding).forEach((key, value) -> {
+                if (!cluster.kafka().properties().containsKey(key)) {
+                    defaults.put(STREAM + "kafka.bindings." + binding + ".consumer.configuration." + key, value);
+                }
+            });
+            // What Delivery, Backlog and the coordinator rely on cannot be tuned.
+            environment
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource(
+                            "binding " + binding,
+                            Map.of(
+                                    STREAM + "bindings." + binding + ".group", Consumers.groupOf(cluster, binding),
+STREAM + "bindings." + binding + ".consumer.batch-mode", true,
+                                    STREAM + "bindings." + binding + ".consumer.multiplex", true,
+                                    STREAM + "bindings." + binding + ".consumer.use-native-decoding", true,
+                                    STREAM + "bindings." + binding + ".consumer.max-attempts", 1,
+                                    STREAM + "kafka.bindings." + binding + ".consumer.ack-mode", "MANUAL")));
+        }
+        environment.getPropertySources().addLast(new MapPropertySource("bindings", defaults));
+        ((AbstractBeanDefinition) beans.getBeanDefinition("inputBindingLifecycle"))
+                .setInstanceSupplier(
+                        () -> new Inputs(beans.getBean(BindingService.class), beans.getBeansOfType(Bindable.class)));
+    }
+
+    private String bindingOf(String function) {
+        return environment.getProperty(STREAM + "function.bindings." + function + "-in-0", function + "-in-0");
+    }
+
+    static void customize(AbstractMessageListenerContainer<?, ?> container, Intake intake) {
         // The default handler gives up after ten tries and commits past the batch.
         DefaultErrorHandler neverDiscards =
                 new DefaultErrorHandler(new FixedBackOff(1000, FixedBackOff.UNLIMITED_ATTEMPTS));
         neverDiscards.setClassifications(Map.of(), true);
         container.setCommonErrorHandler(neverDiscards);
-
         ContainerProperties properties = container.getContainerProperties();
-        properties.setAsyncAcks(true);
-        // An acknowledgement is noticed between polls, so this bounds the pause between two batches.
-        properties.setPollTimeoutWhilePaused(Duration.ofMillis(25));
         properties.setAuthExceptionRetryInterval(Duration.ofSeconds(10));
-        properties.setConsumerRebalanceListener(new ConsumerRebalanceListener() {
-            @Override
-            public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-                requireNonNull(intakesByGroup.get(group)).joined();
-            }
-
-            @Override
-            public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
-        });
-    }
-
-    Optional<String> trouble() {
-        return bound.entrySet().stream()
-                .filter(binding -> !binding.getValue().isRunning())
-                .findFirst()
-                .map(binding -> "The consumer of stage "
-                        + binding.getKey().subscription().name() + " has stopped. Restart the service.");
-    }
-
-    @Override
-    public void close() {
-        bound.values().forEach(Binding::unbind);
-        bound.clear();
+        properties.setConsumerRebalanceListener(intake);
+        // An acknowledgement is committed between polls.
+        properties.setPollTimeout(Math.min(properties.getPollTimeout(), Consumers.POLL.toMillis()));
+        intake.consumeWith(container);
     }
 }

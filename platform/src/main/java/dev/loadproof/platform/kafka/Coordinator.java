@@ -129,14 +129,11 @@ final class Coordinator implements AutoCloseable {
         private void apply(List<Delivery> records, CoordinatorStore owned) {
             List<SpecificRecord> outputs = new ArrayList<>();
             for (Delivery record : records) {
-                decoder.decode(record, true)
-                        .map(received -> (Signal) received.event())
-                        .ifPresent(signal -> {
-                            signalled.remove(signal.getKey());
-                            owned.advanceTo(signal.getKey(), record)
-                                    .ifPresent(state ->
-                                            outputs.addAll(stage.apply().apply(state, signal)));
-                        });
+                decoder.decode(record, true).map(Signal.class::cast).ifPresent(signal -> {
+                    signalled.remove(signal.getKey());
+                    owned.advanceTo(signal.getKey(), record)
+                            .ifPresent(state -> outputs.addAll(stage.apply().apply(state, signal)));
+                });
             }
             sink.send(outputs);
             owned.save();

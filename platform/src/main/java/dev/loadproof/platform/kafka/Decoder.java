@@ -1,11 +1,14 @@
 package dev.loadproof.platform.kafka;
 
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.platform.work.FailurePolicy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,22 +35,30 @@ final class Decoder {
     }
 
     /** Only a reader that shares the topic sets a record aside: the others would each do so again. */
-    Optional<Received> decode(Delivery record, boolean isShared) {
+    Optional<SpecificRecord> decode(Delivery record, boolean isShared) {
         try {
-            return Optional.of(new Received(codec.decode(record.topic(), record.value()), record.origin()));
-        } catch (SerializationException e) {
+            return Optional.of(codec.decode(record.topic(), record.value()));
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            LoadproofException failure = FailurePolicy.classify(e);
+            if (failure.isOutage() && !(e instanceof SerializationException)) {
+                throw failure;
+            }
             if (isShared) {
-                sink.deadLetter(record, String.valueOf(e.getMessage()));
-                deadLettered.increment();
-                LOG.warn(
-                        "Offset {} of {}-{} is unreadable and went to the dead-letter topic: {}",
-                        record.offset(),
-                        record.topic(),
-                        record.partition(),
-                        e.getMessage());
+                setAside(record, failure.message());
             }
             return Optional.empty();
         }
+    }
+
+    void setAside(Delivery record, String reason) {
+        sink.deadLetter(record, reason);
+        deadLettered.increment();
+        LOG.warn(
+                "Offset {} of {}-{} went to the dead-letter topic: {}",
+                record.offset(),
+                record.topic(),
+                record.partition(),
+                reason);
     }
 
     void measure(int events, Runnable handler) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
@@ -39,6 +40,18 @@ record Delivery(
         return headers instanceof Map<?, ?> byName && byName.get(EventDeserializer.SCHEMA_HEADER) instanceof byte[] id
                 ? id
                 : null;
+    }
+
+    TopicPartition place() {
+        return new TopicPartition(topic, partition);
+    }
+
+    long size() {
+        return value == null ? 0 : value.length;
+    }
+
+    Delivery withoutValue() {
+        return new Delivery(topic, partition, offset, timestamp, key, null);
     }
 
     /** The time is part of it because offsets start again when a topic is made anew. */

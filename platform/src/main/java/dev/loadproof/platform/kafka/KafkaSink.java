@@ -8,6 +8,7 @@ import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.events.OutcomeWriter;
 import dev.loadproof.platform.events.Refs;
+import dev.loadproof.platform.work.FailurePolicy;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.CoordinatorState;
@@ -75,8 +76,10 @@ public final class KafkaSink implements EventSink, AutoCloseable {
         try {
             awaitAll(events.stream().map(record).toList());
         } catch (KafkaException e) {
-            throw LoadproofException.unavailable(
-                    "Events cannot be sent to Kafka at " + cluster.bootstrapServers() + ": " + e.getMessage(), e);
+            throw LoadproofException.of(
+                    FailurePolicy.classify(e).category(),
+                    "Events cannot be sent to Kafka at " + cluster.bootstrapServers() + ": " + e.getMessage(),
+                    e);
         }
     }
 
@@ -166,6 +169,10 @@ public final class KafkaSink implements EventSink, AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));
+    }
+
+    void sendBytes(List<ProducerRecord<byte[], byte[]>> records) {
+        awaitAll(records);
     }
 
     void resend(String topic, byte @Nullable [] key, byte @Nullable [] value) {

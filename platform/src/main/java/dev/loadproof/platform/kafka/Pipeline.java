@@ -1,11 +1,15 @@
 package dev.loadproof.platform.kafka;
 
+import dev.loadproof.platform.work.Scheduler;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.cloud.stream.binder.BinderFactory;
+import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
 
 /**
@@ -14,7 +18,11 @@ import org.springframework.context.SmartLifecycle;
  */
 public final class Pipeline implements SmartLifecycle, HealthIndicator {
     private final TopicAdmin admin;
-    private final Bindings bindings;
+    private final Lifecycle bindings;
+
+    /** Health needs no token, so where the other routes do, it names no table. */
+    private final boolean namesTables;
+
     private final List<Intake> intakes;
     private final List<Replay> replays;
     private final List<Coordinator> coordinators;
@@ -26,8 +34,8 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
     Pipeline(
             TopicAdmin admin,
             Codec codec,
-            Bindings bindings,
-            BinderFactory binders,
+            Lifecycle bindings,
+            boolean namesTables,
             List<Intake> intakes,
             List<Replay> replays,
             List<Coordinator> coordinators) {
@@ -35,16 +43,16 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
         this.coordinators = coordinators;
         this.admin = admin;
         this.bindings = bindings;
+        this.namesTables = namesTables;
         this.intakes = intakes;
         this.starter = new Thread(
                 () -> started = startUp.untilDone(() -> {
                     admin.createMissingTopics();
                     codec.registerSchemas();
                     replays.forEach(Replay::catchUp);
+                    bindings.start();
                     coordinators.forEach(Coordinator::start);
-                    intakes.stream()
-                            .filter(intake -> intake.subscription().isShared())
-                            .forEach(intake -> bindings.bind(intake, binders));
+                    intakes.forEach(Intake::start);
                 }),
                 "loadproof-start");
     }
@@ -60,16 +68,32 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
                         coordinators.stream().map(Coordinator::trouble))
                 .flatMap(troubles -> troubles.flatMap(Optional::stream))
                 .findFirst()
-                .or(bindings::trouble)
                 .or(admin::trouble);
     }
 
+    List<Intake> intakes() {
+        return intakes;
+    }
+
+    /** Work that is stuck is listed, and leaves the service up: it holds up nothing else, and a restart would not help it. */
     @Override
     public Health health() {
-        return trouble()
+        Health.Builder health = trouble()
                 .map(reason -> Health.down().withDetail("reason", reason))
-                .orElseGet(Health::up)
-                .build();
+                .orElseGet(Health::up);
+        List<Map<String, Object>> stuck = intakes.stream()
+                .flatMap(intake -> intake.stuck().stream().map(work -> describe(intake.name(), work)))
+                .toList();
+        return (stuck.isEmpty() ? health : health.withDetail("stuck", stuck)).build();
+    }
+
+    private Map<String, Object> describe(String stage, Scheduler.Stuck work) {
+        Map<String, Object> description =
+                new TreeMap<>(Map.of("stage", stage, "queue", work.queue(), "seconds", work.seconds()));
+        if (namesTables) {
+            description.putAll(Map.of("work", work.work(), "reason", work.reason()));
+        }
+        return description;
     }
 
     @Override
@@ -82,15 +106,11 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
     public void stop() {
         startUp.giveUp();
         starter.interrupt();
-        // What the replays tell, such as that a proof has ended, may be what a batch in hand is waiting for.
-        List<Intake> shared = intakes.stream()
-                .filter(intake -> intake.subscription().isShared())
-                .toList();
-        shared.forEach(Intake::stopTaking);
-        shared.forEach(Intake::close);
-        bindings.close();
-        coordinators.forEach(Coordinator::close);
+        Instant deadline = Instant.now().plusSeconds(10);
         intakes.forEach(Intake::stopTaking);
+        intakes.forEach(intake -> intake.closeBy(deadline));
+        bindings.stop();
+        coordinators.forEach(Coordinator::close);
         replays.forEach(Replay::close);
         running = false;
     }

@@ -2,27 +2,39 @@ package dev.loadproof.platform.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.config.LoadproofException;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Feeds an intake all of its topics from their beginning, and then whatever is added. It needs no consumer group. */
+/** Feeds a reader all of its topic from the beginning, and then whatever is added. It needs no consumer group. */
 final class Replay implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Replay.class);
+
     private final Cluster cluster;
-    private final Intake intake;
+    private final Replayed replayed;
+    private final Decoder decoder;
     private final Loop loop;
+    private final Queue<Delivery> unread = new ArrayDeque<>();
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-    Replay(Cluster cluster, Intake intake) {
+    Replay(Replayed replayed, Cluster cluster, Codec codec, KafkaSink sink, MeterRegistry meters) {
         this.cluster = cluster;
-        this.intake = intake;
+        this.replayed = replayed;
         this.loop = new Loop(
-                intake.subscription().name(),
+                replayed.name(),
                 this::follow,
                 () -> Optional.ofNullable(consumer).ifPresent(KafkaConsumer::close));
+        this.decoder = new Decoder(replayed.name(), codec, sink, meters, loop::obstacle);
     }
 
-    /** Returns once all that the topics hold has been handled. */
+    /** Returns once all that the topic holds has been read. */
     void catchUp() {
         if (consumer != null) {
             return;
@@ -30,20 +42,36 @@ final class Replay implements AutoCloseable {
         KafkaConsumer<byte[], byte[]> opened = Consumers.grouplessConsumer(cluster, null);
         try {
             Consumers.readFromStart(
-                    opened,
-                    intake.subscription().topics().stream().map(cluster::nameOf).toList(),
-                    intake::handle);
+                    opened, List.of(cluster.nameOf(replayed.topic())), records -> records.forEach(this::read));
         } catch (RuntimeException e) {
             opened.close();
             throw e;
         }
         consumer = opened;
-        intake.joined();
         loop.start();
     }
 
     private void follow() {
-        intake.handle(Consumers.poll(requireNonNull(consumer)));
+        if (unread.isEmpty()) {
+            unread.addAll(Consumers.poll(requireNonNull(consumer)));
+        }
+        while (!unread.isEmpty()) {
+            read(unread.element());
+            unread.remove();
+        }
+    }
+
+    private void read(Delivery record) {
+        decoder.decode(record, false).ifPresent(event -> {
+            try {
+                decoder.measure(1, () -> replayed.reader().accept(event));
+            } catch (RuntimeException e) {
+                LOG.warn(
+                        "The record {} is passed over: {}",
+                        record.origin(),
+                        LoadproofException.from(e).message());
+            }
+        });
     }
 
     Optional<String> trouble() {

@@ -3,10 +3,9 @@ package dev.loadproof.platform.kafka;
 import dev.failsafe.Call;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
-import dev.loadproof.config.LoadproofException;
+import dev.loadproof.platform.work.FailurePolicy;
 import java.time.Duration;
 import java.util.Optional;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,12 +50,7 @@ final class Retry {
     }
 
     private void report(Throwable failure) {
-        boolean isWorded = failure instanceof LoadproofException || failure instanceof KafkaException;
-        String cause = isWorded
-                ? failure.getMessage()
-                : failure instanceof RuntimeException other
-                        ? LoadproofException.from(other).message()
-                        : failure.toString();
+        String cause = FailurePolicy.classify(failure).message();
         String now = activity + " is blocked and keeps trying: " + cause;
         if (!now.equals(obstacle) && !givenUp) {
             LOG.warn("{}", now);

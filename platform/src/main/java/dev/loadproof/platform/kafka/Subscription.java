@@ -1,26 +1,75 @@
 package dev.loadproof.platform.kafka;
 
-import dev.loadproof.schemas.Topic;
+import static java.util.Objects.requireNonNull;
+
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.platform.work.Placement;
+import dev.loadproof.platform.work.Received;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.kafka.support.Acknowledgment;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.messaging.Message;
 
 /**
- * A stage's interest in some topics. The handler gets one batch at a time, and gets it again for as long as it throws,
- * so it must turn a fault in one event into an outcome and throw only for an outage.
+ * A stage whose events the instances of a service share, as a Spring Cloud Stream function. Its binding has the stage's
+ * name, and is declared in loadproof-platform.properties. {@link FailurePolicy} deals with whatever the handler throws.
  */
-public record Subscription(String name, List<Topic> topics, boolean isShared, Consumer<List<Received>> handler) {
-
-    /** The instances of a service share the events, and go on where they left off. */
-    public static Subscription shared(String name, List<Topic> topics, Consumer<List<Received>> handler) {
-        return new Subscription(name, topics, true, handler);
+public final class Subscription implements Consumer<Message<List<byte[]>>> {
+    /** Ends an event that has failed with a verdict. False leaves it to become a dead letter. */
+    @FunctionalInterface
+    public interface LastWord {
+        boolean end(Received received, LoadproofException failure);
     }
 
-    /** Every instance reads all the events, from the beginning, and has caught up before its shared stages start. */
-    public static Subscription replayed(String name, List<Topic> topics, Consumer<List<Received>> handler) {
-        return new Subscription(name, topics, false, handler);
+    final String name;
+    final Consumer<List<Received>> handler;
+
+    @Nullable
+    Function<Received, Placement> placing;
+
+    LastWord lastWord = (received, failure) -> false;
+    Consumer<List<Received>> whileParked = events -> {};
+    private @Nullable Intake intake;
+
+    private Subscription(String name, Consumer<List<Received>> handler) {
+        this.name = name;
+        this.handler = handler;
     }
 
-    public static Subscription replayed(String name, Topic topic, Consumer<List<Received>> handler) {
-        return replayed(name, List.of(topic), handler);
+    /** The handler gets one batch at a time, unless the events are {@link #placedBy placed} in queues. */
+    public static Subscription shared(String name, Consumer<List<Received>> handler) {
+        return new Subscription(name, handler);
+    }
+
+    /** For work that may be slow. It runs on several threads, and what is not finished soon is parked. */
+    public Subscription placedBy(Function<Received, Placement> placement) {
+        placing = placement;
+        return this;
+    }
+
+    public Subscription endingFailuresWith(LastWord verdict) {
+        lastWord = verdict;
+        return this;
+    }
+
+    /** Hears of parked events before their records are acknowledged, and again every {@link ParkedWork#REMINDER}. */
+    public Subscription whileParked(Consumer<List<Received>> reminder) {
+        whileParked = reminder;
+        return this;
+    }
+
+    void feed(Intake fed) {
+        intake = fed;
+    }
+
+    @Override
+    public void accept(Message<List<byte[]>> batch) {
+        requireNonNull(intake)
+                .accept(
+                        Delivery.in(batch),
+                        requireNonNull(batch.getHeaders().get(KafkaHeaders.ACKNOWLEDGMENT, Acknowledgment.class)));
     }
 }

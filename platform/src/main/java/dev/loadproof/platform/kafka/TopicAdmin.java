@@ -50,7 +50,8 @@ final class TopicAdmin implements AutoCloseable {
         Set<String> existing = answerOf(admin.listTopics().names());
         Map<String, Map<String, String>> missing = new TreeMap<>(Map.of(cluster.deadLetterTopic(), Map.of()));
         Arrays.stream(Topic.values()).forEach(topic -> missing.put(cluster.nameOf(topic), topic.configs()));
-        warnUnlessCompacted(existing.stream()
+        missing.put(ParkedWork.topicIn(cluster), ParkedWork.TOPIC_CONFIGS);
+warnUnlessCompacted(existing.stream()
                 .filter(name -> missing.getOrDefault(name, Map.of()).containsKey(CLEANUP))
                 .toList());
         missing.keySet().removeAll(existing);
@@ -120,20 +121,19 @@ final class TopicAdmin implements AutoCloseable {
     }
 
     /** How many events a stage has yet to finish; NaN if the cluster does not say in time. */
-    double lagOf(Subscription stage) {
+    double lagOf(String group, List<String> topics) {
         try {
             if (Instant.now().isBefore(quietUntil)) {
                 return Double.NaN;
             }
             Map<TopicPartition, OffsetSpec> partitions = new HashMap<>();
-            admin.describeTopics(stage.topics().stream().map(cluster::nameOf).toList())
+            admin.describeTopics(topics)
                     .allTopicNames()
                     .get(PROBE_MILLIS, TimeUnit.MILLISECONDS)
                     .forEach((name, topic) -> topic.partitions()
                             .forEach(partition -> partitions.put(
                                     new TopicPartition(name, partition.partition()), OffsetSpec.latest())));
-            Map<TopicPartition, OffsetAndMetadata> done = admin.listConsumerGroupOffsets(
-                            Consumers.groupOf(cluster, stage.name()))
+            Map<TopicPartition, OffsetAndMetadata> done = admin.listConsumerGroupOffsets(group)
                     .partitionsToOffsetAndMetadata()
                     .get(PROBE_MILLIS, TimeUnit.MILLISECONDS);
             return admin.listOffsets(partitions).all().get(PROBE_MILLIS, TimeUnit.MILLISECONDS).entrySet().stream()

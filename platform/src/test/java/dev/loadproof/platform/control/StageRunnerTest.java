@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.CellValues;
@@ -17,6 +18,8 @@ import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.platform.events.Refs;
 import dev.loadproof.platform.events.RequestEvents;
+import dev.loadproof.platform.work.Placement;
+import dev.loadproof.platform.work.Received;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
 import dev.loadproof.schemas.events.internal.Deferral;
@@ -42,10 +45,15 @@ class StageRunnerTest {
     private final RunControls controls = new RunControls();
     private final List<List<SpecificRecord>> sent = new ArrayList<>();
     private final List<ComparisonRef> scanned = new ArrayList<>();
+    private List<Received> received;
     private StageRunner runner = runnerThatRetriesFor(Duration.ofHours(1));
 
     private StageRunner runnerThatRetriesFor(Duration limit) {
-        return new StageRunner(controls, new Outages(limit), events -> sent.add(List.copyOf(events)));
+        return new StageRunner(controls, new FingerprintSettings(25, 3, limit), events -> {
+            if (!events.isEmpty()) {
+                sent.add(List.copyOf(events));
+            }
+        });
     }
 
     private static StageResult unproven(ComparisonRef ref) {
@@ -75,18 +83,23 @@ class StageRunnerTest {
     /** What was sent, with a stage that, like the real ones, answers CANCELLED if it was stopped meanwhile. */
     private List<String> pass(Function<ComparisonRef, StageResult> scan, List<ComparisonRequested> batch) {
         sent.clear();
-        runner.pass(batch, RequestEvents::in, (requests, stopped, sink) -> {
-            for (ScanRequest request : requests) {
-                scanned.add(request.ref());
-                StageResult result = scan.apply(request.ref());
-                sink.accept(List.of(
-                        stopped.test(request.ref())
-                                        && !(result instanceof Outcome.NoProof failed
-                                                && failed.why() == Outcome.Why.ERROR)
-                                ? Outcome.cancelled(request.ref())
-                                : result));
-            }
-        });
+        received = batch.stream().map(event -> new Received(event, "", 0)).toList();
+        runner.pass(
+                received,
+                event -> RequestEvents.in((ComparisonRequested) event),
+                ScanRequest::spec,
+                (requests, stopped, sink) -> {
+                    for (ScanRequest request : requests) {
+                        scanned.add(request.ref());
+                        StageResult result = scan.apply(request.ref());
+                        sink.accept(List.of(
+                                stopped.test(request.ref())
+                                                && !(result instanceof Outcome.NoProof failed
+                                                        && failed.why() == Outcome.Why.ERROR)
+                                        ? Outcome.cancelled(request.ref())
+                                        : result));
+                    }
+                });
         return sent.stream()
                 .flatMap(List::stream)
                 .map(StageRunnerTest::describe)
@@ -160,7 +173,8 @@ class StageRunnerTest {
     @Test
     void onlyAnOutageIsTriedAgainAndOnlyUntilItsLimit() {
         assertThat(pass(StageRunnerTest::error, ASKED)).containsExactly("ERROR asked");
-        assertThat(pass(StageRunnerTest::outage, ASKED)).containsExactly("set aside asked");
+        assertThat(pass(StageRunnerTest::outage, ASKED)).isEmpty();
+        assertThat(received.get(0).obstacle()).contains("The warehouse is down.");
         runner = runnerThatRetriesFor(Duration.ZERO);
         assertThat(pass(StageRunnerTest::outage, ASKED)).containsExactly("ERROR asked");
     }
@@ -179,10 +193,24 @@ class StageRunnerTest {
     }
 
     @Test
-    void anUnreadableRequestCostsOnlyItsOwnResult() {
-        ComparisonRequested broken = requestOf(ASKED);
-        broken.setTask("{");
-        assertThat(pass(StageRunnerTest::unproven, List.of(broken, requestOf(OF_A_LOAD))))
-                .containsExactly("ERROR asked", "to the coordinator UNPROVEN loaded");
+    void aLockIsWaitedForLongerThanAnOutage() {
+        runner = runnerThatRetriesFor(Duration.ZERO);
+        assertThat(pass(ref -> Outcome.failed(ref, LoadproofException.locked("wh"), Disclosure.NO_VALUES), ASKED))
+                .isEmpty();
+        assertThat(received.get(0).obstacle()).isPresent();
+    }
+
+    @Test
+    void connectionsLoadsAndRunsDoNotShareAQueue() {
+        ComparisonSpec here = RequestEvents.in(requestOf(ASKED)).spec();
+        ComparisonSpec there =
+                ComparisonSpec.of(Reference.parse("far:a.t"), Reference.parse("wh:b.t"), TableOptions.NONE);
+        assertThat(Stream.of(
+                                runner.placement(ASKED, here, 1, 25),
+                                runner.placement(OF_A_LOAD, here, 1, 25),
+                                runner.placement(OF_A_LOAD, here, 50_000_000, 25),
+                                runner.placement(OF_A_LOAD, there, 1, 25))
+                        .map(Placement::queue))
+                .doesNotHaveDuplicates();
     }
 }

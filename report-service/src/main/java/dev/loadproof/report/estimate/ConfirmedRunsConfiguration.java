@@ -1,13 +1,11 @@
 package dev.loadproof.report.estimate;
 
-import dev.loadproof.platform.kafka.Received;
 import dev.loadproof.platform.kafka.Subscription;
+import dev.loadproof.platform.work.Received;
 import dev.loadproof.report.run.RunningLimit;
 import dev.loadproof.report.store.Answers;
 import dev.loadproof.report.store.Confirmations;
-import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.internal.EstimateMade;
-import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -27,8 +25,6 @@ public class ConfirmedRunsConfiguration {
     @Bean
     Subscription hearingEstimates(Estimates estimates) {
         return Subscription.shared(
-                "estimates",
-                List.of(Topic.ESTIMATE_MADE),
-                batch -> Received.all(EstimateMade.class, batch).forEach(estimates::hear));
+                "estimates", batch -> Received.all(EstimateMade.class, batch).forEach(estimates::hear));
     }
 }

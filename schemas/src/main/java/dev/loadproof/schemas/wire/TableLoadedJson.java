@@ -89,7 +89,8 @@ public final class TableLoadedJson {
         }
     }
 
-    private static boolean isPlausible(Instant time) {
+    /** A time outside the years 1 to 9999 was given in another unit. */
+    public static boolean isPlausible(Instant time) {
         return time.isAfter(Instant.parse("0001-01-01T00:00:00Z"))
                 && time.isBefore(Instant.parse("9999-12-31T23:59:59Z"));
     }

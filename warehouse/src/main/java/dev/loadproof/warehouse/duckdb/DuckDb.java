@@ -20,6 +20,8 @@ import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.scratch.TemporaryFolder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -68,7 +70,13 @@ public final class DuckDb implements WritableEngine {
         /** It spills to a temporary folder instead of growing in memory. */
         @Override
         public Optional<Engine> createScratch() {
-            Path folder = Path.of(System.getProperty("java.io.tmpdir"), "loadproof-" + UUID.randomUUID());
+            Path folder;
+            try {
+                folder = TemporaryFolder.get().resolve("scratch-" + UUID.randomUUID());
+            } catch (IOException noRoom) {
+                // Work that needs no file goes on, and the rest says why it cannot.
+                folder = Path.of(System.getProperty("java.io.tmpdir"), "loadproof-" + UUID.randomUUID());
+            }
             return Optional.of(new DuckDb(
                     new Database("scratch", PREFIX, null, null),
                     "DuckDB",

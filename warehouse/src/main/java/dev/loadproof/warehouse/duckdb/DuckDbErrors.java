@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 final class DuckDbErrors {
     private static final Pattern ERROR =
             Pattern.compile("(?m)^(?:Error: |java\\.sql\\.SQLException: )*([A-Za-z ]+ Error): (.*)");
+    private static final Pattern CONFLICT = Pattern.compile("TransactionContext Error: .*[Cc]onflict");
     private static final Pattern CSV_LINE = Pattern.compile("CSV Error on Line: (\\d+)");
     private static final Pattern CSV_FILE = Pattern.compile("(?m)^ +file = (.*)");
     private static final Pattern CSV_FIELDS = Pattern.compile("(?m)^Expected Number of Columns: (\\d+) Found: (\\d+)");
@@ -39,6 +40,9 @@ final class DuckDbErrors {
                     engine + " is held by another process, and a DuckDB file can have only one."
                             + " If that is loadproof up, pass --server with its address; otherwise close it.",
                     failure);
+        }
+        if (CONFLICT.matcher(text).find()) {
+            return LoadproofException.locked(engine);
         }
         // The driver sometimes wraps the real error, which then comes last.
         String category = "an error";

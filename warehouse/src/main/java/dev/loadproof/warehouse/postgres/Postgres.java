@@ -74,7 +74,11 @@ public final class Postgres extends PooledEngine implements WritableEngine {
                 "assumeMinServerVersion",
                 "10",
                 "tcpKeepAlive",
-                "true"));
+                "true",
+                "loginTimeout",
+                "15",
+                "cancelSignalTimeout",
+                "2"));
         if (Driver.parseURL(database.url(), properties) == null) {
             throw LoadproofException.invalid("The URL of connection " + database.name()
                     + " is malformed. Write it as in jdbc:postgresql://host:5432/database.");
@@ -106,6 +110,10 @@ public final class Postgres extends PooledEngine implements WritableEngine {
         Session.execute(
                 connection,
                 (readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
+                        + (context.lockWait().isZero()
+                                ? ""
+                                : "SET LOCAL lock_timeout = "
+                                        + context.lockWait().toMillis() + "; ")
                         + SETTINGS + "; SET LOCAL application_name = "
                         + literal(("loadproof " + context.runId()).strip())
                         + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
@@ -150,6 +158,14 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     public LoadproofException explain(SQLException failure) {
         // The server's main sentence alone: its details quote whole rows.
         ServerErrorMessage fromServer = failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+        // Two transactions that create the same schema or table collide in the catalog, and the second finds it there
+        // next time.
+        boolean collided = "23505".equals(failure.getSQLState())
+                && fromServer != null
+                && "pg_catalog".equals(fromServer.getSchema());
+        if (collided || "55P03".equals(failure.getSQLState())) {
+            return LoadproofException.locked("PostgreSQL (connection " + database.name() + ")");
+        }
         String text = String.valueOf(fromServer == null ? failure.getMessage() : fromServer.getMessage());
         return SqlErrors.explain(failure, "PostgreSQL (connection " + database.name() + ")", text, database);
     }

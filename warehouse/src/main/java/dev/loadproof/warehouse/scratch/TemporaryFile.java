@@ -16,11 +16,6 @@ public final class TemporaryFile implements AutoCloseable {
 
     private static final Map<TemporaryFile, Instant> OPEN_SINCE = new ConcurrentHashMap<>();
 
-    static {
-        Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> OPEN_SINCE.keySet().forEach(TemporaryFile::close)));
-    }
-
     private final Path folder;
     private final String name;
 
@@ -32,15 +27,16 @@ public final class TemporaryFile implements AutoCloseable {
         });
         this.name = name;
         try {
-            folder = Files.createTempDirectory("loadproof-files-");
+            folder = Files.createTempDirectory(TemporaryFolder.get(), "files-");
         } catch (IOException e) {
             throw failure(e);
         }
         OPEN_SINCE.put(this, Instant.now());
     }
 
+    /** No outage, since each further try would fill the folder again. */
     public static LoadproofException failure(IOException cause) {
-        return LoadproofException.unavailable(
+        return LoadproofException.invalid(
                 "A temporary file cannot be written (" + cause.getMessage() + "). Make room in "
                         + System.getProperty("java.io.tmpdir") + ", or set java.io.tmpdir to another folder.",
                 cause);

@@ -1,0 +1,300 @@
+package dev.loadproof.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadproof.report.result.Result;
+import dev.loadproof.schemas.events.TableLoaded;
+import dev.loadproof.schemas.wire.EventSerializer;
+import dev.loadproof.testkit.Databases;
+import dev.loadproof.testkit.FaultyProxy;
+import java.io.File;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Trouble with one record, table or connection costs that one's result, and delays no other. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class IsolationIT {
+    private static final List<String> LANES = List.of("lane0", "lane1", "lane2", "lane3");
+    private static final String PAIRS = """
+        twins: {source: "wh:a.*", target: "wh:b.*", tables: {brief: {time-limit: 2s}}}
+        sweep: {source: "wh:c.*", target: "wh:d.*"}
+        slow: {source: "wh:slow.one", target: "wh:slow.other"}
+        far: {source: "far:e.t", target: "far:f.t", time-limit: 2s}
+        """
+            + LANES.stream()
+                    .map(lane -> "%s: {source: '%1$s:g.*', target: '%1$s:h.*'}\n".formatted(lane))
+                    .collect(joining());
+
+    private ProxiedServer server;
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws IOException {
+        server = new ProxiedServer(
+                folder, Stream.concat(Stream.of("far"), LANES.stream()).toList());
+        for (String schema : "a b c d e f g h slow into_".split(" ", -1)) {
+            sql("CREATE SCHEMA " + schema);
+        }
+        for (String table :
+                "a.free b.free a.busy b.busy a.brief b.brief a.odd b.odd c.t0 d.t0 c.t1 d.t1 c.t2 d.t2 c.t3 d.t3 e.t f.t g.same h.same g.odd h.odd slow.one slow.two"
+                        .split(" ", -1)) {
+            sql("CREATE TABLE " + table + " AS SELECT 1 AS id, " + (table.matches("[bh].odd") ? 2 : 1) + " AS v");
+        }
+        sql("CREATE VIEW slow.other AS SELECT * FROM slow.one WHERE (SELECT pg_sleep(3600)::text) = ''");
+        server.work.file("one.csv", "id,v\n1,a\n");
+        server.work.file("two.csv", "id,v\n2,b\n");
+        server.configure(PAIRS);
+        server.start();
+    }
+
+    @AfterAll
+    void stop() throws IOException {
+        server.close();
+    }
+
+    private void sql(String statement) {
+        Databases.execute(server.warehouse, statement);
+    }
+
+    private Connection lock(String tables) throws SQLException {
+        Connection holder = DriverManager.getConnection(server.warehouse);
+        holder.setAutoCommit(false);
+        Databases.execute(holder, "LOCK TABLE " + tables);
+        return holder;
+    }
+
+    private String verdictOf(String loadId) {
+        return server.resultOf(loadId).verdict();
+    }
+
+    private void assertThatOthersGoOn() {
+        assertThat(Stream.of(
+                                server.announce("wh:b.free"),
+                                server.announce("wh:b.odd"),
+                                server.load("wh:into_.free", "one.csv"))
+                        .map(this::verdictOf))
+                .containsExactly("MATCH", "MISMATCH", "MATCH");
+    }
+
+    private void awaitText(String endpoint, String text) {
+        server.patiently(() -> assertThat(server.actuator(endpoint)).contains(text));
+    }
+
+    @Test
+    void aLockedTableWaitsAloneUntilItIsFreeOrItsTimeIsUp() throws SQLException {
+        String busy;
+        String sweep;
+        try (Connection holder = lock("b.busy, b.brief, d.t1")) {
+            busy = server.announce("wh:b.busy");
+            String brief = server.announce("wh:b.brief");
+            sweep = server.sweep("sweep");
+            assertThatOthersGoOn();
+            server.patiently(() -> assertThat(server.http
+                            .get("/api/v1/runs/" + sweep)
+                            .path("summary")
+                            .path("match")
+                            .asInt())
+                    .isEqualTo(3));
+            assertThat(server.resultOf(brief).error()).contains("time-limit");
+            awaitText("health", "wh:b.busy");
+            awaitText("prometheus", "loadproof_stuck_seconds{stage=\"fingerprint\",work=\"wh:b.busy\"}");
+            assertThat(server.http.get("/actuator/health").path("status").asString())
+                    .isEqualTo("UP");
+            assertThat(server.http.results("loadId=" + busy)).isEmpty();
+            holder.rollback();
+        }
+        assertThat(verdictOf(busy)).isEqualTo("MATCH");
+        assertThat(server.resultsOfRun(sweep))
+                .extracting(Result::verdict)
+                .containsExactly("MATCH", "MATCH", "MATCH", "MATCH");
+    }
+
+    @Test
+    void loadsIntoALockedTableAreParkedAndKeepTheirOrderThroughAKill() throws SQLException, IOException {
+        sql("CREATE TABLE into_.locked (id int, v text)");
+        List<String> loads = new ArrayList<>();
+        try (Connection holder = lock("into_.locked")) {
+            loads.add(server.load("wh:into_.locked", "one.csv"));
+            loads.add(server.load("wh:into_.locked", "two.csv"));
+            assertThatOthersGoOn();
+            awaitText("prometheus", "loadproof_parked{stage=\"load\"} 2.0");
+            awaitText("prometheus", "loadproof_lag{stage=\"load\"} 2.0");
+            assertThat(server.http
+                            .get("/api/v1/loads/" + loads.get(0))
+                            .path("error")
+                            .asString())
+                    .contains("holds a lock");
+            File[] before = server.temporary.toFile().listFiles((parent, name) -> name.startsWith("loadproof-"));
+            server.process.close();
+            server.start();
+            assertThat(before).isNotEmpty().noneMatch(File::exists);
+            holder.rollback();
+        }
+        assertThat(loads).extracting(this::verdictOf).containsOnly("MATCH");
+        assertThat(Databases.query(
+                        server.warehouse,
+                        "SELECT load_id FROM _loadproof.loads WHERE table_name LIKE '%locked%' ORDER BY load_number"))
+                .isEqualTo(loads);
+        assertThat(Databases.query(server.warehouse, "SELECT id FROM into_.locked"))
+                .containsExactlyInAnyOrder("1", "2");
+    }
+
+    @Test
+    void aSilentHostIsAnErrorAtItsLimitAndOtherConnectionsGoOn() {
+        server.patiently(() -> assertThat(verdictOf(server.announce("far:f.t"))).isEqualTo("MATCH"));
+        server.hosts.get("far").setSilent(true);
+        String silent = server.announce("far:f.t");
+        assertThatOthersGoOn();
+        assertThat(server.resultOf(silent).error()).contains("connection far", "time limit");
+        server.hosts.get("far").setSilent(false);
+        server.patiently(() -> assertThat(verdictOf(server.announce("far:f.t"))).isEqualTo("MATCH"));
+    }
+
+    @Test
+    void loadsGoAheadOfRunsThatTakeEveryTurn() {
+        List<String> runs = Stream.generate(() -> server.sweep("slow")).limit(4).toList();
+        server.patiently(() -> assertThat(Databases.query(
+                        server.warehouse, "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
+                .hasSize(3));
+        assertThatOthersGoOn();
+        runs.forEach(run -> server.http.post("/api/v1/runs/" + run + "/cancel", Map.of()));
+        assertThat(runs)
+                .flatMap(server::resultsOfRun)
+                .extracting(Result::verdict)
+                .containsOnly("CANCELLED");
+    }
+
+    @Test
+    void aSilentStoreShowsInHealthAndRecoversByItself() {
+        server.store.setSilent(true);
+        String load;
+        try {
+            load = server.announce("wh:b.free");
+            awaitText("health", "Stage report has been blocked for");
+        } finally {
+            server.store.setSilent(false);
+        }
+        assertThat(verdictOf(load)).isEqualTo("MATCH");
+        server.patiently(() -> server.http.get("/actuator/health"));
+    }
+
+    @Test
+    void aTimeInNanosecondsFailsItsOwnEvent() throws Exception {
+        long nanos = 1_772_344_800_000_000_000L;
+        String json = "{\"table\": \"wh:b.free\", \"committedAt\": " + nanos + "}";
+        HttpResponse<String> refusal = server.http.send("/api/v1/loads/completed", json);
+        assertThat(refusal.statusCode()).isEqualTo(400);
+        assertThat(refusal.body()).contains("committedAt", "milliseconds");
+        try (EventSerializer avro = new EventSerializer()) {
+            avro.configure(Map.of("schema.registry.url", server.http.url() + "/registry"), false);
+            TableLoaded event = TableLoaded.newBuilder()
+                    .setTable("wh:b.free")
+                    .setLoadId("nanos")
+                    .setCommittedAt(Instant.ofEpochMilli(nanos))
+                    .build();
+            server.broker.publish(
+                    "loadproof.table-loaded",
+                    List.of(
+                            json.getBytes(UTF_8),
+                            avro.serialize("loadproof.table-loaded", event),
+                            "{\"table\": \"wh:b.free\", \"loadId\": \"after-nanos\"}".getBytes(UTF_8)));
+        }
+        assertThat(verdictOf("after-nanos")).isEqualTo("MATCH");
+        assertThat(server.resultOf("nanos").error()).contains("committedAt", "milliseconds");
+        assertThat(server.broker.read("loadproof.dead-letter"))
+                .extracting(letter -> new String(letter.value(), UTF_8))
+                .containsExactly(json);
+    }
+
+    @Test
+    void rowsOfAMegabyteFitASmallHeap() {
+        sql("CREATE TABLE a.wide AS SELECT id, repeat('a', 1000000) || id AS v FROM generate_series(1, 300) id");
+        sql("CREATE TABLE b.wide AS SELECT id, repeat('b', 1000000) || id AS v FROM generate_series(1, 300) id");
+        Result result = server.resultOf(server.announce("wh:b.wide"));
+        assertThat(result.error()).isNull();
+        assertThat(result.rows().changed()).isEqualTo(300);
+    }
+
+    @Test
+    void aPairThatIsAddedToTheFileIsUsedWithoutARestart() {
+        server.configure(PAIRS + "added: {source: 'wh:slow.two', target: 'wh:e.t'}");
+        assertThat(server.resultsOfRun(server.sweep("added")))
+                .extracting(Result::verdict)
+                .containsExactly("MATCH");
+    }
+
+    @Test
+    void theBindingsAreInTheActuatorAsTheFileTunesThem() {
+        assertThat(server.actuator("bindings"))
+                .contains("loadproof.plan", "loadproof.load-proofs", "loadproof.report", "\"concurrency\":2");
+        assertThat(server.http
+                        .send("/actuator/bindings/plan", "{\"state\": \"STOPPED\"}")
+                        .statusCode())
+                .isGreaterThanOrEqualTo(400);
+    }
+
+    /** The lanes share the numbers between them, and each goes on until its load and its sweep make fewer calls than that. */
+    @Test
+    void anyCallToTheWarehouseMayFail() {
+        assertThat(verdictOf(server.load("wh:into_.free", "one.csv"))).isEqualTo("MATCH");
+        ExecutorService lanes = Executors.newCachedThreadPool();
+        LANES.stream()
+                .map(lane -> CompletableFuture.runAsync(
+                        () -> failEachCall(
+                                lane, List.of(server.hosts.get(lane)), 1 + LANES.indexOf(lane), LANES.size()),
+                        lanes))
+                .toList()
+                .forEach(CompletableFuture::join);
+        lanes.shutdown();
+    }
+
+    @Test
+    void anyCallToTheStoreOrTheBrokerMayFail() {
+        failEachCall(LANES.get(0), List.of(server.store, server.kafka), 1, 1);
+    }
+
+    private void failEachCall(String lane, List<FaultyProxy> proxies, int first, int stride) {
+        int step = stride * Integer.getInteger("loadproof.faults.step", 1);
+        for (int call = first; !proxies.stream().allMatch(FaultyProxy::isArmed); call += step) {
+            for (FaultyProxy proxy : proxies) {
+                proxy.cutAt(call);
+            }
+            String table = "into_.cut_" + proxies.size() + "_" + call;
+            String load = server.load(lane + ":" + table, "one.csv");
+            String sweep = server.sweep(lane);
+            assertThat(server.resultOf(load))
+                    .as("call %d", call)
+                    .satisfies(result -> assertThat(result.error()).isNull())
+                    .extracting(Result::verdict)
+                    .isEqualTo("MATCH");
+            assertThat(server.resultsOfRun(sweep))
+                    .as("call %d", call)
+                    .extracting(result -> result.verdict() + " " + result.error())
+                    .containsExactlyInAnyOrder("MATCH null", "MISMATCH null");
+            assertThat(Databases.query(server.warehouse, "SELECT id FROM " + table))
+                    .as("call %d", call)
+                    .containsExactly("1");
+            System.err.println("DBG " + Instant.now() + " " + lane + " " + call + " "
+                    + proxies.stream().map(FaultyProxy::isArmed).toList());
+        }
+        proxies.forEach(proxy -> proxy.cutAt(0));
+    }
+}

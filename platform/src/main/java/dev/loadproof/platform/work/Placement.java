@@ -1,0 +1,27 @@
+package dev.loadproof.platform.work;
+
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an event waits for its turn.
+ *
+ * @param title what health and metrics call the work
+ * @param group a batch is drawn from one group, and a queue's groups take turns
+ * @param rows a group's larger work goes first, and shares its batch with less
+ * @param order events that have the same one are handled strictly one after the other
+ */
+public record Placement(
+        WorkQueue queue,
+        String title,
+        String group,
+        long rows,
+        @Nullable String order) {
+    public static Placement in(WorkQueue queue, String title) {
+        return new Placement(queue, title, "", 0, null);
+    }
+
+    public static Placement plain(SpecificRecord event) {
+        return in(WorkQueue.PLAIN, event.getSchema().getName());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.loadproof.testkit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+
+/** Stands between clients and a server of the test's own, on loopback, and fails as networks do. */
+public final class FaultyProxy implements AutoCloseable {
+    private final ServerSocket listener;
+    private final int serverPort;
+    private final Predicate<byte[]> isCall;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger callsUntilCut = new AtomicInteger();
+    private volatile boolean isSilent;
+
+    /** For a server that is called with each write of a client. */
+    public FaultyProxy(int serverPort) {
+        this(serverPort, bytes -> true);
+    }
+
+    public FaultyProxy(int serverPort, Predicate<byte[]> isCall) {
+        this.serverPort = serverPort;
+        this.isCall = isCall;
+        try {
+            listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        inBackground(this::accept);
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** While it is silent, connections are accepted and nothing passes. One that has lost bytes stays silent for good. */
+    public void setSilent(boolean silent) {
+        isSilent = silent;
+    }
+
+    /** The nth call from now reaches the server, and its connection is cut before the answer. With 0, none is. */
+    public void cutAt(int call) {
+        callsUntilCut.set(call);
+    }
+
+    /** Whether the call to cut is still to come. */
+    public boolean isArmed() {
+        return callsUntilCut.get() > 0;
+    }
+
+    private void accept() {
+        try {
+            while (true) {
+                Socket client = listener.accept();
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+                sockets.addAll(List.of(client, server));
+                AtomicBoolean isDead = new AtomicBoolean();
+                inBackground(() -> pass(client, server, true, isDead));
+                inBackground(() -> pass(server, client, false, isDead));
+            }
+        } catch (IOException closed) {
+            // The test is over.
+        }
+    }
+
+    private void pass(Socket from, Socket to, boolean isRequest, AtomicBoolean isDead) {
+        byte[] buffer = new byte[1 << 16];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            for (int size; (size = from.getInputStream().read(buffer)) >= 0; ) {
+                if (isSilent || isDead.get()) {
+                    isDead.set(true);
+                    continue;
+                }
+                boolean cuts = isRequest && isArmed() && isCall.test(buffer) && callsUntilCut.decrementAndGet() == 0;
+                isDead.compareAndSet(false, cuts);
+                to.getOutputStream().write(buffer, 0, size);
+                if (cuts) {
+                    return;
+                }
+            }
+        } catch (IOException closed) {
+            // The other direction has ended.
+        } finally {
+            sockets.remove(from);
+        }
+    }
+
+    private static void inBackground(Runnable job) {
+        Thread thread = new Thread(job, "faulty-proxy");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}
