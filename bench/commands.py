@@ -90,8 +90,8 @@ def scaling() -> None:
 
 
 def long_fault_suite() -> None:
-    only = ["-Dtest=none", "-Dsurefire.failIfNoSpecifiedTests=false", "-Dit.test=FaultIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
-    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "verify"]
+    only = ["-Dtest=none", "-Dsurefire.failIfNoSpecifiedTests=false", "-Dit.test=FaultIT,IsolationIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
+    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "-Dloadproof.faults.step=1", "verify"]
     time = seconds(lambda: subprocess.run(command, cwd=ROOT, check=True))
     print(f"The fault suite passed with 10,000 loads, in {time:.0f} s with its build", flush=True)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import commands
 import pages
-import fairness
 import peers
 import remote
 import served
@@ -20,7 +19,6 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "latency": served.latency,
     "pages-sqlite": pages.on_sqlite,
     "pages-postgres": pages.on_postgres,
-    "fair": fairness.fair_shares,
     "load": commands.load,
     "start": commands.start_up,
     "scaling": commands.scaling,

@@ -29,17 +29,21 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trouble with one record, table or connection costs that one's result, and delays no other. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class IsolationIT {
     private static final List<String> LANES = List.of("lane0", "lane1", "lane2", "lane3");
     private static final String PAIRS = """
-        twins: {source: "wh:a.*", target: "wh:b.*", tables: {brief: {time-limit: 2s}}}
-        sweep: {source: "wh:c.*", target: "wh:d.*"}
-        slow: {source: "wh:slow.one", target: "wh:slow.other"}
-        far: {source: "far:e.t", target: "far:f.t", time-limit: 2s}
-        """
+            twins: {source: "wh:a.*", target: "wh:b.*", tables: {brief: {time-limit: 2s}}}
+            sweep: {source: "wh:c.*", target: "wh:d.*"}
+            slow: {source: "wh:slow.one", target: "wh:slow.other"}
+            wide: {source: "wh:wide_a", target: "wh:wide_b", key: id}
+            wide-duck: {source: "duck:wide_a", target: "duck:wide_b", key: id}
+            far: {source: "far:e.t", target: "far:f.t", time-limit: 2s}
+            """
             + LANES.stream()
                     .map(lane -> "%s: {source: '%1$s:g.*', target: '%1$s:h.*'}\n".formatted(lane))
                     .collect(joining());
@@ -59,6 +63,13 @@ class IsolationIT {
             sql("CREATE TABLE " + table + " AS SELECT 1 AS id, " + (table.matches("[bh].odd") ? 2 : 1) + " AS v");
         }
         sql("CREATE VIEW slow.other AS SELECT * FROM slow.one WHERE (SELECT pg_sleep(3600)::text) = ''");
+        for (String side : List.of("a", "b")) {
+            String wide =
+                    "CREATE VIEW wide_%s AS SELECT id, repeat('%1$s', 1000000) || id AS v FROM generate_series(1, 300) numbers (id)"
+                            .formatted(side);
+            sql(wide);
+            server.work.sql(wide);
+        }
         server.work.file("one.csv", "id,v\n1,a\n");
         server.work.file("two.csv", "id,v\n2,b\n");
         server.configure(PAIRS);
@@ -224,11 +235,10 @@ class IsolationIT {
                 .containsExactly(json);
     }
 
-    @Test
-    void rowsOfAMegabyteFitASmallHeap() {
-        sql("CREATE TABLE a.wide AS SELECT id, repeat('a', 1000000) || id AS v FROM generate_series(1, 300) id");
-        sql("CREATE TABLE b.wide AS SELECT id, repeat('b', 1000000) || id AS v FROM generate_series(1, 300) id");
-        Result result = server.resultOf(server.announce("wh:b.wide"));
+    @ParameterizedTest
+    @ValueSource(strings = {"wh", "duck"})
+    void rowsOfAMegabyteFitASmallHeap(String connection) {
+        Result result = server.resultOf(server.announce(connection + ":wide_b"));
         assertThat(result.error()).isNull();
         assertThat(result.rows().changed()).isEqualTo(300);
     }
@@ -266,13 +276,14 @@ class IsolationIT {
         lanes.shutdown();
     }
 
+    /** These cannot be tried side by side, so only the long form takes every call. */
     @Test
     void anyCallToTheStoreOrTheBrokerMayFail() {
-        failEachCall(LANES.get(0), List.of(server.store, server.kafka), 1, 1);
+        failEachCall(
+                LANES.get(0), List.of(server.store, server.kafka), 1, Integer.getInteger("loadproof.faults.step", 7));
     }
 
-    private void failEachCall(String lane, List<FaultyProxy> proxies, int first, int stride) {
-        int step = stride * Integer.getInteger("loadproof.faults.step", 1);
+    private void failEachCall(String lane, List<FaultyProxy> proxies, int first, int step) {
         for (int call = first; !proxies.stream().allMatch(FaultyProxy::isArmed); call += step) {
             for (FaultyProxy proxy : proxies) {
                 proxy.cutAt(call);
@@ -292,8 +303,6 @@ class IsolationIT {
             assertThat(Databases.query(server.warehouse, "SELECT id FROM " + table))
                     .as("call %d", call)
                     .containsExactly("1");
-            System.err.println("DBG " + Instant.now() + " " + lane + " " + call + " "
-                    + proxies.stream().map(FaultyProxy::isArmed).toList());
         }
         proxies.forEach(proxy -> proxy.cutAt(0));
     }

@@ -61,7 +61,7 @@ final class ProxiedServer implements AutoCloseable {
     void configure(String pairs) {
         String url = "jdbc:postgresql://127.0.0.1:%d/%s" + LocalPostgres.CREDENTIALS + "&sslmode=disable";
         work.file("loadproof.yml", """
-        connections: {wh: {url: "%s"}%s}
+        connections: {duck: {url: "jdbc:duckdb:wh.duckdb"}, wh: {url: "%s"}%s}
         store: {url: "%s&socketTimeout=5"}
         kafka:
           bootstrap-servers: "%s"

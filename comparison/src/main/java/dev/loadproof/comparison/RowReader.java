@@ -30,6 +30,7 @@ public final class RowReader {
                 String spelled = sql.read(row, i + 1, operand);
                 values[i] = spelled == null ? null : operand.domain().canonical(spelled);
             }
+            session.noteRow(values);
             handler.accept(values);
         });
     }

@@ -71,16 +71,18 @@ public record TestBroker(String address, Runnable stop) implements AutoCloseable
     }
 
     /** Always in this process. It listens on one port, and tells its clients the other. */
-public static TestBroker behindProxy(Path folder, int port, int proxyPort) {
-String controller = "127.0.0.1:" + Host.freePort();
-LocalKafka broker = new LocalKafka(folder.resolve("broker"), Map.of(
-"listeners", "PLAINTEXT://127.0.0.1:" + port + ",CONTROLLER://" + controller,
-"controller.quorum.voters", "1@" + controller,
-"advertised.listeners", "PLAINTEXT://127.0.0.1:" + proxyPort));
-return new TestBroker("127.0.0.1:" + proxyPort, broker::close);
-}
+    public static TestBroker behindProxy(Path folder, int port, int proxyPort) {
+        String controller = "127.0.0.1:" + Host.freePort();
+        LocalKafka broker = new LocalKafka(
+                folder.resolve("broker"),
+                Map.of(
+                        "listeners", "PLAINTEXT://127.0.0.1:" + port + ",CONTROLLER://" + controller,
+                        "controller.quorum.voters", "1@" + controller,
+                        "advertised.listeners", "PLAINTEXT://127.0.0.1:" + proxyPort));
+        return new TestBroker("127.0.0.1:" + proxyPort, broker::close);
+    }
 
-/** All to one partition, so that they are consumed in this order. */
+    /** All to one partition, so that they are consumed in this order. */
     public void publish(String topic, List<byte[]> values) throws ExecutionException, InterruptedException {
         try (var producer = new KafkaProducer<>(
                 Map.<String, Object>of("bootstrap.servers", address),

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Everything that is particular to one database's engine. What it cannot do is empty or false. */
@@ -29,7 +30,14 @@ public interface Engine extends Dialect, AutoCloseable {
     /** For a driver that a fetch size does not keep from holding a whole result in memory. */
     default void setStreaming(Connection connection, boolean streaming) throws SQLException {}
 
-    /** How many rows of a streamed result are fetched at a time. */
+    /** For a driver that no fetch size keeps from holding too many wide rows. False if it leaves the result to be read as usual. */
+    default boolean streamRowByRow(
+            Connection connection, String sql, Consumer<Statement> running, Session.RowHandler handler)
+            throws SQLException {
+        return false;
+    }
+
+    /** The most rows of a streamed result that are fetched at a time. A negative number goes to the driver as it is. */
     default int fetchSize() {
         return 2000;
     }

@@ -14,14 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class QueryContext {
     private static final Duration LONGEST = Duration.ofDays(7);
 
-    
     private static final int LISTED_CHARACTERS = 150_000;
     private final String runId;
     private final Duration timeLimit;
     private final BooleanSupplier stopped;
     private volatile @Nullable String silentConnection;
     private boolean isOpenEnded;
-private volatile Duration lockWait = Duration.ZERO;
+    private volatile Duration lockWait = Duration.ZERO;
     private final long startedAt = System.nanoTime();
     private final List<String> statements = new CopyOnWriteArrayList<>();
     private final List<String> queryIds = new CopyOnWriteArrayList<>();
@@ -36,8 +35,8 @@ private volatile Duration lockWait = Duration.ZERO;
     /** For work that nobody can cancel and that has no time limit of its own. */
     public static QueryContext of(String runId) {
         QueryContext context = new QueryContext(runId, LONGEST, () -> false);
-context.isOpenEnded = true;
-return context;
+        context.isOpenEnded = true;
+        return context;
     }
 
     /** Empty for work outside any run. */

@@ -40,6 +40,7 @@ public final class Session implements AutoCloseable {
     private final Connection connection;
     private final QueryContext context;
     private volatile @Nullable Statement running;
+    private @Nullable FetchSize fetching;
     private boolean closed;
 
     Session(Warehouse warehouse, Connection connection, QueryContext context) {
@@ -129,10 +130,49 @@ public final class Session implements AutoCloseable {
     public void stream(String sql, RowHandler handler) {
         try {
             engine().setStreaming(connection, true);
-            run(sql, new Object[0], engine().fetchSize(), statement -> handleRows(statement, handler));
+            boolean isRead = engine().streamRowByRow(
+                            connection,
+                            sql,
+                            statement -> {
+                                context.noteStatement(warehouse.name(), sql);
+                                running = statement;
+                            },
+                            row -> {
+                                context.check();
+                                handler.accept(row);
+                            });
+            if (isRead) {
+                context.check();
+            } else if (engine().fetchSize() < 0) {
+                run(sql, new Object[0], engine().fetchSize(), statement -> handleRows(statement, handler));
+            } else {
+                FetchSize size = new FetchSize(engine().fetchSize());
+                fetching = size;
+                run(
+                        sql,
+                        new Object[0],
+                        FetchSize.FIRST,
+                        statement -> handleRows(statement, row -> {
+                            handler.accept(row);
+                            size.afterRow(row);
+                        }));
+            }
             engine().setStreaming(connection, false);
         } catch (SQLException e) {
             throw explain(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    /** Tells a stream what its handler has read, so that it fetches fewer wide rows at a time. */
+    public void noteRow(@Nullable String[] values) {
+        long characters = 0;
+        for (String value : values) {
+            characters += value == null ? 0 : value.length();
+        }
+        if (fetching != null) {
+            fetching.noteRow(characters);
         }
     }
 

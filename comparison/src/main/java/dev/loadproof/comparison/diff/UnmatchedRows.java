@@ -109,6 +109,7 @@ final class UnmatchedRows {
                 String spelled = row.getString(5 + i);
                 values[i] = spelled == null ? null : domains.get(i).canonical(spelled);
             }
+            session.noteRow(values);
             handler.accept(new UnmatchedRow(
                     Arrays.asList(values), row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)));
         });

@@ -116,7 +116,13 @@ public final class StageRunner {
                 batchSize,
                 isSmallLoad ? SLOW : null);
         String group = (isOfLoad ? "" : ref.runId()) + " " + spec.options().get(TableOption.TIME_LIMIT);
-        return new Placement(queue, ref.target(), group, isSmallLoad ? 0 : rows, null);
+        // The coordinator asks again for a scan that it has not heard of, and the two must not run side by side.
+        return new Placement(
+                queue,
+                ref.target(),
+                group,
+                isSmallLoad ? 0 : rows,
+                Signals.isCoordinated(ref) ? ref.comparisonId() : null);
     }
 
     <T> void pass(
@@ -155,8 +161,8 @@ public final class StageRunner {
                     finished.add(result);
                 }
             }
-            sink.send(setAside);
             send(finished);
+            sink.send(setAside);
         };
         deliver.accept(turnedAway);
         if (!admitted.isEmpty()) {

@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,19 +58,17 @@ final class Backlog {
     private final ParkedWork parked;
     private final boolean parks;
     private final Predicate<Delivery> isOwned;
-    private final Consumer<List<Received>> whileParked;
+
     private final Map<String, Held> held = new ConcurrentHashMap<>();
     private final Queue<Batch> unacknowledged = new ConcurrentLinkedQueue<>();
     private final Queue<Held> finished = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private Instant nextParking = Instant.EPOCH;
-    private Instant nextReminder = Instant.EPOCH;
 
-    Backlog(ParkedWork parked, boolean parks, Predicate<Delivery> isOwned, Consumer<List<Received>> whileParked) {
+    Backlog(ParkedWork parked, boolean parks, Predicate<Delivery> isOwned) {
         this.isOwned = isOwned;
         this.parked = parked;
         this.parks = parks;
-        this.whileParked = whileParked;
     }
 
     boolean holds(Delivery record) {
@@ -190,21 +187,12 @@ final class Backlog {
             held.values().forEach(one -> one.openTries = Math.min(one.openTries, one.received.crashes()));
         }
         save(slow, true);
+        slow.forEach(one -> one.isParked = true);
         save(
                 held.values().stream()
                         .filter(one -> one.savedTries > one.openTries)
                         .toList(),
                 false);
-        boolean remindsOfAll = now.isAfter(nextReminder);
-        List<Received> told = Stream.concat(
-                        slow.stream(), held.values().stream().filter(one -> remindsOfAll && one.isParked))
-                .map(one -> one.received)
-                .toList();
-        whileParked.accept(told);
-        slow.forEach(one -> one.isParked = true);
-        if (remindsOfAll) {
-            nextReminder = now.plus(ParkedWork.REMINDER);
-        }
     }
 
     long parkedCount() {

@@ -67,12 +67,18 @@ final class Bindings implements BeanFactoryPostProcessor {
                     .addFirst(new MapPropertySource(
                             "binding " + binding,
                             Map.of(
-                                    STREAM + "bindings." + binding + ".group", Consumers.groupOf(cluster, binding),
-STREAM + "bindings." + binding + ".consumer.batch-mode", true,
-                                    STREAM + "bindings." + binding + ".consumer.multiplex", true,
-                                    STREAM + "bindings." + binding + ".consumer.use-native-decoding", true,
-                                    STREAM + "bindings." + binding + ".consumer.max-attempts", 1,
-                                    STREAM + "kafka.bindings." + binding + ".consumer.ack-mode", "MANUAL")));
+                                    STREAM + "bindings." + binding + ".group",
+                                    Consumers.groupOf(cluster, binding),
+                                    STREAM + "bindings." + binding + ".consumer.batch-mode",
+                                    true,
+                                    STREAM + "bindings." + binding + ".consumer.multiplex",
+                                    true,
+                                    STREAM + "bindings." + binding + ".consumer.use-native-decoding",
+                                    true,
+                                    STREAM + "bindings." + binding + ".consumer.max-attempts",
+                                    1,
+                                    STREAM + "kafka.bindings." + binding + ".consumer.ack-mode",
+                                    "MANUAL")));
         }
         environment.getPropertySources().addLast(new MapPropertySource("bindings", defaults));
         ((AbstractBeanDefinition) beans.getBeanDefinition("inputBindingLifecycle"))

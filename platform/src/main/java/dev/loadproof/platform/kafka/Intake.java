@@ -78,7 +78,7 @@ final class Intake implements ConsumerRebalanceListener {
         clerk = Executors.newSingleThreadScheduledExecutor(threads);
         retry = new Retry("Stage " + stage.name);
         parked = new ParkedWork(stage.name, cluster, sink);
-        backlog = new Backlog(parked, stage.placing != null, this::isOwned, stage.whileParked);
+        backlog = new Backlog(parked, stage.placing != null, this::isOwned);
         policy = new FailurePolicy(stage.name, this::handle, this::giveUp);
         decoder = new Decoder(stage.name, codec, sink, meters, this::obstacle);
         scheduler = new Scheduler(workers, policy::run, backlog::finish, stage.placing != null);

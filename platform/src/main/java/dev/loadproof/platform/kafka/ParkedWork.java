@@ -1,16 +1,15 @@
 package dev.loadproof.platform.kafka;
 
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -21,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The compacted topic that holds records which were acknowledged before their work was done. A key is the stage and the
  * record's origin. A value is one byte, which counts the tries that have begun and never ended, and then the record's bytes.
  */
-public final class ParkedWork {
-    public static final Duration REMINDER = Duration.ofSeconds(20);
+final class ParkedWork {
 
     /** It is read whole whenever a stage is given partitions, and only closed segments are compacted. */
     static final Map<String, String> TOPIC_CONFIGS =
@@ -32,17 +30,18 @@ public final class ParkedWork {
     record Entry(Delivery record, int openTries) {}
 
     /**
- * What the stage has parked of some partitions, oldest first.
- *
- * @param resumesAt where the stage goes on reading each partition
- * @param ends where each ended when the stage was given it
- */
-record Found(List<Entry> entries, Map<TopicPartition, Long> resumesAt, Map<TopicPartition, Long> ends) {
-/** One that was parked and not yet acknowledged must wait for its place among the others. */
-boolean comesAgain(Delivery record) {
-return record.offset() >= resumesAt.getOrDefault(record.place(), 0L) && record.offset() < ends.getOrDefault(record.place(), 0L);
-}
-}
+     * What the stage has parked of some partitions, oldest first.
+     *
+     * @param resumesAt where the stage goes on reading each partition
+     * @param ends where each ended when the stage was given it
+     */
+    record Found(List<Entry> entries, Map<TopicPartition, Long> resumesAt, Map<TopicPartition, Long> ends) {
+        /** One that was parked and not yet acknowledged must wait for its place among the others. */
+        boolean comesAgain(Delivery record) {
+            return record.offset() >= resumesAt.getOrDefault(record.place(), 0L)
+                    && record.offset() < ends.getOrDefault(record.place(), 0L);
+        }
+    }
 
     private final String stage;
     private final Cluster cluster;
@@ -84,18 +83,20 @@ return record.offset() >= resumesAt.getOrDefault(record.place(), 0L) && record.o
                         String key = new String(requireNonNullElse(record.key(), new byte[0]), UTF_8);
                         entries.compute(key, (same, earlier) -> entryOf(key, record.value()));
                     }));
-            Map<TopicPartition, Long> resumesAt = new HashMap<>(consumer.beginningOffsets(partitions, Consumers.PATIENCE));
-consumer.committed(Set.copyOf(partitions), Consumers.PATIENCE).forEach((partition, committed) -> {
-if (committed != null) {
-resumesAt.merge(partition, committed.offset(), Math::max);
-}
-});
-return new Found(
+            Map<TopicPartition, Long> resumesAt =
+                    new HashMap<>(consumer.beginningOffsets(partitions, Consumers.PATIENCE));
+            consumer.committed(Set.copyOf(partitions), Consumers.PATIENCE).forEach((partition, committed) -> {
+                if (committed != null) {
+                    resumesAt.merge(partition, committed.offset(), Math::max);
+                }
+            });
+            return new Found(
                     entries.values().stream()
                             .filter(entry -> partitions.contains(entry.record.place()))
                             .sorted(Comparator.comparingLong(entry -> entry.record.offset()))
                             .toList(),
-                    resumesAt, consumer.endOffsets(partitions, Consumers.PATIENCE));
+                    resumesAt,
+                    consumer.endOffsets(partitions, Consumers.PATIENCE));
         }
     }
 

@@ -31,7 +31,7 @@ public final class Subscription implements Consumer<Message<List<byte[]>>> {
     Function<Received, Placement> placing;
 
     LastWord lastWord = (received, failure) -> false;
-    Consumer<List<Received>> whileParked = events -> {};
+
     private @Nullable Intake intake;
 
     private Subscription(String name, Consumer<List<Received>> handler) {
@@ -52,12 +52,6 @@ public final class Subscription implements Consumer<Message<List<byte[]>>> {
 
     public Subscription endingFailuresWith(LastWord verdict) {
         lastWord = verdict;
-        return this;
-    }
-
-    /** Hears of parked events before their records are acknowledged, and again every {@link ParkedWork#REMINDER}. */
-    public Subscription whileParked(Consumer<List<Received>> reminder) {
-        whileParked = reminder;
         return this;
     }
 

@@ -51,7 +51,7 @@ final class TopicAdmin implements AutoCloseable {
         Map<String, Map<String, String>> missing = new TreeMap<>(Map.of(cluster.deadLetterTopic(), Map.of()));
         Arrays.stream(Topic.values()).forEach(topic -> missing.put(cluster.nameOf(topic), topic.configs()));
         missing.put(ParkedWork.topicIn(cluster), ParkedWork.TOPIC_CONFIGS);
-warnUnlessCompacted(existing.stream()
+        warnUnlessCompacted(existing.stream()
                 .filter(name -> missing.getOrDefault(name, Map.of()).containsKey(CLEANUP))
                 .toList());
         missing.keySet().removeAll(existing);

@@ -26,10 +26,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -141,6 +143,16 @@ public final class DuckDb implements WritableEngine {
     @Override
     public void setStreaming(Connection connection, boolean streaming) throws SQLException {
         Session.execute(connection, "SET jdbc_stream_results = " + streaming);
+    }
+
+    @Override
+    public boolean streamRowByRow(
+            Connection connection, String sql, Consumer<Statement> running, Session.RowHandler handler)
+            throws SQLException {
+        if (DuckDbRowByRow.IS_NEEDED) {
+            DuckDbRowByRow.stream(connection, sql, running, handler);
+        }
+        return DuckDbRowByRow.IS_NEEDED;
     }
 
     @Override
