@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import commands
+import laws_of_loading
 import pages
 import peers
 import remote
@@ -27,6 +28,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "oracle": commands.oracle_on_fresh_seeds,
     "fuzz": commands.fuzz_parsers,
     "table-laws": commands.table_laws_on_fresh_seeds,
+    "load-laws": laws_of_loading.on_fresh_seeds,
 }
 
 if __name__ == "__main__":

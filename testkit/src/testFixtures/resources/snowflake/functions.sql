@@ -84,5 +84,6 @@ CREATE MACRO sf_columns(db) AS TABLE
         CASE base WHEN 'VARCHAR' THEN coalesce(size, 16777216) WHEN 'BINARY' THEN size END AS character_maximum_length,
         CASE base WHEN 'NUMBER' THEN numeric_precision END AS numeric_precision,
         CASE base WHEN 'NUMBER' THEN numeric_scale END AS numeric_scale,
-        CASE WHEN base LIKE 'TIME%' THEN coalesce(size, 9) END AS datetime_precision
+        CASE WHEN base LIKE 'TIME%' THEN coalesce(size, 9) END AS datetime_precision,
+        column_default, 'NO' AS is_identity
     FROM declared;

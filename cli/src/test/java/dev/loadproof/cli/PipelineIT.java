@@ -286,6 +286,8 @@ class PipelineIT {
                 .isZero();
         assertThat(http.get("/api/v1/loads/retried").path("rowsInserted").asLong())
                 .isEqualTo(1);
+        remote("load", "copy", "wh:retried", work.file("other.csv", "a,b\n3,4\n"), "--load-id", "retried")
+                .assertRefused("belongs to the copy of");
     }
 
     @Test

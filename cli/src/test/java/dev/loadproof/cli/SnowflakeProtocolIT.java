@@ -272,7 +272,9 @@ class SnowflakeProtocolIT {
         bucket();
         assertThat(counts(fromBucket("in/a.csv", "--metadata"))).isEqualTo("2 2 0 0 0 0");
         assertThat(counts(fromBucket("in/a.csv"))).isEqualTo("0 0 0 0 0 0");
-        assertThat(server.queries("MATCH_BY_COLUMN_NAME")).hasSize(1);
+        assertThat(server.queries("MATCH_BY_COLUMN_NAME"))
+                .as("two reads for the load, and two to prove the skipped file")
+                .hasSize(4);
         engine.execute(url, "CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
         assertThat(counts(run(
                         "load",

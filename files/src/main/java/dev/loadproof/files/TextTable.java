@@ -134,7 +134,15 @@ final class TextTable implements FileContents {
 
     @Override
     public FileRows rows(List<Column> destinations) {
-        return rowsAs(readingsFacing(destinations, Map.of()));
+        List<Reading> readings = readingsFacing(destinations, Map.of());
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).mixesZones() && readings.get(i).type().kind().hasDate()) {
+                throw LoadproofException.invalid(
+                        "Only some times in the column \"" + columns.get(i).name()
+                                + "\" have an offset, and no zone can be assumed for the others. Give each one, or convert them with --column.");
+            }
+        }
+        return rowsAs(readings);
     }
 
     private List<Reading> readingsFacing(List<Column> counterparts, Map<String, String> renames) {

@@ -126,6 +126,8 @@ class LoadFaultsTest {
         counts(rig.copy(file, "full-refresh: true, timezone: '+05:30'"));
         assertThat(query("SELECT concat(instant AT TIME ZONE 'UTC', ' ', clock) FROM raw.t WHERE clock IS NOT NULL"))
                 .containsExactly("2025-07-01 06:30:00.5 2025-07-01 15:30:00");
+        rig.copy(file("some.csv", "instant\n2025-07-01T10:00:00Z\n2025-07-01T10:00:00\n"))
+                .assertRefused("Only some times");
         rig.copy(file("twice.csv", "clock\n2025-10-26T00:30:00Z\n")).assertRefused("twice.csv line 2", "Europe/Berlin");
     }
 
@@ -146,6 +148,15 @@ class LoadFaultsTest {
         assertThat(counts(rig.merge(other, "key: id, load-id: merged"))).isEqualTo("1 0 1 0 0 0");
         file("a.csv", "id,v\n2,overwritten\n");
         rig.copy(first, "load-id: night").assertRefused("night");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void aColumnOfTheClockIsNoAlarmWhenItsFileComesAgain(TestDatabase engine) throws IOException {
+        given(engine);
+        String file = file("f.csv", "id\n1\n");
+        assertThat(Stream.of(file, file).map(again -> counts(rig.copy(again, "column: ['seen=now()']"))))
+                .containsExactly("1 1 0 0 0 0", "0 0 0 0 0 0");
     }
 
     @Test

@@ -8,13 +8,16 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.files.FileSet;
+import dev.loadproof.files.load.LocalFiles;
 import dev.loadproof.load.table.TableOperation;
+import dev.loadproof.load.table.Target;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.ScanRequest;
+import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.StageResult;
@@ -26,13 +29,25 @@ import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
+import dev.loadproof.warehouse.load.PortableTypes;
+import dev.loadproof.warehouse.load.ReadOptions;
+import dev.loadproof.warehouse.load.Source;
+import dev.loadproof.warehouse.load.Staging;
+import dev.loadproof.warehouse.load.TableRules;
+import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.yaml.snakeyaml.Yaml;
 
@@ -59,9 +74,13 @@ final class LoadRig {
     }
 
     Loaded load(String request) {
+        return load(request, step -> {});
+    }
+
+    Loaded load(String request, Consumer<String> progress) {
         return connected(warehouses -> {
             Loader loader = loader(warehouses, config.waitForProof());
-            Loader.Ended ended = loader.load(checked(request), step -> {}, Optional::empty);
+            Loader.Ended ended = loader.load(checked(request), progress, Optional::empty);
             if (ended instanceof Loader.Failed failed) {
                 return new Loaded(failed.summary(), failed.outcome());
             }
@@ -86,6 +105,49 @@ final class LoadRig {
                 warehouses -> loader(warehouses, Duration.ZERO).load(checked(request), step -> {}, Optional::empty));
         assertThat(ended).isInstanceOf(Loader.Committed.class);
         return ((Loader.Committed) ended).event();
+    }
+
+    /** Stages a file for these columns, by a way in that ends with the given assignment. */
+    void stageDamaged(String file, Map<String, String> types, String assignment) {
+        connected(warehouses -> {
+            try (Session session = warehouses.get("wh").write()) {
+                Writer real = Writer.of(session);
+                Staging damaging = new Staging() {
+                    @Override
+                    public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
+                        real.staging().fill(stage, reader, rows, columns);
+                        session.update("UPDATE " + real.nameOf(stage) + " SET " + assignment);
+                    }
+
+                    @Override
+                    public TableRules rulesOf(TableReference table) {
+                        return real.staging().rulesOf(table);
+                    }
+
+                    @Override
+                    public Optional<String> refusal(String value, ColumnType valueType, ColumnType column) {
+                        return real.staging().refusal(value, valueType, column);
+                    }
+                };
+                Writer writer =
+                        new Writer(real.sql(), real.tables(), real.rows(), damaging, real.tags(), real.transaction());
+                Map<String, Column> columns = new HashMap<>();
+                types.forEach((name, type) -> columns.put(
+                        name,
+                        new Column(
+                                real.tables().newName(name), real.tables().typeFor(PortableTypes.parse(type)), true)));
+                ReadOptions options = new ReadOptions(
+                        FileRoots.ANYWHERE, CsvOptions.DETECT, ZoneOffset.UTC, Map.of(), null, null, null, null);
+                try (Source source = new LocalFiles(writer, List.of(file), options, warehouses.scratch())) {
+                    source.choose(List.of(file));
+                    return source.stage(
+                            Target.of(real, TableReference.parseOne(TABLE + System.nanoTime()))
+                                    .table(),
+                            columns,
+                            false);
+                }
+            }
+        });
     }
 
     List<String> plan(String request) {

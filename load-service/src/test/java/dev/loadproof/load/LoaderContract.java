@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -209,6 +210,16 @@ abstract class LoaderContract {
         rig.copy(file("other.csv", "x,y\n1,2\n")).assertRefused("None of the columns of other.csv");
         assertThat(rig.copy(file("more.csv", "id,y\n1,2\n")).proof().details().warnings())
                 .anyMatch(warning -> warning.contains("not loaded: y"));
+    }
+
+    @Test
+    void whatTheWayInChangesIsNoticedBeforeAnyRowLands() throws IOException {
+        String file = file("f.csv", "v,f,d\n\"\",1e-1,2025-01-01\n");
+        Map<String, String> types = Map.of("v", "text", "f", "double", "d", "timestamptz");
+        Map.of("v", "NULL", "f", "0.10000000000000002", "d", "'2025-01-01 00:00:00+01:00'")
+                .forEach((column, value) -> assertThatThrownBy(
+                                () -> rig.stageDamaged(file, types, column + " = " + value))
+                        .hasMessageContaining("The values of \"" + spelled(column) + "\" did not arrive"));
     }
 
     @Test

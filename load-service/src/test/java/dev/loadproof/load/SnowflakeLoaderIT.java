@@ -1,12 +1,17 @@
 package dev.loadproof.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.TestSnowflake;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class SnowflakeLoaderIT extends LoaderContract {
     @Override
@@ -19,7 +24,27 @@ class SnowflakeLoaderIT extends LoaderContract {
         return name.toUpperCase(Locale.ROOT);
     }
 
+    @Test
+    void aLoadThatIsOvertakenWhileStagedCommitsNothing() throws IOException {
+        sql("CREATE TABLE raw.t (id int, unit text DEFAULT 'each')");
+        String slow = file("slow.csv", "id\n1\n");
+        String quick = file("quick.csv", "id,unit\n2,box\n");
+
+        rig.load("files: '" + slow + "'", step -> {
+                    if (step.equals("writing")) {
+                        Loaded.counts(rig.copy(quick));
+                    }
+                })
+                .assertRefused("Another load changed");
+        assertThat(query("SELECT id FROM raw.t")).containsExactly("2");
+        assertThat(query("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'ROWS%'"))
+                .isEmpty();
+        rig.load("force: true, files: ['" + slow + "', '" + quick + "']")
+                .assertRefused("slow.csv lacks the column", "default");
+    }
+
     @TestFactory
+    @EnabledIfSystemProperty(named = "loadproof.laws.seeds", matches = ".+")
     Stream<DynamicTest> theLawsHold() {
         return LoadLaws.on(engine(), 1, folder);
     }

@@ -12,7 +12,6 @@ import dev.loadproof.model.Ids;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.option.TableOptions;
-import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
@@ -263,18 +262,8 @@ public final class Load {
         }
     }
 
-    /** A pair of files and this table says how they are read; without one, the top level of the configuration does. */
-    private TableOptions configured() {
-        return config.pairs().stream()
-                .filter(pair -> pair.mayCover(named)
-                        && (pair.source() instanceof FileReference || pair.target() instanceof FileReference))
-                .map(pair -> pair.optionsFor(List.of(named.table())))
-                .findFirst()
-                .orElse(config.topLevelOptions());
-    }
-
     private ReadOptions readOptions() {
-        TableOptions reading = options.reading(configured());
+        TableOptions reading = options.reading(config, named);
         CsvOptions csv = reading.get(TableOption.CSV);
         if ((Boolean.FALSE.equals(csv.header()) || csv.escape() != null)
                 && request.files().stream().anyMatch(FileRoots::isRemote)) {

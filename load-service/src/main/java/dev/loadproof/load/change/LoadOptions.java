@@ -2,9 +2,12 @@ package dev.loadproof.load.change;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.load.table.Structure;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.reference.FileReference;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +49,9 @@ public record LoadOptions(
                     CsvOptions.KEYS)
             .flatMap(List::stream)
             .toList();
+
+    private static final Pattern VOLATILE = Pattern.compile(
+            "(?i)current_|localtime|_timestamp\\(\\)|(now|today|sysdate|systimestamp|getdate|random|uuid_string|seq\\d) *\\(|scan_time");
 
     private enum OnError {
         FAIL,
@@ -119,6 +126,11 @@ public record LoadOptions(
                 "--rejects names where bad rows are set aside. Add --on-error continue.");
     }
 
+    /** Whether a column is computed from the clock or by chance, so that no second reading gives the same value. */
+    boolean isVolatile(String column) {
+        return VOLATILE.matcher(expressions.getOrDefault(column, "")).find();
+    }
+
     boolean byKey() {
         return merges || deduplicate;
     }
@@ -127,8 +139,18 @@ public record LoadOptions(
         return request.find("dry-run").map(Setting::flag).orElse(false);
     }
 
+    /** How files for the table are read. A pair of it and files has a say, or else the top level of the configuration. */
+    TableOptions reading(Config config, TableReference table) {
+        return reading(config.pairs().stream()
+                .filter(pair -> pair.mayCover(table)
+                        && (pair.source() instanceof FileReference || pair.target() instanceof FileReference))
+                .map(pair -> pair.optionsFor(List.of(table.table())))
+                .findFirst()
+                .orElse(config.topLevelOptions()));
+    }
+
     /** The configured options for reading files, with the request's on top. */
-    TableOptions reading(TableOptions configured) {
+    private TableOptions reading(TableOptions configured) {
         return configured
                 .then(TableOptions.of(request.plainMembers(List.of("csv", "timezone"))))
                 .then(TableOptions.of(Map.of("csv", request.plainMembers(CsvOptions.KEYS))));

@@ -3,6 +3,8 @@ package dev.loadproof.load.change;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.load.table.Target;
+import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
@@ -11,8 +13,11 @@ import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.TableRules;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Kind;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -56,6 +61,8 @@ final class Passage {
     private final Layout layout;
     private final MixedColumns mixed;
     private final TableChange change;
+    private final Ledger.WorkTables work;
+    private final List<String> warnings;
     private final TableReference kept;
     private final TableReference stage;
     private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -83,6 +90,8 @@ final class Passage {
         mixed.refuseLacking(
                 column -> newest.key().contains(column) || newest.orderBy().contains(column),
                 "its rows cannot be told apart");
+        warnings = new ArrayList<>(layout.warnings());
+        this.work = work;
         kept = work.proofRows();
         // Rows that need no choosing and no parsing by the engine are staged where the proof will read them.
         stage = !options.byKey() && layout.loaded().stream().allMatch(StagedRows::needsNoParsing) ? kept : work.stage();
@@ -90,14 +99,20 @@ final class Passage {
 
     /** Stages files that the table has had before, so that the proof can look for their rows, and changes nothing. */
     Written onlyStage() {
-        Source.Staged staged = source.stage(stage, layout.destinations(), isNumbered(false));
+        Source.Staged staged = stage(isNumbered(false));
         StagedRows rows = rowsOf(staged);
         writer.transaction().resumeAfterDdl();
         change.choose(rows, kept, isNumbered(false), mixed);
+        layout.destinations().forEach((name, column) -> {
+            if (options.isVolatile(name)) {
+                writer.sql().run("ALTER TABLE " + writer.nameOf(kept) + " DROP COLUMN " + writer.quote(column.name()));
+                writer.transaction().resumeAfterDdl();
+            }
+        });
         dropStage();
         TableChange.Outcome unchanged =
                 new TableChange.Outcome(List.of(), List.of(), 0, writer.sql().count(writer.nameOf(kept)), null);
-        return new Written(staged, unchanged, target.columns(), layout.warnings(), false);
+        return new Written(staged, unchanged, target.columns(), warnings, false);
     }
 
     /** @param seeksRefusals whether to look for rows that the table would refuse, which takes far longer than writing them */
@@ -111,28 +126,46 @@ final class Passage {
                 && !writer.sql().isDryRun();
         boolean numbered = isNumbered(seeks);
         progress.accept("staging");
-        Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
+        Source.Staged staged = stage(numbered);
         StagedRows rows = rowsOf(staged);
         new Misorders(writer, change.newest(), rows).refuseBlank(layout::isInferred);
         layout.prepareTable();
-        writer.transaction().resumeAfterDdl();
         progress.accept("writing");
+        writer.transaction().resumeAfterDdl();
         Supplier<List<String>> otherTables = writer.sql().isDryRun() ? List::of : rules.watchOtherTables();
         rows = change.choose(rows, kept, numbered, mixed);
-        while (seeks && setsAside(rows)) {
-            staged = source.stage(stage, layout.destinations(), true);
+        while (seeks && setsAside(rows, seeksRefusals)) {
+            staged = stage(true);
             rows = change.choose(rowsOf(staged), kept, true, mixed);
         }
         try {
             TableChange.Outcome outcome = change.apply(rows, staged.good());
-            List<String> warnings = Stream.concat(layout.warnings().stream(), sideEffectsOn(otherTables.get()).stream())
-                    .toList();
+            sideEffectsOn(otherTables.get()).ifPresent(warnings::add);
             dropStage();
             progress.accept("committing");
             return new Written(staged, outcome, layout.columns(), warnings, stage.equals(kept));
         } catch (LoadproofException e) {
-            throw !seeks && rules.refusedARow(e) ? new RowRefused() : e;
+            throw !seeksRefusals && rules.refusedARow(e) ? new RowRefused() : e;
         }
+    }
+
+    private Source.Staged stage(boolean numbered) {
+        boolean isRemote = FileRoots.isRemote(paths.get(0));
+        if (isRemote
+                && !options.reading(change.config(), target.table())
+                        .get(TableOption.TIMEZONE)
+                        .equals(ZoneOffset.UTC)
+                && layout.loaded().stream().anyMatch(column -> column.type().kind() == Kind.ZONED_TIMESTAMP)) {
+            throw LoadproofException.invalid(
+                    "The warehouse reads the zoneless times of remote files in UTC. Pass --timezone UTC, and convert such times with --column.");
+        }
+        Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
+        if (isRemote && !writer.sql().isDryRun()) {
+            new SecondRead(writer, source, layout.destinations(), options)
+                    .requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN"));
+            warnings.add(SecondRead.NOTE);
+        }
+        return staged;
     }
 
     private boolean isNumbered(boolean seeksRefusals) {
@@ -150,8 +183,12 @@ final class Passage {
     }
 
     /** Without the refused rows, others may be their keys' newest, so the files have to be staged again. */
-    private boolean setsAside(StagedRows rows) {
-        List<Refusal> refused = change.refusedAmong(rows, rules, options.setsAside() ? Refusal.MOST + 1 : 1);
+    private boolean setsAside(StagedRows rows, boolean seeksRefusals) {
+        int most = options.setsAside() ? Refusal.MOST + 1 : 1;
+        List<Refusal> refused = change.miscomputed(rows, most);
+        if (refused.isEmpty() && seeksRefusals) {
+            refused = change.refusedAmong(rows, rules, most);
+        }
         if (!refused.isEmpty()) {
             source.refuse(refused);
             Stream.of(stage, kept).forEach(writer.tables()::drop);

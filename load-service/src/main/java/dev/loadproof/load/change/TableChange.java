@@ -70,9 +70,7 @@ record TableChange(
             writer.rows().replaceRows(table, layout.written(), rows.toWrite() + " WHERE 1 = 0");
         }
         String sameKey = options.byKey() ? newest().sameKey() : null;
-        List<Refusal> miscomputed = layout.generated().entrySet().stream()
-                .flatMap(column -> miscomputed(rows, column.getKey(), column.getValue(), most).stream())
-                .toList();
+
         Consumer<String> writing = part -> {
             if (options.merges()) {
                 merge(part);
@@ -82,17 +80,22 @@ record TableChange(
             }
             writer.rows().insert(table, layout.written(), part);
         };
-        return miscomputed.isEmpty()
-                ? rules.refusedAmong(
-                        new Incoming(
-                                rows.table(),
-                                layout.written(),
-                                rows.converted(Source.FILE, Source.ROW),
-                                sameKey,
-                                options.merges(),
-                                writing),
-                        most)
-                : miscomputed;
+        return rules.refusedAmong(
+                new Incoming(
+                        rows.table(),
+                        layout.written(),
+                        rows.converted(Source.FILE, Source.ROW),
+                        sameKey,
+                        options.merges(),
+                        writing),
+                most);
+    }
+
+    /** Finds rows whose value for a generated column is not the one that the table would compute. */
+    List<Refusal> miscomputed(StagedRows rows, int most) {
+        return layout.generated().entrySet().stream()
+                .flatMap(column -> miscomputed(rows, column.getKey(), column.getValue(), most).stream())
+                .toList();
     }
 
     /** An expression over a column that the files lack is left to the proof. */

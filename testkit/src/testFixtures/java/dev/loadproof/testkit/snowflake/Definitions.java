@@ -130,6 +130,9 @@ record Definitions(Conversation session) {
                 "COMMENT ON COLUMN " + Tokens.encode(table) + "." + name + " IS " + Tokens.literal(type.declared()));
         return name + " " + type.inDuckDb()
                 + (cursor.take("COLLATE") && cursor.next().text().contains("ci") ? " COLLATE NOCASE" : "")
+                + (cursor.take("DEFAULT")
+                        ? " DEFAULT " + Tokens.literal(cursor.next().text())
+                        : "")
                 + (cursor.take("NOT NULL") ? " NOT NULL" : "");
     }
 }
