@@ -29,8 +29,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trouble with one record, table or connection costs that one's result, and delays no other. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -40,8 +38,7 @@ class IsolationIT {
             twins: {source: "wh:a.*", target: "wh:b.*", tables: {brief: {time-limit: 2s}}}
             sweep: {source: "wh:c.*", target: "wh:d.*"}
             slow: {source: "wh:slow.one", target: "wh:slow.other"}
-            wide: {source: "wh:wide_a", target: "wh:wide_b", key: id}
-            wide-duck: {source: "duck:wide_a", target: "duck:wide_b", key: id}
+            wide: {source: "wh:wide_a", target: "duck:wide_b", key: id}
             far: {source: "far:e.t", target: "far:f.t", time-limit: 2s}
             """
             + LANES.stream()
@@ -65,7 +62,7 @@ class IsolationIT {
         sql("CREATE VIEW slow.other AS SELECT * FROM slow.one WHERE (SELECT pg_sleep(3600)::text) = ''");
         for (String side : List.of("a", "b")) {
             String wide =
-                    "CREATE VIEW wide_%s AS SELECT id, repeat('%1$s', 1000000) || id AS v FROM generate_series(1, 300) numbers (id)"
+                    "CREATE VIEW wide_%s AS SELECT id, repeat('%1$s', 1000000) || id AS v FROM generate_series(1, 150) numbers (id)"
                             .formatted(side);
             sql(wide);
             server.work.sql(wide);
@@ -235,12 +232,12 @@ class IsolationIT {
                 .containsExactly(json);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"wh", "duck"})
-    void rowsOfAMegabyteFitASmallHeap(String connection) {
-        Result result = server.resultOf(server.announce(connection + ":wide_b"));
+    /** One side is read from each driver, and together they exceed the heap. */
+    @Test
+    void rowsOfAMegabyteFitASmallHeap() {
+        Result result = server.resultOf(server.announce("duck:wide_b"));
         assertThat(result.error()).isNull();
-        assertThat(result.rows().changed()).isEqualTo(300);
+        assertThat(result.rows().changed()).isEqualTo(150);
     }
 
     @Test

@@ -145,7 +145,7 @@ final class ProxiedServer implements AutoCloseable {
 
     <T> T patiently(Callable<T> step) {
         try {
-            return await().atMost(Duration.ofSeconds(90))
+            return await().atMost(Launched.PATIENCE)
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(50))
                     .ignoreExceptionsInstanceOf(Throwable.class)
