@@ -34,8 +34,13 @@ public record StateController(States states, RunAccess access) {
     private static final Duration LONGEST_MUTE = Duration.ofDays(3650);
 
     @GetMapping("/tables")
-    Map<String, List<TableState>> tables(Caller caller) {
-        return Map.of("tables", visibleTo(caller));
+    Map<String, List<TableState>> tables(@RequestParam(defaultValue = "") String table, Caller caller) {
+        return Map.of(
+                "tables",
+                visibleTo(caller).stream()
+                        .filter(entry -> table.isEmpty()
+                                || !Sides.of(entry.result()).named(table).isEmpty())
+                        .toList());
     }
 
     @GetMapping("/status")

@@ -21,7 +21,7 @@ public record RunIndex(Store store) {
      * Which runs to list. Every criterion is optional.
      *
      * @param words each is part of the title, or is the id of the run, its load or its batch
-     * @param verdict that of one of its results
+     * @param verdict that of one of its results, in any attempt
      * @param until the run started before this
      */
     public record Query(

@@ -16,10 +16,15 @@ export const token = {
 };
 
 async function call(path, options) {
-  const headers = {...options.headers, ...token.get() && {Authorization: `Bearer ${token.get()}`}};
+  const secret = token.get();
+  const headers = {...options.headers, ...secret && {Authorization: `Bearer ${secret}`}};
   const response = await fetch(`api/v1${path}`, {...options, headers, cache: 'no-store'}).catch(() => {
     throw new Problem(0, 'The report service does not answer. Check that it is running.');
   });
+  // Of several calls that are refused together, only the first finds its token still in use.
+  if (response.status === 401 && secret === token.get()) {
+    dispatchEvent(new Event('unauthorized'));
+  }
   if (!response.ok) {
     const problem = await response.json().catch(() => ({}));
     throw new Problem(response.status, problem.detail ?? `The report service answered with status ${response.status}.`);

@@ -5,9 +5,11 @@ import {comparisonPage} from './comparison.js';
 import {fill, h} from './dom.js';
 import {newComparisonPage} from './new-comparison.js';
 import {overviewPage} from './overview.js';
-import {button, card, empty, field, notice} from './parts.js';
+import {button, empty} from './parts.js';
+import {returnToPlace, watchPlace} from './place.js';
 import {runPage} from './run.js';
 import {runsPage} from './runs.js';
+import {identify, mayRun, signIn} from './session.js';
 import {tablePage} from './table.js';
 
 const PAGES = [
@@ -32,7 +34,9 @@ function contextFor(path, query, isCurrent) {
     /** Keeps a filter in the address, so that Back and a copied link bring it back. */
     remember(name, value) {
       value ? query.set(name, value) : query.delete(name);
-      history.replaceState(null, '', `#${path}${query.size ? '?' : ''}${query}`);
+      if (isCurrent()) {
+        history.replaceState(history.state, '', `#${path}${query.size ? '?' : ''}${query}`);
+      }
     },
     /** Repeats a refresh for as long as the page is open, pausing while the tab is hidden. */
     async every(milliseconds, refresh) {
@@ -48,23 +52,6 @@ function contextFor(path, query, isCurrent) {
   };
 }
 
-function signIn() {
-  const secret = field('token', 'Token', 'One of http.tokens in loadproof.yml. It is kept until you close this tab.',
-    {type: 'password', required: '', pattern: '[ -~]+', autofocus: ''});
-  const submit = event => {
-    event.preventDefault();
-    token.set(secret.input.value.trim());
-    show();
-  };
-  const form = card('This server needs a token', null, h('form.padded', {onsubmit: submit},
-    token.get() && notice('bad', 'The server does not know that token.'),
-    secret.element,
-    h('button.button.primary', 'Continue')));
-  form.classList.add('narrow');
-  token.forget();
-  return form;
-}
-
 function failure(problem) {
   const title = {403: 'Not for this token', 404: 'Nothing here'}[problem.status] ?? 'This page cannot be shown';
   return h('section.card', {role: 'alert'}, empty(title, problem.message,
@@ -74,31 +61,35 @@ function failure(problem) {
 async function contentOf(path, context) {
   const [pattern, page] = PAGES.find(([pattern]) => pattern.test(path)) ?? [];
   try {
+    await identify();
     return page
       ? await page(context, ...pattern.exec(path).slice(1).map(decodeURIComponent))
       : failure({status: 404, message: 'The web report has no page at this address.'});
   } catch (problem) {
-    return problem.status === 401 ? signIn() : failure(problem);
+    return failure(problem);
   }
+}
+
+function present(content) {
+  fill(main, content).ariaBusy = 'false';
+  document.title = `${main.querySelector('h1, h2').textContent} · Loadproof`;
+  offline.hidden = true;
+  signOut.hidden = !token.get();
+  document.querySelector('#new').hidden = !mayRun();
+  for (const link of document.querySelectorAll('nav a')) {
+    link.ariaCurrent = link.hash === (location.hash.split('?')[0] || '#/') ? 'page' : null;
+  }
+  (returnToPlace(main) ?? main.querySelector('[autofocus]') ?? (visits > 1 ? main : null))?.focus({preventScroll: true});
 }
 
 async function show() {
   const visit = ++visits;
-  const [path, query] = location.hash.slice(1).split('?');
-  main.setAttribute('aria-busy', true);
-  const content = await contentOf(path, contextFor(path, new URLSearchParams(query), () => visit === visits));
-  if (visit !== visits) {
-    return;
+  const [path, ...query] = location.hash.slice(1).split('?');
+  main.ariaBusy = 'true';
+  const content = await contentOf(path, contextFor(path, new URLSearchParams(query.join('?')), () => visit === visits));
+  if (visit === visits) {
+    present(content);
   }
-  fill(main, content).setAttribute('aria-busy', false);
-  document.title = `${main.querySelector('h1, h2').textContent} · Loadproof`;
-  offline.hidden = true;
-  signOut.hidden = !token.get();
-  for (const link of document.querySelectorAll('nav a')) {
-    link.ariaCurrent = link.hash === `#${path || '/'}` ? 'page' : null;
-  }
-  scrollTo(0, 0);
-  (main.querySelector('[autofocus]') ?? (visit > 1 ? main : null))?.focus({preventScroll: true});
 }
 
 function applyTheme() {
@@ -125,5 +116,10 @@ addEventListener('keydown', event => {
 });
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
 addEventListener('hashchange', show);
+addEventListener('unauthorized', () => {
+  visits++;
+  present(signIn(show));
+});
+watchPlace(main);
 applyTheme();
 show();

@@ -2,32 +2,38 @@
 
 import {get, url} from './api.js';
 import {h} from './dom.js';
-import {badge, card, facts, figures, heading, links, meter, notice, pagedTable, snippet} from './parts.js';
+import {pagedList, pagedTable} from './lists.js';
+import {badge, card, facts, figures, heading, linked, links, meter, notice, snippet} from './parts.js';
+import {isTracked} from './results.js';
 import {differingRows, value} from './rows.js';
-import {counted, fullTime, label, number, share} from './words.js';
+import {changeLinks} from './snapshots.js';
+import {atLeast, causeTitle, counted, fullTime, label, number, share} from './words.js';
 
 function counts(rows) {
-  const least = count => `${rows.exact ? '' : '≥ '}${number(count)}`;
+  const least = (name, count, tone) => [name, number(count), count > 0 && tone, atLeast(rows)];
   return figures([
     ['Source rows', number(rows.source)],
     ['Target rows', number(rows.target)],
-    ['Unchanged', rows.exact ? number(rows.unchanged) : 'not all read'],
-    ['Accepted', number(rows.accepted)],
-    ['Changed', least(rows.changed), rows.changed > 0 && 'warn'],
-    ['Added', least(rows.added), rows.added > 0 && 'bad'],
-    ['Removed', least(rows.removed), rows.removed > 0 && 'bad'],
+    rows.exact ? ['Unchanged', number(rows.unchanged)] : ['Unchanged', '', null, 'not all rows were compared'],
+    least('Accepted', rows.accepted),
+    least('Changed', rows.changed, 'warn'),
+    least('Added', rows.added, 'bad'),
+    least('Removed', rows.removed, 'bad'),
   ]);
 }
 
-const changedColumns = ({columns, rows}) => card('Changed rows per column', null, h('ul.bars.padded',
-  columns.toSorted((one, other) => other.changed - one.changed).map(column => h('li',
-    h('div.row',
-      h('div.row', h('strong', column.name), column.cause && h('span.tag', label(column.cause)), h('span.muted', column.detail)),
-      h('span.muted.small', `${counted(column.changed, 'row')}, ${share(column.changed, rows.source)} of the source`)),
-    meter([['CHANGED', column.changed]], rows.changed)))));
+const columnBar = (column, rows) => h('li',
+  h('div.row',
+    h('div.row', h('strong', column.name), column.cause && h('span.tag', causeTitle(column.cause)), h('span.muted', column.detail)),
+    h('span.muted.small', `${atLeast(rows)}${counted(column.changed, 'row')}, ${share(column.changed, rows.source)} of the source`)),
+  meter([['CHANGED', column.changed]], rows.changed));
 
-function table(title, headings, items, rowOf, style) {
-  const paged = pagedTable(headings, rowOf, style);
+const changedColumns = ({columns, rows}) => card('Changed rows per column', null,
+  pagedList('columns', column => columnBar(column, rows), {first: 6, style: '.bars.padded'})
+    .show(columns.toSorted((one, other) => other.changed - one.changed)));
+
+function table(title, headings, items, rowOf, style = '') {
+  const paged = pagedTable(title, headings, rowOf, {first: 10, style: `.labelled${style}`});
   return items.length > 0 && card(title, null, paged.show(items));
 }
 
@@ -51,7 +57,19 @@ const metrics = result => table('Metrics that differ', ['Column', 'Metric', 'Sou
     h('td', value(metric.source)), h('td', value(metric.target))));
 
 const snippets = (title, hint, texts) => texts.length > 0
-  && card(title, h('span.muted.small', hint), h('div.padded.fields', texts.map(snippet)));
+  && card(title, h('span.muted.small', hint), h('div.padded.fields.snippets', texts.map(snippet)));
+
+/** What qualifies the verdict: its age, other attempts, and whether it counted. */
+function standing(result) {
+  const [latest, replaced] = result.comparisonId.split('~');
+  const attempts = (result.earlierAttempts ?? []).map((id, index) => [index > 0 && ', ', h('a', {href: links.result(id)}, `attempt ${id.split('~')[1]}`)]);
+  return [
+    replaced && notice('busy', `This is attempt ${replaced}, and its run has been retried since. See `, h('a', {href: links.result(latest)}, 'the latest attempt'), '.'),
+    !replaced && attempts.length > 0 && notice('plain', `This is attempt ${result.attempt}. Before it: `, attempts, '.'),
+    result.stale && notice('warn', 'This result is stale: the table has had a later load or a later mismatch. See ', h('a', {href: links.table(result.target)}, 'its history'), '.'),
+    !isTracked(result) && notice('plain', 'This comparison is not tracked: it changed no state and raised no alert.'),
+  ];
+}
 
 const checked = ({scope, ...result}) => card('What was checked', null, h('div.padded', facts([
   ['Read at', fullTime(result.readAt) + (scope.pinned ? ', at a fixed point in time' : '')],
@@ -60,7 +78,7 @@ const checked = ({scope, ...result}) => card('What was checked', null, h('div.pa
   ['Key', result.key.length > 0 && `${result.key.join(', ')} (${label(result.keyOrigin).toLowerCase()})`],
   ['Filter', scope.filter],
   ['Left out', scope.excludedColumns.join(', ')],
-  ['Rules', result.rules.map(rule => h('div', `${rule.rule}, which excused ${counted(rule.excused, 'row')}`))],
+  ['Rules', result.rules.map(rule => h('div', `${rule.rule}, which excused ${result.rows ? atLeast(result.rows) : ''}${counted(rule.excused, 'row')}`))],
   ['Options', Object.entries(scope.options).map(([option, text]) => h('div', `${option}: ${text}`))],
   ['Files', scope.files.join(', ')],
   ['Strategy', result.strategy && label(result.strategy)],
@@ -77,21 +95,24 @@ export async function comparisonPage(context, id) {
     context.every(2000, async () => (await get(url`/results/${id}`)).verdict === 'WAITING' || location.reload());
   }
   return [
-    heading(result.target, [badge(result.verdict), result.kinds.map(kind => h('span.tag', label(kind)))],
+    heading(result.target, [badge(result.verdict), result.kinds.map(kind => h('span.tag', causeTitle(kind)))],
       result.source && `Compared with ${result.source}`,
+      result.loadId && changeLinks([result.target, result.source], '.button')(result.loadId),
       h('a.button', {href: links.table(result.target)}, 'History'),
       h('a.button', {href: links.run(result.runId)}, 'Run')),
-    result.error && notice('bad', result.error),
+    standing(result),
+    result.error && notice('bad', linked(result.error)),
     result.warnings.map(warning => notice('warn', warning)),
     rows && counts(rows),
     result.patterns.map(pattern => notice('busy', pattern[0].toUpperCase() + pattern.slice(1))),
     result.columns.length > 0 && changedColumns(result),
     findings(result),
+    h('div.beside',
+      snippets('If this is expected', 'Add it under the table in loadproof.yml, with a reason and until', result.suggestedRules),
+      snippets('See the rows yourself', 'SQL to paste', result.sql)),
     partitions(result),
-    result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0 && differingRows(result),
+    result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0 && differingRows(result, context),
     metrics(result),
-    snippets('If this is expected', 'Add it under the table in loadproof.yml', result.suggestedRules),
-    snippets('See the rows yourself', 'SQL to paste', result.sql),
     checked(result),
   ];
 }

@@ -19,17 +19,31 @@ export function h(selector, ...rest) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(child => child != null && child !== false));
+  element.replaceChildren(...children.flat(Infinity).filter(child => child != null && child !== false && child !== ''));
   return element;
 }
 
-/** Fills a part that updates by itself, and gives the focus back to the link or button that had it. */
+/** Gives the focus to the first control within an element, or else to the element itself. */
+export function focusOn(element) {
+  const control = element.querySelector('a[href], button');
+  if (!control) {
+    element.tabIndex = -1;
+  }
+  (control ?? element).focus({preventScroll: true});
+}
+
+/** Fills a part that updates by itself. The focus goes back to the link or button that had it, or stays in the part if that is gone. */
 export function refill(element, ...children) {
   const identity = control => control.dataset.key ?? control.getAttribute('href') ?? control.textContent;
-  const focused = element.contains(document.activeElement) ? identity(document.activeElement) : null;
+  const active = document.activeElement;
+  const focused = element !== active && element.contains(active) ? identity(active) : null;
   fill(element, children);
   if (focused !== null) {
-    [...element.querySelectorAll('a, button')].find(control => identity(control) === focused)?.focus({preventScroll: true});
+    const same = [...element.querySelectorAll('a, button')].find(control => identity(control) === focused);
+    if (!same) {
+      element.tabIndex = -1;
+    }
+    (same ?? element).focus({preventScroll: true});
   }
   return element;
 }

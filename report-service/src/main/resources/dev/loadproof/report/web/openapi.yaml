@@ -123,6 +123,7 @@ paths:
   /tables:
     get:
       summary: The present state of every pair of tables.
+      parameters: [{name: table, in: query, description: Only the pairs that have it, schema: {type: string}}]
       responses: {"200": {description: "{tables}: each a Result with since, began, worsenedAt, healedAt, mutedUntil and muteReason"}}
   /tables/mute:
     post:

@@ -1,10 +1,11 @@
 // What the pages have in common.
 
 import {url} from './api.js';
-import {fill, h, refill} from './dom.js';
+import {fill, h} from './dom.js';
 import {ago, fullTime, label, number, toneOf} from './words.js';
 
-const PAGE = 100;
+const COPIED_FOR = 2000;
+const RUN_ID = /(?<=\b[Rr]un )([0-9a-f]{8}-[0-9a-f-]{27})/;
 
 export const links = {
   run: id => url`#/runs/${id}`,
@@ -19,13 +20,17 @@ export const button = (text, onclick, style = '') => h(`button.button${style}`, 
 export const card = (title, tools, ...content) => h('section.card', h('header', h('h2', title), tools), content);
 export const empty = (title, text, ...more) => h('div.empty', h('h2', title), h('p', text), more);
 
+/** A message in which each run that it names is a link. */
+export const linked = text => text.split(RUN_ID).map((part, index) => index % 2 ? h('a', {href: links.run(part)}, part) : part);
+export const refusalOf = problem => notice('bad', linked(problem.message));
+
 export const heading = (title, state, subtitle, ...actions) => h('div.heading',
   h('div', h('div.row', h('h1', title), state), h('p.muted', subtitle)),
   h('div.row', actions));
 
-/** Large numbers, each as [name, text, tone]. */
+/** Large numbers, each as [name, text, tone, words before it]. */
 export const figures = items => h('dl.figures',
-  items.map(([name, text, tone]) => h(`div.${tone || 'plain'}`, h('dt', name), h('dd', text))));
+  items.map(([name, text, tone, before]) => h(`div.${tone || 'plain'}`, h('dt', name), h('dd', before && h('small', before), text))));
 
 /** Pairs of [name, content]; those without content are left out. */
 export const facts = items => h('dl.facts',
@@ -42,6 +47,7 @@ export function snippet(text) {
     getSelection().selectAllChildren(code);
     // The clipboard exists only on HTTPS and localhost; elsewhere the text is left selected.
     copy.textContent = await navigator.clipboard?.writeText(text).then(() => 'Copied', () => null) ?? 'Selected';
+    setTimeout(() => copy.textContent = 'Copy', COPIED_FOR);
   });
   return h('div.snippet', code, copy);
 }
@@ -60,46 +66,35 @@ export function chips(name, choices, chosen, choose) {
   return group;
 }
 
-/** Makes a button run an action once at a time, and shows a refusal in `place`. */
+/** Makes a button run an action once at a time, and shows a refusal in `place`. A disabled button would lose the focus. */
 export const attempt = (place, action) => async event => {
   event.preventDefault();
   const control = event.submitter ?? event.currentTarget;
-  control.disabled = true;
+  if (control.ariaDisabled) {
+    return;
+  }
+  control.ariaDisabled = 'true';
   fill(place);
   try {
     await action();
   } catch (problem) {
-    fill(place, notice('bad', problem.message));
+    fill(place, refusalOf(problem));
   } finally {
-    control.disabled = false;
+    control.ariaDisabled = null;
   }
 };
 
-/** A table that draws a page of items at a time, which keeps thousands quick. Headings are 'Text' or 'Text.class'. */
-export function pagedTable(headings, rowOf, style = '') {
-  const element = h('div');
-  let shown = PAGE;
-
-  function show(items, whenEmpty) {
-    const showMore = () => {
-      shown += 4 * PAGE;
-      show(items, whenEmpty);
-    };
-    return refill(element, items.length === 0 ? whenEmpty : [
-      h('div.scroll', h(`table${style}`,
-        h('thead', h('tr', headings.map(heading => heading.split('.'))
-          .map(([text, ...classes]) => h(['th', ...classes].join('.'), {scope: 'col'}, text)))),
-        h('tbody', items.slice(0, shown).map(rowOf)))),
-      items.length > shown && h('div.row.more',
-        h('span.muted', `${number(shown)} of ${number(items.length)}`), button('Show more', showMore)),
-    ]);
-  }
-
-  return {element, show};
-}
-
+/** A labelled input. `blame` shows what is wrong with it, or with null that nothing is. */
 export function field(name, title, hint, attributes = {}) {
-  const input = h('input', {id: name, name, autocomplete: 'off', spellcheck: 'false', 'aria-describedby': `${name}-hint`, ...attributes});
+  const input = h('input', {id: name, name, autocomplete: 'off', spellcheck: 'false', 'aria-describedby': `${name}-fault ${name}-hint`, ...attributes});
+  const fault = h('div.stack', {id: `${name}-fault`});
   const help = h('p.muted.small', {id: `${name}-hint`}, hint);
-  return {input, help, element: h('div.field', h('label', {for: name}, title), input, help)};
+  const blame = message => {
+    fill(fault, message && notice('bad', message));
+    input.ariaInvalid = message && 'true';
+    if (message) {
+      input.focus();
+    }
+  };
+  return {input, help, blame, element: h('div.field', h('label', {for: name}, title), input, fault, help)};
 }

@@ -18,7 +18,12 @@ export const number = value => NUMBERS.format(value);
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const sum = values => values.reduce((total, value) => total + value, 0);
 export const label = constant => (constant[0] + constant.slice(1).toLowerCase()).replaceAll('_', ' ').replace(/null/i, 'NULL');
+export const atLeast = rows => rows.exact ? '' : 'at least ';
 export const fullTime = time => new Date(time).toLocaleString(undefined, {dateStyle: 'medium', timeStyle: 'long'});
+
+/** The server's titles of causes and kinds, as a run's groups have them. */
+export const causeTitles = new Map();
+export const causeTitle = cause => causeTitles.get(cause) ?? label(cause);
 
 /** A summary's counts as [VERDICT, count], worst first and without zeros. */
 export const tallyOf = summary => Object.entries(summary)
