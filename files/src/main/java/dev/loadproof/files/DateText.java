@@ -29,17 +29,21 @@ record DateText(Shape shape, String iso, int year, int fractionDigits, boolean i
 
     private static final String CLOCK =
             "(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,12}))?)?"
-                    + "(?:\\h?(?<half>[ap])m)?(?: ?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?))?";
+                    + "(?:\\h?(?<half>[ap])m)?(?: ?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::\\d\\d:\\d\\d|:?\\d\\d)?))?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
     private static final Pattern TIME = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
     private static final Pattern NUMERIC = dated("(?<d>\\d\\d?)(?<by>[-/.])(?<m>\\d\\d?)\\k<by>(?<y>\\d{4}|\\d\\d)");
     private static final Pattern COMPACT = dated("(?<y>\\d{4})(?<m>\\d\\d)(?<d>\\d\\d)");
+    /** As PostgreSQL and DuckDB print the years before 1. */
+    private static final Pattern BEFORE_CHRIST = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?: \\(BC\\)(.*)|(.*) BC)");
+
     private static final List<Pattern> SPELLINGS = List.of(
             dated("(?<y>\\d{4})(?<by>[-/.])(?<m>\\d\\d?|[a-z]{3})\\k<by>(?<d>\\d\\d?)"),
             NUMERIC,
             dated(WEEKDAY + "(?<d>\\d\\d?)(?:st|nd|rd|th|[.])?[-/ ]?(?<m>[a-z]{3,9})[.]?,?[-/ ]?(?<y>\\d{4}|\\d\\d)"),
             dated(WEEKDAY + "(?<m>[a-z]{3,9})[.]?[- ](?<d>\\d\\d?)(?:st|nd|rd|th)?,?[- ](?<y>\\d{4})"),
-            COMPACT);
+            COMPACT,
+            dated("(?<y>[1-9]\\d{4})-(?<m>\\d\\d)-(?<d>\\d\\d)"));
 
     private static Pattern dated(String day) {
         return Pattern.compile(day + "(?:(?:T|,? +)" + CLOCK + ")?", Pattern.CASE_INSENSITIVE);
@@ -49,6 +53,18 @@ record DateText(Shape shape, String iso, int year, int fractionDigits, boolean i
     static @Nullable DateText parse(String text, DateOrder order) {
         if (text.length() > LONGEST) {
             return null;
+        }
+        Matcher early = BEFORE_CHRIST.matcher(text);
+        if (early.matches()) {
+            DateText date = parse(early.replaceFirst("$1$2$3"), order);
+            return date == null || date.year < 0
+                    ? null
+                    : new DateText(
+                            date.shape,
+                            early.group(1) + " (BC)" + date.iso.substring(early.end(1)),
+                            -date.year,
+                            date.fractionDigits,
+                            true);
         }
         try {
             for (Pattern spelling : SPELLINGS) {
@@ -77,9 +93,10 @@ record DateText(Shape shape, String iso, int year, int fractionDigits, boolean i
         if (day.getYear() == 0) {
             throw new DateTimeException("There is no year 0");
         }
-        boolean isSure = !isShort && !parts.pattern().equals(COMPACT);
+        boolean isSure = !isShort && !parts.pattern().equals(COMPACT) && year < 10_000;
+        String iso = day.toString().replace("+", "");
         if (parts.group("hour") == null) {
-            return new DateText(Shape.DATE, day.toString(), day.getYear(), 0, isSure);
+            return new DateText(Shape.DATE, iso, day.getYear(), 0, isSure);
         }
         String zone = parts.group("zone");
         String offset = zone == null
@@ -87,7 +104,7 @@ record DateText(Shape shape, String iso, int year, int fractionDigits, boolean i
                 : Character.isLetter(zone.charAt(0)) ? "Z" : ZoneOffset.of(zone).getId();
         Shape shape = zone == null ? Shape.TIMESTAMP : Shape.ZONED_TIMESTAMP;
         int digits = fraction(parts).length();
-        return new DateText(shape, day + " " + clock(parts) + offset, day.getYear(), digits, isSure);
+        return new DateText(shape, iso + " " + clock(parts) + offset, day.getYear(), digits, isSure);
     }
 
     private static int month(String text) {

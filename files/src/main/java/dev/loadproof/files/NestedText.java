@@ -76,13 +76,31 @@ final class NestedText {
         return parsed;
     }
 
-    boolean hasStructs() {
-        return type.declared().contains("STRUCT(");
+    boolean needsRespelling() {
+        return type.declared().contains("STRUCT(") || holdsTimestamps() || holdsFloats();
+    }
+
+    private boolean holdsTimestamps() {
+        return type.declared().matches("(?i)timestamp.*]");
+    }
+
+    private boolean holdsFloats() {
+        return type.declared().matches("(real|double precision|numeric)[\\[(].*");
+    }
+
+    /** JSON as the column's own values are spelled. PostgreSQL's has a T in timestamps, and quotes NaN. */
+    String respelled(String json) {
+        if (holdsTimestamps()) {
+            return json.replaceAll("(?<=\\d)T(?=\\d)", " ").replace("+00:00\"", "+00\"");
+        }
+        return holdsFloats() ? json.replaceAll("\"(NaN|-?Infinity)\"", "$1") : withEveryMember(json);
     }
 
     /** Whether a field is what an engine prints, as in {a,"b c"}, (NOK,12.5) or {'a': 1}, and not JSON. */
     boolean isEngineLiteral(String field) {
+        // What a variant prints does not tell 1 from '1'.
         if (field.isEmpty()
+                || type.declared().equals("VARIANT")
                 || "[{(".indexOf(field.charAt(0)) < 0
                 || "]})".indexOf(field.charAt(field.length() - 1)) < 0) {
             return false;
@@ -104,7 +122,7 @@ final class NestedText {
     }
 
     /** A struct has every member, so one that an object leaves out is null. All else stays as it is written. */
-    String withEveryMember(String json) {
+    private String withEveryMember(String json) {
         Map<Integer, String> insertions = new TreeMap<>();
         try (JsonParser parser = JsonFile.JSON.createParser(ObjectReadContext.empty(), json)) {
             findMissing(parser, parser.nextToken(), members, insertions);

@@ -100,7 +100,10 @@ record NumberText(String plain, boolean isSure) {
         if (shortest.compareTo(written) == 0) {
             return AsDouble.SURVIVES;
         }
-        int digits = Math.max(17, written.stripTrailingZeros().precision());
+        // The smallest doubles have so few digits that engines print them shorter than Java does.
+        int digits = Math.max(
+                nearest != 0 && Math.abs(nearest) < Double.MIN_NORMAL ? 1 : 17,
+                written.stripTrailingZeros().precision());
         BigDecimal rounded = new BigDecimal(nearest).round(new MathContext(digits, RoundingMode.HALF_EVEN));
         if (rounded.compareTo(written) != 0) {
             return AsDouble.LOSES;

@@ -156,11 +156,11 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
     private Reading asNested(NestedText nested) {
         if (!isFromJson() && parts.stream().anyMatch(part -> part.anyField(nested::isEngineLiteral))) {
             return Reading.TEXT;
-        } else if (!nested.hasStructs()) {
+        } else if (!nested.needsRespelling()) {
             return asJson();
         }
-        Respeller whole = (row, field) ->
-                nested.withEveryMember(requireNonNull(Reading.ofJson().apply(row, field)));
+        Respeller whole =
+                (row, field) -> nested.respelled(requireNonNull(Reading.ofJson().apply(row, field)));
         return new Reading(NeutralTypes.parse("JSON"), forEachFile(part -> whole), false, -1, List.of());
     }
 
