@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 import commands
+import fairness
 import laws_of_loading
 import pages
 import peers
@@ -18,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "dvt": peers.against_dvt,
     "scan": served.scan_and_append,
     "latency": served.latency,
+    "fair": fairness.fair_shares,
     "pages-sqlite": pages.on_sqlite,
     "pages-postgres": pages.on_postgres,
     "load": commands.load,
