@@ -27,7 +27,8 @@ CREATE MACRO sf_parse_json(x) AS json_normalize(x)::JSON;
 CREATE MACRO sf_try_parse_json(x) AS CASE WHEN json_valid(x) THEN sf_parse_json(x) END;
 CREATE MACRO sf_is_array(x) AS json_type(x) = 'ARRAY';
 CREATE MACRO sf_is_object(x) AS json_type(x) = 'OBJECT';
-CREATE MACRO sf_to_variant(x) AS CASE WHEN typeof(x) LIKE '%[_%]' THEN error('A VECTOR casts only to ARRAY') ELSE to_json(x) END;
+-- It fails by a cast, since error() would make it volatile, and so unfit for GROUP BY and joins.
+CREATE MACRO sf_to_variant(x) AS CASE WHEN typeof(x) LIKE '%[_%]' THEN ('A VECTOR casts only to ARRAY: ' || x::VARCHAR)::JSON ELSE to_json(x) END;
 CREATE MACRO sf_without_offset(x) AS regexp_replace(x::VARCHAR, '(:[\d.]+) ?(Z|[-+][\d:]+)$', '\1');
 CREATE MACRO sf_try_to_geography(x) AS try(x::GEOMETRY);
 CREATE MACRO sf_to_json(x) AS x::VARCHAR;

@@ -54,6 +54,7 @@ public final class Main {
             Map.entry("watch", WatchCommand.class),
             Map.entry("dead-letters", DeadLettersCommand.class),
             Map.entry("check", CheckCommand.class),
+            Map.entry("schemas", SchemasCommand.class),
             Map.entry("up", UpCommand.class),
             Map.entry("serve", ServeCommand.class),
             Map.entry("help", HelpCommand.class));

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param bootstrapServers null when the embedded broker is to be used
  * @param properties passed to every Kafka client
  * @param partitions of each topic that has to be created
+ * @param replicationFactor of such a topic; 0 for three, or as many as there are brokers
  * @param stream properties under spring.cloud.stream, without that prefix
  */
 public record KafkaSettings(
@@ -18,10 +19,12 @@ public record KafkaSettings(
         Map<String, String> properties,
         String topicPrefix,
         int partitions,
+        int replicationFactor,
         Map<String, String> stream) {
 
     static KafkaSettings read(Setting kafka) {
-        kafka.allowOnly("bootstrap-servers", "properties", "topic-prefix", "partitions", "stream");
+        kafka.allowOnly(
+                "bootstrap-servers", "properties", "topic-prefix", "partitions", "replication-factor", "stream");
         Setting prefix = kafka.section("topic-prefix");
         if (!prefix.isNull() && !prefix.text().matches("[A-Za-z0-9._-]{1,200}")) {
             throw prefix.mustBe("made of letters, digits, dots, _ and -");
@@ -33,6 +36,7 @@ public record KafkaSettings(
                 propertiesIn(kafka),
                 prefix.isNull() ? "loadproof" : prefix.text(),
                 kafka.integerOr("partitions", 1, 1000, 4),
+                kafka.integerOr("replication-factor", 1, 100, 0),
                 flattened(kafka.section("stream"), ""));
     }
 

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class SnowflakeLoaderIT extends LoaderContract {
     @Override
@@ -44,7 +43,6 @@ class SnowflakeLoaderIT extends LoaderContract {
     }
 
     @TestFactory
-    @EnabledIfSystemProperty(named = "loadproof.laws.seeds", matches = ".+")
     Stream<DynamicTest> theLawsHold() {
         return LoadLaws.on(engine(), 1, folder);
     }

@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Import;
 /** What every service imports. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({KafkaConfiguration.class, Problems.class, CallerResolver.class})
+@Import({KafkaConfiguration.class, Problems.class, CallerResolver.class, MetricHelp.class})
 public class PlatformConfiguration {
 
     @Bean

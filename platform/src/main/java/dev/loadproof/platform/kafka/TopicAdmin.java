@@ -76,7 +76,9 @@ final class TopicAdmin implements AutoCloseable {
             return refused;
         }
         // A stock broker's own default is one copy, however many nodes there are.
-        int copies = Math.min(3, answerOf(admin.describeCluster().nodes()).size());
+        int copies = cluster.kafka().replicationFactor() > 0
+                ? cluster.kafka().replicationFactor()
+                : Math.min(3, answerOf(admin.describeCluster().nodes()).size());
         admin.createTopics(topics.entrySet().stream()
                         .map(topic -> new NewTopic(
                                         topic.getKey(), cluster.kafka().partitions(), (short) copies)

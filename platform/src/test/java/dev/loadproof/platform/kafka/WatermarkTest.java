@@ -49,7 +49,7 @@ class WatermarkTest {
         cluster = new Cluster(
                 broker.address(),
                 "",
-                new KafkaSettings(null, Map.of(), prefix, 2, Map.of()),
+                new KafkaSettings(null, Map.of(), prefix, 2, 0, Map.of()),
                 new RegistrySettings(null, Map.of(), null, null),
                 false);
         try (Admin admin = Admin.create(cluster.clientSettings(Map.of()))) {
