@@ -3,18 +3,47 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.LocalPgBouncer;
 import dev.loadproof.testkit.TestDatabase;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.postgresql.PGConnection;
 
-class PostgresLawsTest extends DamageLaw {
+class PostgresLawsTest extends ExportLaw {
     @Override
     TestDatabase engine() {
         return TestDatabase.POSTGRES;
+    }
+
+    @Override
+    List<String> formats() {
+        return List.of("csv", "jsonl");
+    }
+
+    @Override
+    void export(Specimens.Table table, String name, String condition, Path file) throws Exception {
+        try (Connection connection = DriverManager.getConnection(url);
+                OutputStream out = Files.newOutputStream(file)) {
+            // The test server would print floats short, and bytes in the old format.
+            Databases.execute(connection, "SET extra_float_digits = 1", "SET bytea_output = hex");
+            String rows = "SELECT * FROM " + name + " WHERE " + condition;
+            connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyOut(
+                            file.toString().endsWith(".csv")
+                                    ? "COPY (" + rows + ") TO STDOUT (FORMAT csv, HEADER)"
+                                    : "COPY (SELECT row_to_json(t) FROM (" + rows
+                                            + ") t) TO STDOUT (FORMAT csv, QUOTE e'\\x01', DELIMITER e'\\x02')",
+                            out);
+        }
     }
 
     @Test

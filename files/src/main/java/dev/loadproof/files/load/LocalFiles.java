@@ -236,7 +236,8 @@ public final class LocalFiles implements Source {
         if (conversion.type().kind() == Kind.TEXT && !writer.sql().isDryRun()) {
             writer.staging()
                     .parserOf(destination.type())
-                    .ifPresent(parser -> Probe.refuseMisfits(conversion, parser, reader, rows.from()));
+                    .ifPresent(
+                            parser -> Probe.refuseMisfits(conversion, writer.staging(), parser, reader, rows.from()));
         }
         return conversion;
     }

@@ -9,6 +9,7 @@ import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -22,7 +23,8 @@ final class Probe {
     private Probe() {}
 
     /** {@code reader} must not be the parser's session, which runs statements while the reader streams. */
-    static void refuseMisfits(ColumnConversion conversion, Staging.TextParser parser, Session reader, String from) {
+    static void refuseMisfits(
+            ColumnConversion conversion, Staging staging, Staging.TextParser parser, Session reader, String from) {
         ColumnType column = conversion.destination().type();
         List<String> batch = new ArrayList<>();
         List<String> refused = new ArrayList<>();
@@ -32,9 +34,17 @@ final class Probe {
         }
         Runnable judge = () -> {
             List<@Nullable String> held = parser.readBack(batch);
-            IntStream.range(0, batch.size())
+            List<String> altered = IntStream.range(0, batch.size())
                     .filter(i -> !survives(batch.get(i), held.get(i), column))
-                    .forEach(i -> refused.add(reader.dialect().literal(batch.get(i))));
+                    .mapToObj(batch::get)
+                    .toList();
+            // An engine's own literal, such as [NULL] or [0:1]={1,2}, only starts like JSON.
+            if (!altered.isEmpty()
+                    && !(column.kind() == Kind.NESTED
+                            && held.stream().allMatch(Objects::nonNull)
+                            && staging.printsAlike(altered, column))) {
+                altered.forEach(text -> refused.add(reader.dialect().literal(text)));
+            }
             batch.clear();
             if (refused.size() > MOST_REFUSED) {
                 throw LoadproofException.invalid("More than " + MOST_REFUSED + " values of the column \""

@@ -66,7 +66,8 @@ record DuckDbStaging(Statements sql) implements Staging {
     @Override
     public String convert(String value, ColumnType from, ColumnType to) {
         if (from.kind() == Kind.TEXT && to.kind() == Kind.NESTED) {
-            return "CASE WHEN json_valid(%1$s) THEN CAST(CAST(%1$s AS JSON) AS %2$s) ELSE CAST(%1$s AS %2$s) END"
+            // Cast to a union, a NULL text would become the NULL of its text member.
+            return "CASE WHEN %1$s IS NULL THEN NULL WHEN json_valid(%1$s) THEN CAST(CAST(%1$s AS JSON) AS %2$s) ELSE CAST(%1$s AS %2$s) END"
                     .formatted(value, to.declared());
         }
         // DuckDB divides to turn a decimal into a float, and can miss the nearest one; reading digits cannot.
