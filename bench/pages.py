@@ -3,6 +3,7 @@
 import functools
 import subprocess
 import tempfile
+import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -45,6 +46,13 @@ def pages(server: Server) -> dict[str, list[str]]:
     }
 
 
+def await_feed(server: Server) -> None:
+    """The service first passes the whole history to its alerts, which a real one would have done night by night."""
+    position = -1
+    while position != (position := server.call("/verdicts")["position"]):
+        time.sleep(10)
+
+
 def measure(engine: str, url: str) -> None:
     config = {
         "connections": {"wh": {"url": "jdbc:duckdb:wh.duckdb"}},
@@ -60,10 +68,11 @@ def measure(engine: str, url: str) -> None:
         def open_page(paths: list[str]) -> None:
             list(connections.map(fetch, paths))
 
+        await_feed(server)
         asked = pages(server)
         times = medians(*(functools.partial(open_page, paths) for paths in asked.values()), rounds=7)
-    for page, time in zip(asked, times, strict=True):
-        print(f"{page}, on {engine}: {time:.2f} s{'' if time < TARGET_SECONDS else ', missed'}", flush=True)
+    for page, taken in zip(asked, times, strict=True):
+        print(f"{page}, on {engine}: {taken:.2f} s{'' if taken < TARGET_SECONDS else ', missed'}", flush=True)
 
 
 def on_sqlite() -> None:

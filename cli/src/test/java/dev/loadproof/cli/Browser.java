@@ -8,6 +8,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -42,6 +43,11 @@ final class Browser implements AutoCloseable {
                         "--window-size=1280,900",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                         "--user-data-dir=" + profile);
+        options.setExperimentalOption(
+                "prefs",
+                Map.of(
+                        "download.default_directory",
+                        profile.resolve("downloads").toString()));
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -76,7 +82,7 @@ final class Browser implements AutoCloseable {
                 .ignoreException(WebDriverException.class)
                 .untilAsserted(() -> {
                     found.set((WebElement) driver.executeScript(
-                            "return [...document.querySelectorAll(arguments[0])].find(one => one.checkVisibility() && one.textContent.includes(arguments[1]))",
+                            "return [...document.querySelectorAll(arguments[0])].find(one => (one.closest('select') ?? one).checkVisibility() && one.textContent.includes(arguments[1]))",
                             selector,
                             text));
                     assertThat(found.get())
@@ -84,6 +90,24 @@ final class Browser implements AutoCloseable {
                             .isNotNull();
                 });
         return found.get();
+    }
+
+    void awaitNo(String selector, String text) {
+        await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(() -> assertThat(texts(selector)).noneMatch(shown -> shown.contains(text)));
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** A window cannot be made as narrow as a phone. */
+    void setWidth(int pixels) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", pixels, "height", 900, "deviceScaleFactor", 1, "mobile", false));
     }
 
     /** A part that updates by itself may be replaced between being found and being clicked. */

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,13 +54,15 @@ class WebIT {
                         .formatted(TABLE, SCRIPT),
                 "CREATE VIEW spare.huge AS FROM range(100000000000)",
                 "CREATE VIEW spare.slow AS SELECT n, sleep_ms(20 + n % 2) IS NULL AS slept FROM range(1000) r(n)",
-                "CREATE VIEW spare.slow_too AS FROM spare.slow");
+                "CREATE VIEW spare.slow_too AS FROM spare.slow",
+                PageUse.TABLES);
         work.file("loadproof.yml", """
                 connections:
                   wh: {url: "jdbc:duckdb:wh.duckdb"}
                 pairs:
                   twins: {source: "wh:a.*", target: "wh:b.*", key: [id], tables: {orders: {partition-by: day}}}
                 load: {roots: [.]}
+                snapshots: 3
                 estimates: {max-running: 2}
                 http:
                   tokens:
@@ -126,6 +129,17 @@ class WebIT {
                 Json.write(Map.of("confirmation", prepared.path("confirmation").asString())));
     }
 
+    private String store() {
+        return "jdbc:sqlite:" + folder.resolve("data/report.db") + "?busy_timeout=30000";
+    }
+
+    @Nested
+    class InUse extends PageUse {
+        InUse() {
+            super(browser(), http, sweep, store());
+        }
+    }
+
     @Test
     void walksFromTheOverviewToAChangedCellByKeyboard() {
         browser().open("/");
@@ -133,7 +147,7 @@ class WebIT {
         assertThat(browser.texts("tbody .badge").get(0)).isEqualTo("Mismatch");
 
         browser.press("/");
-        browser.press("rounded");
+        browser.press("b.orders rounded");
         browser.find("[role=status]", "1 of");
         browser.press(Keys.TAB);
         browser.press(Keys.ENTER);
@@ -201,10 +215,20 @@ class WebIT {
 
         as("bo").post("/api/v1/runs/" + other + "/cancel", Map.of());
         browser.click("button", "Cancel");
+        browser.awaitNo(".heading button", "Pause");
         browser.find(".heading .badge", "Cancelled");
         http.awaitRun(expect(202, execute(http, second)).path("runId").asString());
 
+        String busy = expect(202, execute(http, expect(200, prepare(http, "wh:spare.slow", "wh:spare.slow_too"))))
+                .path("runId")
+                .asString();
         browser.click("button", "Retry");
+        browser.click("[role=alert] a", busy);
+        browser.click("button", "Cancel");
+        browser.find(".heading .badge", "Cancelled");
+        browser.click("button", "Retry");
+        browser.find("button", "Pause");
+        expect(429, execute(http, expect(200, prepare(http, "wh:a.same", "wh:b.same"))), busy);
         browser.click("button", "Cancel");
         browser.find(".heading .badge", "Cancelled");
     }
@@ -239,11 +263,10 @@ class WebIT {
 
     @Test
     void aConfirmationExpiresWithTimeAndWithTheLimits() {
-        String store = "jdbc:sqlite:" + folder.resolve("data/report.db") + "?busy_timeout=30000";
         Map.of("expires_at = 0", 410, "limits = 'earlier ones'", 409).forEach((change, status) -> {
             JsonNode prepared = expect(200, prepare(as("cy"), "wh:a.same", "wh:b.same"));
             Databases.execute(
-                    store,
+                    store(),
                     "UPDATE confirmation SET %s WHERE run_id = '%s'"
                             .formatted(change, prepared.path("confirmation").asString()));
             expect(status, execute(as("cy"), prepared), "Prepare the comparison again");
@@ -281,6 +304,13 @@ class WebIT {
         assertThat(episode.path("healed").path("loadId").asString()).isEqualTo("heals");
         browser().open("/tables/wh:b.stock");
         browser.find(".notice", "healed at load heals");
+
+        browser.click("tbody a", "What this load changed");
+        browser.click("#source-point option[value='@after:breaks']", "");
+        browser.click("button", "Estimate");
+        browser.click("button", "Run the comparison");
+        browser.find("h1", "wh:b.stock@after:breaks against wh:b.stock@after:heals");
+        browser.find("tbody .tag", "Not tracked");
     }
 
     @Test
