@@ -23,6 +23,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A release is killed in the middle of its work, and today's server carries on from its data folder, store and ledger. */
 @ParameterizedClass
@@ -187,8 +188,12 @@ abstract class UpgradeContract {
     @Test
     void theLedgerKnowsLoadsAndFiles() {
         Map<String, Object> repeated = new HashMap<>(FIRST_LOAD);
-        repeated.put("fullRefresh", true);
         server.load(repeated);
+        repeated.put("fullRefresh", true);
+        assertThat(server.http()
+                        .send("/api/v1/loads", JsonMapper.shared().writeValueAsString(repeated))
+                        .body())
+                .contains("first", "\"status\":400");
         server.awaitRun(server.load(Map.of("table", "wh:raw.kept", "files", List.of("right.csv"), "loadId", "third")));
         assertThat(server.get("/loads/third").path("skippedFiles")).hasSize(1);
         assertThat(server.verdictsOf(

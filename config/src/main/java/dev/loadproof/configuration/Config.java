@@ -19,6 +19,7 @@ import dev.loadproof.model.run.Origin;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,10 +53,26 @@ public record Config(
         Duration waitForProof,
         Optional<Database> store) {
     /** What can change while a service runs. */
-    public record Rules(TableOptions topLevelOptions, Map<String, Pair> pairsByName, List<AlertSettings> alerts) {
+    public record Rules(
+            TableOptions topLevelOptions,
+            Map<String, Pair> pairsByName,
+            List<AlertSettings> alerts,
+            @Nullable Object written,
+            Instant readAt) {
+        /** The settings hold secrets. */
+        @Override
+        public String toString() {
+            return "the rules of " + readAt;
+        }
+
         private static Rules in(Setting root) {
             TableOptions topLevel = TableOptions.read(root, SECTIONS);
-            return new Rules(topLevel, pairsIn(root, topLevel), AlertSettings.read(root.section("alerts")));
+            return new Rules(
+                    topLevel,
+                    pairsIn(root, topLevel),
+                    AlertSettings.read(root.section("alerts")),
+                    root.plain(),
+                    Instant.now());
         }
     }
 
@@ -138,13 +155,20 @@ public record Config(
         } catch (LoadproofException e) {
             throw e.andThat("A new connection needs a restart.");
         }
-        rules.set(edited.inForce());
+        if (!Objects.equals(edited.inForce().written, inForce().written)) {
+            rules.set(edited.inForce());
+        }
         return Stream.of(SECTIONS)
                 .filter(section -> !section.equals("pairs") && !section.equals("alerts"))
                 .filter(section -> !Objects.equals(
                         root.section(section).plain(),
                         started.settings().section(section).plain()))
                 .toList();
+    }
+
+    /** When the pairs, options and alerts that are in force were read. */
+    public Instant readAt() {
+        return inForce().readAt;
     }
 
     private Rules inForce() {

@@ -2,7 +2,6 @@ package dev.loadproof.fingerprint;
 
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.fingerprint.estimate.EstimateQueue;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Subscription;

@@ -2,6 +2,7 @@ package dev.loadproof.config;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +108,11 @@ public final class LoadproofException extends RuntimeException {
     /** Only for whoever supplied the data: never for logs or outcome records. */
     public String detail() {
         return detail;
+    }
+
+    /** Looks into the fuller wording without handing it out, as in asking whether an engine has named a constraint. */
+    public boolean detailMatches(Predicate<String> test) {
+        return test.test(detail);
     }
 
     /** Whether trying again later can help. */

@@ -61,7 +61,8 @@ record FilterCheck(String option, String sql, Reference table, Relation relation
             failureOf(session -> session.texts(
                             "SELECT (" + sql + ") FROM (SELECT 1 AS lp_one) lp_row LEFT JOIN (SELECT * FROM "
                                     + relation.from() + " t WHERE 1 = 0) t ON 1 = 1"))
-                    .filter(failure -> literals.stream().anyMatch(literal -> quotes(failure.detail(), literal)))
+                    .filter(failure ->
+                            literals.stream().anyMatch(literal -> failure.detailMatches(text -> quotes(text, literal))))
                     .ifPresent(failure -> {
                         throw refusal(Disclosure.EVERYTHING.detailOf(failure));
                     });

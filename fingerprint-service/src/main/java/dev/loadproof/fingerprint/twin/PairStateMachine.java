@@ -46,6 +46,9 @@ public final class PairStateMachine {
     /** After this a scan without an answer is asked for again. It doubles each time. */
     private static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
 
+    /** A slow warehouse's pace, by which a large table gets more time before that. */
+    private static final long ROWS_PER_SECOND = 50_000;
+
     private static final int FEWEST_REPEATS = 2;
     private static final String RERUN = "rerun";
 
@@ -178,7 +181,7 @@ public final class PairStateMachine {
                 pair.uncheckedPartitions,
                 Stream.of(Role.values())
                         .allMatch(side -> pinOf(pair.queued, side).isPresent()),
-                now.plus(FIRST_PATIENCE));
+                now);
         // A side that has gone on to a later batch is ahead of its twin, which is no fault.
         scan.overtakenBy = pair.waiting.stream()
                 .filter(waiting -> scan.served.stream()
@@ -188,6 +191,7 @@ public final class PairStateMachine {
                 .flatMap(waiting -> Stream.ofNullable(waiting.ref().loadId()))
                 .findFirst()
                 .orElse(null);
+        scan.dueAt = now.plus(patienceWith(scan));
         pair.scan = scan;
         pair.queued.clear();
         pair.uncheckedPartitions = List.of();
@@ -280,7 +284,9 @@ public final class PairStateMachine {
     }
 
     private static Duration patienceWith(Scan scan) {
-        return FIRST_PATIENCE.multipliedBy(1L << scan.repeats);
+        return FIRST_PATIENCE
+                .plusSeconds(scan.last().request().estimatedRows() / ROWS_PER_SECOND)
+                .multipliedBy(1L << scan.repeats);
     }
 
     private void letTimePass() {

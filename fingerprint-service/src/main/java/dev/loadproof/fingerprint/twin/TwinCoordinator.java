@@ -30,7 +30,6 @@ import org.slf4j.LoggerFactory;
 public final class TwinCoordinator {
     private static final Logger LOG = LoggerFactory.getLogger(TwinCoordinator.class);
 
-    private final Instant configuredAt = Instant.now();
     private final Config config;
     private final Map<String, Deferral> schedules;
     private final Predicate<ComparisonRef> isPaused;
@@ -40,7 +39,7 @@ public final class TwinCoordinator {
         this.isPaused = isPaused;
         this.isCancelled = isCancelled;
         this.config = config;
-        this.schedules = FullChecks.byKey(config, configuredAt);
+        this.schedules = FullChecks.byKey(config, Instant.now());
     }
 
     public List<Signal> seeds() {
@@ -129,7 +128,7 @@ public final class TwinCoordinator {
 
     /** A load that is newer than this configuration may have been planned under a newer one. */
     private boolean mayHaveLostItsPair(Arrival arrival, Instant time) {
-        return arrival.getArrivedAt().isBefore(configuredAt)
+        return arrival.getArrivedAt().isBefore(config.readAt())
                 && !isCancelled.test(refOf(arrival))
                 && (!config.pairsByName().containsKey(arrival.getRequest().getPair())
                         || !time.isBefore(arrival.getDeadline()));

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.EstimateQueue;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.run.Estimate;
 import dev.loadproof.model.run.EstimateAnswer;

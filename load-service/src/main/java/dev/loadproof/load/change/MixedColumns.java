@@ -50,14 +50,20 @@ final class MixedColumns {
         String file = writer.quote(Source.FILE);
         lackedBy.forEach((column, files) -> rivals.forEach(rows -> writer.sql()
                 .query(
-                        "SELECT s.%1$s FROM (%2$s) s JOIN (%3$s) t ON %4$s WHERE s.%1$s IN (%5$s) AND t.%6$s IS NOT NULL LIMIT 1"
-                                .formatted(
-                                        file,
-                                        winners.converted(Source.FILE),
-                                        rows,
-                                        newest.sameKey(),
-                                        files.stream().map(String::valueOf).collect(joining(", ")),
-                                        writer.quote(column.name())),
+                        writer.session()
+                                .dialect()
+                                .limited(
+                                        "SELECT s.%1$s FROM (%2$s) s JOIN (%3$s) t ON %4$s WHERE s.%1$s IN (%5$s) AND t.%6$s IS NOT NULL "
+                                                .formatted(
+                                                        file,
+                                                        winners.converted(Source.FILE),
+                                                        rows,
+                                                        newest.sameKey(),
+                                                        files.stream()
+                                                                .map(String::valueOf)
+                                                                .collect(joining(", ")),
+                                                        writer.quote(column.name())),
+                                        1),
                         row -> row.getInt(1))
                 .forEach(first -> {
                     throw refusal(first, column, "its rows would erase the values that their keys have there");

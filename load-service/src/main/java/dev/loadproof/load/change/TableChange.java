@@ -113,12 +113,15 @@ record TableChange(
                 values.comparable("CAST((" + expression + ") AS " + column.type() + ")", column.type()));
         return writer.sql()
                 .query(
-                        "SELECT %s, %s FROM (%s) s WHERE %s ORDER BY 1, 2 LIMIT %d"
-                                .formatted(
-                                        writer.quote(Source.FILE),
-                                        writer.quote(Source.ROW),
-                                        rows.converted(Source.FILE, Source.ROW),
-                                        differs,
+                        writer.session()
+                                .dialect()
+                                .limited(
+                                        "SELECT %s, %s FROM (%s) s WHERE %s ORDER BY 1, 2"
+                                                .formatted(
+                                                        writer.quote(Source.FILE),
+                                                        writer.quote(Source.ROW),
+                                                        rows.converted(Source.FILE, Source.ROW),
+                                                        differs),
                                         most),
                         Refusal.because("has another value for \"" + column.name() + "\" than the table computes"));
     }

@@ -30,6 +30,7 @@ import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.commons.collections4.map.LRUMap;
 
 /**
  * Stands between a stage that compares tables and its topics. Each set of connections has queues of its own. Work that is
@@ -57,6 +59,9 @@ public final class StageRunner {
     private final RunControls controls;
     private final FingerprintSettings settings;
     private final EventSink sink;
+    /** When each of a pair's comparisons last got its result, by the kind of its request. */
+    private final Map<List<?>, Instant> answeredAt = Collections.synchronizedMap(new LRUMap<>(10_000));
+
     private volatile Instant closesAt = Instant.MAX;
 
     StageRunner(RunControls controls, FingerprintSettings settings, EventSink sink) {
@@ -131,7 +136,9 @@ public final class StageRunner {
             Function<T, ComparisonSpec> specOf,
             Stage<T> stage) {
         Map<ComparisonRef, Received> requests = new LinkedHashMap<>();
-        batch.forEach(received -> requests.putIfAbsent(Refs.of(received.event()), received));
+        batch.stream()
+                .filter(received -> !isAnswered(received))
+                .forEach(received -> requests.putIfAbsent(Refs.of(received.event()), received));
         Map<ComparisonRef, T> admitted = new LinkedHashMap<>();
         List<StageResult> turnedAway = new ArrayList<>();
         requests.forEach((ref, received) -> {
@@ -161,13 +168,27 @@ public final class StageRunner {
                     finished.add(result);
                 }
             }
+            // Taken before the sending, since the coordinator may rightly ask again as soon as it has the result.
+            Instant now = Instant.now();
             send(finished);
+            finished.stream()
+                    .filter(result -> Signals.isCoordinated(result.ref()))
+                    .forEach(result -> answeredAt.put(workOf(requireNonNull(requests.get(result.ref()))), now));
             sink.send(setAside);
         };
         deliver.accept(turnedAway);
         if (!admitted.isEmpty()) {
             stage.run(List.copyOf(admitted.values()), this::isStopped, deliver);
         }
+    }
+
+    /** The coordinator cannot tell a slow scan from a lost one. A repeat that came while the first ran needs no scan of its own. */
+    private boolean isAnswered(Received received) {
+        return answeredAt.getOrDefault(workOf(received), Instant.MIN).isAfter(received.receivedAt());
+    }
+
+    private static List<?> workOf(Received received) {
+        return List.of(received.event().getClass(), Refs.of(received.event()));
     }
 
     private boolean isStopped(ComparisonRef ref) {

@@ -18,6 +18,7 @@ public final class Received {
     private final SpecificRecord event;
     private final String origin;
     private final int crashes;
+    private final Instant receivedAt = Instant.now();
     private volatile @Nullable Instant firstTriedAt;
     private volatile @Nullable Instant nextTry;
     private volatile @Nullable String obstacle;
@@ -40,6 +41,10 @@ public final class Received {
     /** The record's place and time, which a redelivery shares and no other record does. */
     public String origin() {
         return origin;
+    }
+
+    public Instant receivedAt() {
+        return receivedAt;
     }
 
     public int crashes() {

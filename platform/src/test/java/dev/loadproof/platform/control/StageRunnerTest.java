@@ -106,6 +106,22 @@ class StageRunnerTest {
                 .toList();
     }
 
+    @Test
+    void aRepeatThatCameWhileItsScanRanIsNotScannedAgainButALaterOneIs() {
+        ComparisonRef ofLoad = new ComparisonRef("c", "r", "pair", "wh:a", "wh:b", "load", null, 1);
+        List<Received> repeat = List.of(new Received(requestOf(ofLoad), "", 0));
+        pass(StageRunnerTest::unproven, ofLoad);
+
+        runner.pass(
+                repeat,
+                event -> RequestEvents.in((ComparisonRequested) event),
+                ScanRequest::spec,
+                (requests, stopped, sink) -> requests.forEach(request -> scanned.add(request.ref())));
+        assertThat(scanned).hasSize(1);
+
+        assertThat(pass(StageRunnerTest::unproven, ofLoad)).containsExactly("to the coordinator UNPROVEN c");
+    }
+
     private static String describe(Object event) {
         if (event instanceof Signal signal) {
             return signal.getBody() instanceof Deferral deferral

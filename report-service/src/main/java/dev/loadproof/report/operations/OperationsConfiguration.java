@@ -42,6 +42,18 @@ public class OperationsConfiguration {
     @Bean
     ScheduledTasks tasks(
             Config config, Store store, Feed feed, MeterRegistry meters, EventSink sink, Environment environment) {
+        StoreGauges gauges = new StoreGauges(store, meters);
+        return new ScheduledTasks(config, () -> tasksUnder(config, store, feed, meters, sink, environment, gauges));
+    }
+
+    private static List<Task> tasksUnder(
+            Config config,
+            Store store,
+            Feed feed,
+            MeterRegistry meters,
+            EventSink sink,
+            Environment environment,
+            StoreGauges gauges) {
         new States(store).open(config, Instant.now());
         Supplier<String> site = () -> requireNonNullElse(
                 config.http().publicUrl(),
@@ -51,13 +63,13 @@ public class OperationsConfiguration {
         Unanswered unanswered = new Unanswered(store, () -> config, sink, Instant.now());
         List<Task> tasks = new ArrayList<>(List.of(
                 new Task("The feed of verdicts", BRIEFLY, follower::catchUp),
-                new Task("Counting for the metrics", Duration.ofSeconds(1), new StoreGauges(store, meters)::refresh),
+                new Task("Counting for the metrics", Duration.ofSeconds(1), gauges::refresh),
                 new Task("Ending lost comparisons", Duration.ofSeconds(5), () -> unanswered.end(Instant.now())),
                 new Task("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
         for (AlertSettings receiver : config.alerts()) {
             WebhookSender sender = new WebhookSender(store, receiver, site, meters);
             tasks.add(new Task("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
         }
-        return new ScheduledTasks(tasks);
+        return tasks;
     }
 }

@@ -69,7 +69,7 @@ record DuckDbRules(Statements sql, TableReference table) implements TableRules {
 
     @Override
     public boolean refusedARow(LoadproofException failure) {
-        return failure.detail().contains("Constraint Error");
+        return failure.detailMatches(text -> text.contains("Constraint Error"));
     }
 
     /** Rows that are wrong in themselves come first, since a unique value that one of them holds is free for another. */

@@ -3,6 +3,7 @@ package dev.loadproof.warehouse.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Incoming;
@@ -69,7 +70,7 @@ WHERE attrelid = to_regclass(?) AND attgenerated <> ''""", row -> expressions.pu
     public boolean refusedARow(LoadproofException failure) {
         return failure.getCause() instanceof SQLException cause
                 && (ABOUT_A_ROW.matcher(String.valueOf(cause.getSQLState())).matches()
-                        || failure.detail().contains("new row violates row-level security"));
+                        || failure.detailMatches(text -> text.contains("new row violates row-level security")));
     }
 
     @Override
@@ -135,14 +136,15 @@ WHERE attrelid = to_regclass(?) AND attgenerated <> ''""", row -> expressions.pu
     /** Only names are taken from the server's text, which may quote values. */
     private static String wordsOf(LoadproofException failure) {
         String state = ((SQLException) requireNonNull(failure.getCause())).getSQLState();
-        Matcher constraint = CONSTRAINT.matcher(failure.detail());
-        Matcher column = NULL_COLUMN.matcher(failure.detail());
+        String text = Disclosure.EVERYTHING.detailOf(failure);
+        Matcher constraint = CONSTRAINT.matcher(text);
+        Matcher column = NULL_COLUMN.matcher(text);
         if (state.startsWith("23") && constraint.find()) {
             return "breaks the " + constraint.group(1);
         } else if (state.equals("23502") && column.find()) {
             return "leaves the NOT NULL column " + column.group(1) + " empty";
         }
-        return failure.detail().contains("partition")
+        return text.contains("partition")
                 ? "belongs in no partition of the table"
                 : "is refused by "
                         + (state.startsWith("P0") ? "a trigger" : state.equals("42501") ? "a row policy" : "the table")

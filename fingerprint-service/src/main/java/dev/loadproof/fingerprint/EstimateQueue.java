@@ -1,6 +1,7 @@
-package dev.loadproof.fingerprint.estimate;
+package dev.loadproof.fingerprint;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.platform.events.EstimateEvents;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
