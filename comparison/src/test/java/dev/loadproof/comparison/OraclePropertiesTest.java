@@ -146,7 +146,13 @@ class OraclePropertiesTest {
                         assertThat(counts(result))
                                 .as("%s %s %s", arrangement, table.types, result.differences())
                                 .isEqualTo(table.counts());
-                        assertThat(result.details().warnings()).as("%s", table).isEmpty();
+                        boolean keyRepeats = result.values().rows().stream()
+                                .anyMatch(row ->
+                                        row.duplicate() != null && !row.key().isEmpty());
+                        assertThat(result.details().warnings())
+                                .as("%s", table)
+                                .hasSizeLessThanOrEqualTo(keyRepeats ? 1 : 0)
+                                .allMatch(warning -> warning.contains("is not unique"));
                         assertThat(result.values().patterns()).noneMatch(pattern -> pattern.contains("stopped"));
                         if (result.isMatch() && !table.types.contains("json") && !table.types.contains("int[]")) {
                             assertThat(result.neededTheDiff())

@@ -53,7 +53,7 @@ final class MixedColumns {
                         writer.session()
                                 .dialect()
                                 .limited(
-                                        "SELECT s.%1$s FROM (%2$s) s JOIN (%3$s) t ON %4$s WHERE s.%1$s IN (%5$s) AND t.%6$s IS NOT NULL "
+                                        "SELECT s.%1$s FROM (%2$s) s JOIN (%3$s) t ON %4$s WHERE s.%1$s IN (%5$s) AND t.%6$s IS NOT NULL"
                                                 .formatted(
                                                         file,
                                                         winners.converted(Source.FILE),

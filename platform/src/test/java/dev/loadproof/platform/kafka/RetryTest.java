@@ -32,7 +32,7 @@ class RetryTest {
         assertThat(obstacles)
                 .containsExactly(
                         "Stage hash is blocked and keeps trying: The store is down.",
-                        "Stage hash is blocked and keeps trying: java.lang.StackOverflowError");
+                        "Stage hash is blocked and keeps trying: Unexpected StackOverflowError. This is a bug in Loadproof; please report it.");
         assertThat(retry.obstacle()).isEmpty();
     }
 
