@@ -1,7 +1,6 @@
 package dev.loadproof.fingerprint.twin;
 
 import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
 
 import dev.loadproof.fingerprint.twin.CoordinatorInput.Arrived;
 import dev.loadproof.fingerprint.twin.CoordinatorInput.Ended;
