@@ -119,11 +119,6 @@
         <version>4.6.0</version>
       </dependency>
       <dependency>
-        <groupId>net.jqwik</groupId>
-        <artifactId>jqwik</artifactId>
-        <version>1.9.3</version>
-      </dependency>
-      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit-junit5</artifactId>
         <version>1.5.0</version>
@@ -193,8 +188,6 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <loadproof.root>${project.basedir}/..</loadproof.root>
-            <jqwik.database/>
-            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
           </systemPropertyVariables>
           <!-- Keeps Snowflake's driver from contacting anything but the configured host. -->
           <environmentVariables>

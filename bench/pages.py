@@ -28,7 +28,7 @@ def pages(server: Server) -> dict[str, list[str]]:
     """What each page asks for. It also checks that the answers hold the history."""
     require(len(server.call("/tables")["tables"]) >= TABLES * 0.99, "the states of the tables")
     require(all(server.call("/status")[group] for group in ("new", "worse", "healed")), "the news")
-    require([run["runId"] for run in server.call("/runs?kind=comparison")["runs"]][0] == SWEEP, "the latest sweep")
+    require(server.call("/runs?kind=comparison")["runs"][0]["runId"] == SWEEP, "the latest sweep")
     require(len(server.call("/history?table=wh:b.t31")["results"]) > NIGHTS, "a table's history")
     mismatch = server.call("/results?verdict=MISMATCH&limit=1")["results"][0]["comparisonId"]
     oldest_sweep = f"sweep-{(NIGHTS - 1) % 7}"
