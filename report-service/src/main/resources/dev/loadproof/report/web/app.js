@@ -33,8 +33,10 @@ function contextFor(path, query, isCurrent) {
     query,
     /** Keeps a filter in the address, so that Back and a copied link bring it back. */
     remember(name, value) {
+      const before = String(query);
       value ? query.set(name, value) : query.delete(name);
-      if (isCurrent()) {
+      // A browser stops navigating once a page has changed its address too often.
+      if (isCurrent() && String(query) !== before) {
         history.replaceState(history.state, '', `#${path}${query.size ? '?' : ''}${query}`);
       }
     },
