@@ -59,16 +59,26 @@ public final class FaultyProxy implements AutoCloseable {
     private void accept() {
         try {
             while (true) {
-                Socket client = listener.accept();
-                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-                sockets.addAll(List.of(client, server));
-                AtomicBoolean isDead = new AtomicBoolean();
-                inBackground(() -> pass(client, server, true, isDead));
-                inBackground(() -> pass(server, client, false, isDead));
+                connect(listener.accept());
             }
         } catch (IOException closed) {
             // The test is over.
         }
+    }
+
+    /** A server that is down costs this client its connection, and the next one tries again. */
+    private void connect(Socket client) throws IOException {
+        Socket server;
+        try {
+            server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+        } catch (IOException down) {
+            client.close();
+            return;
+        }
+        sockets.addAll(List.of(client, server));
+        AtomicBoolean isDead = new AtomicBoolean();
+        inBackground(() -> pass(client, server, true, isDead));
+        inBackground(() -> pass(server, client, false, isDead));
     }
 
     private void pass(Socket from, Socket to, boolean isRequest, AtomicBoolean isDead) {
