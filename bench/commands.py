@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from data import duckdb_file, jdbc_url, orders, postgres_database
-from measure import ROOT, WORK, Finished, loadproof, medians, report_cost, require, rows_of, run, seconds
+from measure import ROOT, WORK, Finished, fresh_seeds, loadproof, maven, medians, report_cost, require, rows_of, run, seconds
 from sweep import tables
 
 SMALL_HEAP = {"LOADPROOF_JAVA_OPTS": "-Xmx256m"}
@@ -90,33 +90,32 @@ def scaling() -> None:
 
 
 def long_fault_suite() -> None:
-    only = ["-Dtest=none", "-Dsurefire.failIfNoSpecifiedTests=false", "-Dit.test=FaultIT,IsolationIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
-    command = ["mvn", "--batch-mode", "--quiet", "-Dquick", *only, "-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "-Dloadproof.faults.step=1", "verify"]
-    time = seconds(lambda: subprocess.run(command, cwd=ROOT, check=True))
+    only = ["-Dtest=none", "-Dit.test=FaultIT,IsolationIT"]
+    size = ["-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "-Dloadproof.faults.step=1"]
+    time = seconds(lambda: maven(*only, *size, "verify"))
     print(f"The fault suite passed with 10,000 loads, in {time:.0f} s with its build", flush=True)
 
 
 def oracle_on_fresh_seeds() -> None:
-    seeds = ",".join(str(secrets.randbits(48)) for _ in range(20))
-    only = ["-pl", "comparison", "-Dtest=OraclePropertiesTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
-    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *only, f"-Dloadproof.oracle.seeds={seeds}", "test"], cwd=ROOT, check=True)
+    seeds = fresh_seeds(20)
+    only = ["-pl", "comparison", "-Dtest=OraclePropertiesTest"]
+    maven(*only, f"-Dloadproof.oracle.seeds={seeds}", "test")
     print(f"Every arrangement agreed with the oracle on the seeds {seeds}", flush=True)
 
 
 def table_laws_on_fresh_seeds() -> None:
-    seeds = ",".join(str(secrets.randbits(48)) for _ in range(5))
-    unit = ["-Dtest=DuckDbLawsTest,PostgresLawsTest,MySqlLawsTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
-    integration = ["-Dit.test=SnowflakeLawsIT", "-Dfailsafe.failIfNoSpecifiedTests=false"]
+    seeds = fresh_seeds(5)
+    unit = ["-Dtest=DuckDbLawsTest,PostgresLawsTest,MySqlLawsTest"]
+    integration = ["-Dit.test=SnowflakeLawsIT"]
     size = [f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=50"]
-    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *unit, *integration, *size, "verify"], cwd=ROOT, check=True)
+    maven(*unit, *integration, *size, "verify")
     print(f"Exports matched and damage showed on the seeds {seeds}", flush=True)
 
 
 def fuzz_parsers() -> None:
     seed = secrets.randbits(48)
     settings = [f"-Dloadproof.fuzz.seed={seed}", "-Dloadproof.fuzz.rounds=20000", "-Dloadproof.fuzz.seconds=5"]
-    only = ["-pl", "cli", "-Dtest=ParserFuzzTest", "-Dsurefire.failIfNoSpecifiedTests=false"]
+    only = ["-pl", "cli", "-Dtest=ParserFuzzTest"]
     # The small heap is the test's; Maven's own setting overrides it for Maven.
-    heaps = {**os.environ, "JAVA_TOOL_OPTIONS": "-Xmx128m", "MAVEN_OPTS": "-Xmx2g"}
-    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *only, *settings, "test"], cwd=ROOT, env=heaps, check=True)
+    maven(*only, *settings, "test", JAVA_TOOL_OPTIONS="-Xmx128m", MAVEN_OPTS="-Xmx2g")
     print(f"Every damaged input ended in a result or a clear error, on the seed {seed}", flush=True)

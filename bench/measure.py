@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import statistics
 import subprocess
 import tempfile
@@ -39,6 +40,14 @@ def run(command: Sequence[object], **environment: str) -> Finished:
 
 def loadproof(*arguments: object, **environment: str) -> Finished:
     return run([ROOT / "loadproof", *arguments, "--format", "json"], **environment)
+
+
+def maven(*arguments: str, **environment: str) -> None:
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "-Dquick", *arguments], cwd=ROOT, env=os.environ | environment, check=True)
+
+
+def fresh_seeds(count: int) -> str:
+    return ",".join(str(secrets.randbits(48)) for _ in range(count))
 
 
 def rows_of(finished: Finished) -> Any:

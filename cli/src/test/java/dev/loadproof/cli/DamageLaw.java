@@ -83,27 +83,15 @@ abstract class DamageLaw {
     @Test
     void noTwoValuesOfATypePassForEachOther() {
         List<Specimens.Type> types = specimens.types;
-        int most = types.stream()
-                .mapToInt(type -> Specimens.withNull(type).size())
-                .max()
-                .orElseThrow();
-        Specimens.Table values = new Specimens.Table(
-                types,
-                IntStream.range(0, most)
-                        .mapToObj(row -> types.stream()
-                                .map(Specimens::withNull)
-                                .map(own -> own.get(row % own.size()))
-                                .toList())
-                        .toList());
+        Specimens.Table values = Specimens.ofEveryValue(types, 0);
+        int most = values.rows().size();
         sql(values.createdAs("plain.v"));
         String pairs =
-                "CREATE TABLE %s.t0 AS SELECT x.id * 100 + y.id AS id%s FROM plain.v x, plain.v y WHERE x.id < y.id";
+                "CREATE VIEW %s.t0 AS SELECT x.id * 100 + y.id AS id%s FROM plain.v x, plain.v y WHERE x.id < y.id";
         Function<String, String> columnsOf = alias -> IntStream.range(0, types.size())
                 .mapToObj(i -> ", " + alias + ".c" + i)
                 .collect(joining());
-        sql(Stream.of(pairs.formatted("a", columnsOf.apply("x")), pairs.formatted("b", columnsOf.apply("y")))
-                .map(sql -> sql.replace("TABLE", "VIEW"))
-                .toList());
+        sql(List.of(pairs.formatted("a", columnsOf.apply("x")), pairs.formatted("b", columnsOf.apply("y"))));
 
         Result result = rig.compare("wh:a.t0", "wh:b.t0", "{key: id}");
 

@@ -115,21 +115,20 @@ final class Specimens {
         List<Type> shuffled = new ArrayList<>(types);
         Collections.shuffle(shuffled, random);
         return Catalog.inBatches(shuffled, width).stream()
-                .map(own -> {
-                    int offset = random.nextInt(100);
-                    int rows = own.stream()
-                            .mapToInt(type -> withNull(type).size())
-                            .max()
-                            .orElseThrow();
-                    return new Table(
-                            own,
-                            IntStream.range(offset, offset + rows)
-                                    .mapToObj(row -> own.stream()
-                                            .map(Specimens::withNull)
-                                            .map(values -> values.get(row % values.size()))
-                                            .toList())
-                                    .toList());
-                })
+                .map(own -> ofEveryValue(own, random.nextInt(100)))
                 .toList();
+    }
+
+    /** Each column goes through the values of its type and NULL, from that offset. */
+    static Table ofEveryValue(List<Type> types, int offset) {
+        int rows = types.stream().mapToInt(type -> withNull(type).size()).max().orElseThrow();
+        return new Table(
+                types,
+                IntStream.range(offset, offset + rows)
+                        .mapToObj(row -> types.stream()
+                                .map(Specimens::withNull)
+                                .map(values -> values.get(row % values.size()))
+                                .toList())
+                        .toList());
     }
 }

@@ -342,6 +342,8 @@ class StateIT {
         sql("DELETE FROM h.t");
         String run = remote("compare", "--pair", "dropped").run().runId();
         assertThat(stateOf("wh:h.t")).containsExactly("MISMATCH");
+        // Closing kills it, and a request that is not yet acknowledged would be planned again without its pair.
+        server.awaitIdle();
         server.close();
         files.file("loadproof.yml", config);
         server = UpServer.current(files.folder());

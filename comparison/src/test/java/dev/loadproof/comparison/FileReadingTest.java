@@ -3,15 +3,12 @@ package dev.loadproof.comparison;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.testkit.Databases;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -34,14 +31,11 @@ class FileReadingTest {
     }
 
     /** A tilde stands for the test's folder. */
-    private void sql(String statements) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url());
-                Statement statement = connection.createStatement()) {
-            statement.execute(statements.replace("~", folder.toString()));
-        }
+    private void sql(String statements) {
+        Databases.execute(url(), statements.replace("~", folder.toString()));
     }
 
-    private void parquet(String name, String select) throws SQLException, IOException {
+    private void parquet(String name, String select) throws IOException {
         Files.createDirectories(folder.resolve(name).getParent());
         sql("COPY (SELECT " + select + ") TO '~/" + name + "' (FORMAT parquet)");
     }
@@ -76,7 +70,7 @@ class FileReadingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "csv"})
-    void partitionFoldersAreColumns(String format) throws SQLException {
+    void partitionFoldersAreColumns(String format) {
         sql("""
 CREATE TABLE t (id INT, "the region" TEXT, _year SMALLINT);
 INSERT INTO t VALUES (1, 'a/b é+%', 2025), (2, NULL, 2025), (3, '', NULL), (4, 'NULL', 2026), (5, '007', 2026);
@@ -106,7 +100,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void aFolderHasOnlyMarkersAndFilesThatAreRead() throws IOException, SQLException {
+    void aFolderHasOnlyMarkersAndFilesThatAreRead() throws IOException {
         for (String name :
                 List.of("p.csv", "d/a.csv", "d/_temporary/0/a.csv", "d/.a.csv.crc", "d/README.md", "d/_SUCCESS")) {
             write(name, "id\n1\n");
@@ -133,7 +127,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void aTablesLogDecidesWhichFilesCount() throws IOException, SQLException {
+    void aTablesLogDecidesWhichFilesCount() throws IOException {
         write("p.csv", "id\n1\n");
         parquet("delta/old.parquet", "unnest([1, 2]) AS id");
         parquet("delta/new one.parquet", "1 AS id");
@@ -187,7 +181,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
         duration-5s-in-ns   | INTERVAL 5 SECOND                            | INTERVAL 5 MILLISECOND
         duration-5ms        | 5::BIGINT                                    | 5000::BIGINT
         null-type           | NULL::DATE                                   | DATE '2025-01-01'""")
-    void aParquetValueIsReadToItsLastDigit(String name, String value, String other) throws IOException, SQLException {
+    void aParquetValueIsReadToItsLastDigit(String name, String value, String other) throws IOException {
         sql("CREATE TABLE t AS SELECT 1 AS id, " + value + " AS v; CREATE TABLE u AS SELECT 1 AS id, " + other
                 + " AS v");
 
@@ -212,7 +206,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
         DECIMAL(38,0) | 1                   | DECIMAL(38,10) | 0.4                         | disagree about column
         INTEGER       | 7                   | VARCHAR        | 007                         | disagree about column""")
     void partsMayDriftToATypeThatHoldsBoth(String oneType, String one, String otherType, String other, String expected)
-            throws IOException, SQLException {
+            throws IOException {
         parquet("d/1.parquet", "1 AS id, '" + one + "'::" + oneType + " AS v");
         parquet("d/2.parquet", "'" + other + "'::" + otherType + " AS v, 2 AS id");
         write("d.csv", "id,v\n1," + one + "\n2," + other + "\n");
@@ -221,7 +215,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void namesThatDifferOnlyInCaseAreOneColumnOnlyIfTheTableSaysSo() throws IOException, SQLException {
+    void namesThatDifferOnlyInCaseAreOneColumnOnlyIfTheTableSaysSo() throws IOException {
         sql("CREATE TABLE t AS FROM (VALUES (1, 5), (2, 7)) AS v (id, m)");
         write("twins.jsonl", "{\"id\":1,\"m\":5}\n{\"id\":2,\"M\":7}\n");
         write("plain.jsonl", "{\"id\":1,\"m\":5}\n{\"id\":2,\"m\":7}\n");
@@ -232,7 +226,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void aFileWithoutAHeaderPairsByPosition() throws IOException, SQLException {
+    void aFileWithoutAHeaderPairsByPosition() throws IOException {
         sql("CREATE TABLE t AS FROM (VALUES (1, '007'), (2, '8')) AS v (id, code); COPY t TO '~/t.parquet'");
         write("d/a.csv", "1,007\n2,8\n");
         write("d/empty.csv", "");
@@ -245,7 +239,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void emptyObjectsAreRows() throws IOException, SQLException {
+    void emptyObjectsAreRows() throws IOException {
         sql("CREATE TABLE t (id INT)");
         write("none.jsonl", "");
         write("two.jsonl", "{}\n{}\n");
@@ -255,7 +249,7 @@ COPY (SELECT * REPLACE (if(id = 1, 2026, _year) AS _year) FROM t) TO '~/moved' (
     }
 
     @Test
-    void nestedValuesAreReadAsJsonOrAsTheEngineWroteThem() throws IOException, SQLException {
+    void nestedValuesAreReadAsJsonOrAsTheEngineWroteThem() throws IOException {
         sql("""
 CREATE TABLE t (id INT, codes TEXT[], place STRUCT(city TEXT, "the floor" DECIMAL(4,1), rooms MAP(TEXT, STRUCT(a INT, b INT)[])));
 INSERT INTO t VALUES (1, ['1', '2'], ('Oslo, NO', 3, MAP {'x': [(1, NULL)]})), (2, [], ('Lima', NULL, NULL));

@@ -39,9 +39,13 @@ final class NestedText {
 
     private final ColumnType type;
     private final Members members;
+    private final boolean holdsTimestamps;
+    private final boolean holdsFloats;
 
     NestedText(ColumnType type) {
         this.type = type;
+        holdsTimestamps = type.declared().matches("(?i)timestamp.*]");
+        holdsFloats = type.declared().matches("(real|double precision|numeric)[\\[(].*");
         members = parse(TYPE_TOKEN
                 .matcher(type.declared())
                 .results()
@@ -77,23 +81,15 @@ final class NestedText {
     }
 
     boolean needsRespelling() {
-        return type.declared().contains("STRUCT(") || holdsTimestamps() || holdsFloats();
-    }
-
-    private boolean holdsTimestamps() {
-        return type.declared().matches("(?i)timestamp.*]");
-    }
-
-    private boolean holdsFloats() {
-        return type.declared().matches("(real|double precision|numeric)[\\[(].*");
+        return type.declared().contains("STRUCT(") || holdsTimestamps || holdsFloats;
     }
 
     /** JSON as the column's own values are spelled. PostgreSQL's has a T in timestamps, and quotes NaN. */
     String respelled(String json) {
-        if (holdsTimestamps()) {
+        if (holdsTimestamps) {
             return json.replaceAll("(?<=\\d)T(?=\\d)", " ").replace("+00:00\"", "+00\"");
         }
-        return holdsFloats() ? json.replaceAll("\"(NaN|-?Infinity)\"", "$1") : withEveryMember(json);
+        return holdsFloats ? json.replaceAll("\"(NaN|-?Infinity)\"", "$1") : withEveryMember(json);
     }
 
     /** Whether a field is what an engine prints, as in {a,"b c"}, (NOK,12.5) or {'a': 1}, and not JSON. */

@@ -12,6 +12,7 @@ import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One column across all the files that have it, and the ways in which it can be read. */
-record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes) {
+record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes, Map<ScannedFile, FileColumn> byFile) {
     /** The types that can be compared with each other by value. */
     enum Family {
         /** No value at all, or only words for NULL. */
@@ -37,8 +38,11 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
     private static final int MICROSECONDS = 6;
 
     TextColumn(List<FileColumn> parts, CsvOptions options) {
-        this(parts, options, EnumSet.noneOf(Shape.class));
-        parts.forEach(part -> shapes.addAll(part.profile().shapes));
+        this(parts, options, EnumSet.noneOf(Shape.class), new HashMap<>());
+        for (FileColumn part : parts) {
+            shapes.addAll(part.profile().shapes);
+            byFile.putIfAbsent(part.file(), part);
+        }
     }
 
     /** As the first file that has it spells it. */
@@ -48,7 +52,7 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes)
 
     /** Empty if the file lacks this column. */
     Optional<FileColumn> in(ScannedFile file) {
-        return parts.stream().filter(part -> part.file().equals(file)).findFirst();
+        return Optional.ofNullable(byFile.get(file));
     }
 
     boolean any(Predicate<Profile> test) {

@@ -6,7 +6,6 @@ import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
@@ -52,11 +51,7 @@ public final class Proofs {
         Warehouse warehouse = warehouses.get(named.connection());
         TableReference table;
         try (Session session = warehouse.write()) {
-            Listing listing = session.listing(named.database());
-            table = listing.find(named)
-                    .map(Listing.Entry::table)
-                    .filter(found -> Ledger.isIn(listing, found))
-                    .orElse(null);
+            table = Ledger.tableWithLedger(session, named).orElse(null);
         }
         if (table == null) {
             return;

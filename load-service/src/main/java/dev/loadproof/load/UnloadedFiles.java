@@ -4,7 +4,6 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
-import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.Ledger;
@@ -32,10 +31,7 @@ record UnloadedFiles(Warehouses warehouses) {
         try {
             TableReference named = TableReference.parseOne(name);
             try (Session session = warehouses.get(named.connection()).read()) {
-                Listing listing = session.listing(named.database());
-                listing.find(named)
-                        .map(Listing.Entry::table)
-                        .filter(table -> Ledger.isIn(listing, table))
+                Ledger.tableWithLedger(session, named)
                         .ifPresent(table -> new Ledger(session, table)
                                 .after(0)
                                 .forEach(entry ->

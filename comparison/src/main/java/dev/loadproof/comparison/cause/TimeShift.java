@@ -66,11 +66,11 @@ record TimeShift(Duration amount, @Nullable Duration otherAmount) implements Cha
 
     @Override
     public String detail() {
-        return "shifted by " + toTextSql(amount)
-                + (otherAmount == null ? "" : " or " + toTextSql(otherAmount) + ", following daylight saving time");
+        return "shifted by " + spell(amount)
+                + (otherAmount == null ? "" : " or " + spell(otherAmount) + ", following daylight saving time");
     }
 
-    private static String toTextSql(Duration shift) {
+    private static String spell(Duration shift) {
         Duration size = shift.abs();
         List<String> parts = new ArrayList<>();
         if (size.toDays() > 0) {

@@ -4,11 +4,9 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
-import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -58,16 +56,10 @@ final class KeptSnapshots {
     }
 
     private String fingerprintOf(TableReference table) {
-        Session session = writer.session();
-        List<Column> columns = session.describe(table).columns();
-        List<Operand> operands = columns.stream()
-                .map(column -> Operand.of(writer.quote(column.name()), column.type()))
-                .toList();
-        String total = writer.values().hashes().orElseThrow().nativeTotal(operands);
-        String select = "SELECT count(*), " + total + " FROM " + writer.nameOf(table);
+        List<Column> columns = writer.session().describe(table).columns();
         return columns.stream()
                         .map(column -> column.name() + " " + column.type())
                         .toList()
-                + session.one(select, row -> row.getLong(1) + " " + row.getString(2));
+                + TableHash.of(writer, table, columns);
     }
 }

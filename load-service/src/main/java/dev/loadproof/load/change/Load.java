@@ -15,7 +15,6 @@ import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
-import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
@@ -86,10 +85,7 @@ public final class Load {
     /** Refuses a request whose id has been committed to the table with other files. */
     public void requireSameAsCommitted() {
         try (Session session = warehouses.get(named.connection()).read()) {
-            Listing listing = session.listing(named.database());
-            listing.find(named)
-                    .map(Listing.Entry::table)
-                    .filter(table -> Ledger.isIn(listing, table))
+            Ledger.tableWithLedger(session, named)
                     .flatMap(table -> new Ledger(session, table).find(request.loadId()))
                     .ifPresent(first -> Repeats.requireSame(first, request, options));
         }

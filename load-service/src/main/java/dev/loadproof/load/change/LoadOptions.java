@@ -135,10 +135,6 @@ public record LoadOptions(
         return merges || deduplicate;
     }
 
-    public boolean isDryRun() {
-        return request.find("dry-run").map(Setting::flag).orElse(false);
-    }
-
     /** How files for the table are read. A pair of it and files has a say, or else the top level of the configuration. */
     TableOptions reading(Config config, TableReference table) {
         return reading(config.pairs().stream()

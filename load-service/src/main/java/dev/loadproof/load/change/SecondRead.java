@@ -5,7 +5,6 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
-import dev.loadproof.warehouse.types.Operand;
 import java.util.List;
 import java.util.Map;
 
@@ -22,16 +21,10 @@ record SecondRead(Writer writer, Source source, Map<String, Column> destinations
     }
 
     private String fingerprintOf(TableReference table) {
-        List<Operand> operands = destinations.entrySet().stream()
+        List<Column> columns = destinations.entrySet().stream()
                 .filter(column -> !options.isVolatile(column.getKey()))
-                .map(column -> Operand.of(
-                        writer.quote(column.getValue().name()),
-                        column.getValue().type()))
+                .map(Map.Entry::getValue)
                 .toList();
-        String total = writer.values().hashes().orElseThrow().nativeTotal(operands);
-        return writer.session()
-                .one(
-                        "SELECT count(*), " + total + " FROM " + writer.nameOf(table),
-                        row -> row.getLong(1) + " " + row.getString(2));
+        return TableHash.of(writer, table, columns);
     }
 }

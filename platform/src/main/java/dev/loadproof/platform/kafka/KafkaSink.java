@@ -152,7 +152,7 @@ public final class KafkaSink implements EventSink, AutoCloseable {
         return letter;
     }
 
-    private void awaitAll(List<ProducerRecord<byte[], byte[]>> records) {
+    void awaitAll(List<ProducerRecord<byte[], byte[]>> records) {
         try {
             for (Future<?> acknowledgement :
                     records.stream().map(producer::send).toList()) {
@@ -169,10 +169,6 @@ public final class KafkaSink implements EventSink, AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));
-    }
-
-    void sendBytes(List<ProducerRecord<byte[], byte[]>> records) {
-        awaitAll(records);
     }
 
     void resend(String topic, byte @Nullable [] key, byte @Nullable [] value) {

@@ -58,7 +58,7 @@ final class ParkedWork {
     }
 
     void save(List<Entry> entries) {
-        sink.sendBytes(entries.stream()
+        sink.awaitAll(entries.stream()
                 .map(entry -> recordOf(
                         entry.record, ArrayUtils.insert(0, requireNonNullElse(entry.record.value(), new byte[0]), (byte)
                                 entry.openTries)))
@@ -66,7 +66,7 @@ final class ParkedWork {
     }
 
     void remove(List<Delivery> records) {
-        sink.sendBytes(records.stream().map(record -> recordOf(record, null)).toList());
+        sink.awaitAll(records.stream().map(record -> recordOf(record, null)).toList());
     }
 
     private ProducerRecord<byte[], byte[]> recordOf(Delivery record, byte @Nullable [] value) {

@@ -17,11 +17,8 @@ public record Placement(
         String group,
         long rows,
         @Nullable String order) {
-    public static Placement in(WorkQueue queue, String title) {
-        return new Placement(queue, title, "", 0, null);
-    }
 
     public static Placement plain(SpecificRecord event) {
-        return in(WorkQueue.PLAIN, event.getSchema().getName());
+        return new Placement(WorkQueue.PLAIN, event.getSchema().getName(), "", 0, null);
     }
 }

@@ -20,7 +20,6 @@ import dev.loadproof.report.run.Runs;
 import dev.loadproof.report.store.Confirmations;
 import dev.loadproof.report.store.Confirmations.Confirmation;
 import dev.loadproof.report.store.Reports;
-import dev.loadproof.report.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -42,14 +41,20 @@ final class ConfirmedRuns {
     private final Confirmations confirmations;
     private final RunningLimit runningLimit;
 
-    ConfirmedRuns(Config config, Estimates estimates, Runs runs, RunningLimit runningLimit, Store store) {
+    ConfirmedRuns(
+            Config config,
+            Estimates estimates,
+            Runs runs,
+            RunningLimit runningLimit,
+            Reports reports,
+            Confirmations confirmations) {
         this.config = config;
         this.limits = config.estimates();
         this.estimates = estimates;
         this.runs = runs;
         this.runningLimit = runningLimit;
-        this.reports = new Reports(store);
-        this.confirmations = new Confirmations(store);
+        this.reports = reports;
+        this.confirmations = confirmations;
     }
 
     Prepared prepare(String request, Caller caller) throws InterruptedException {

@@ -9,6 +9,7 @@ import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.platform.kafka.DeadLetters;
 import dev.loadproof.platform.kafka.DeadLetters.Letter;
+import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +34,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/dead-letters")
 record DeadLetterController(DeadLetters letters, Store store) {
-    private static final int LARGEST_PAGE = 1000;
 
     @GetMapping
     DeadLetterList list(Caller caller, @RequestParam(defaultValue = "100") int limit) {
@@ -56,7 +56,7 @@ record DeadLetterController(DeadLetters letters, Store store) {
                     letter.size(),
                     letter.preview(),
                     replayed.get(keyOf(letter))));
-            if (newest.size() > Math.max(1, Math.min(limit, LARGEST_PAGE))) {
+            if (newest.size() > ReportController.pageSize(limit)) {
                 newest.remove();
             }
         });

@@ -1,6 +1,7 @@
 package dev.loadproof.report.operations;
 
 import dev.loadproof.platform.http.Caller;
+import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.store.Feed;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +11,13 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 record FeedController(Feed feed, RunAccess access) {
-    private static final int LARGEST_PAGE = 1000;
 
     @GetMapping("/api/v1/verdicts")
     Feed.Page verdicts(
             Caller caller,
             @RequestParam(required = false) @Nullable Long after,
             @RequestParam(defaultValue = "1000") int limit) {
-        Feed.Page page = feed.after(after, Math.max(1, Math.min(limit, LARGEST_PAGE)));
+        Feed.Page page = feed.after(after, ReportController.pageSize(limit));
         return new Feed.Page(access.visible(caller, page.results()), page.position());
     }
 }

@@ -60,7 +60,7 @@ public class OperationsConfiguration {
                 config.http().localUrl(environment.getRequiredProperty("local.server.port", Integer.class)));
         Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
         Retention retention = new Retention(store, config.retention());
-        Unanswered unanswered = new Unanswered(store, () -> config, sink, Instant.now());
+        Unanswered unanswered = new Unanswered(store, config, sink, Instant.now());
         List<Task> tasks = new ArrayList<>(List.of(
                 new Task("The feed of verdicts", BRIEFLY, follower::catchUp),
                 new Task("Counting for the metrics", Duration.ofSeconds(1), gauges::refresh),

@@ -102,7 +102,7 @@ public record ReportController(Config config, Runs runs, RunAccess access, Repor
         return new Reports.Page(access.visible(caller, page.results()), page.next());
     }
 
-    private static int pageSize(int limit) {
+    public static int pageSize(int limit) {
         return Math.max(1, Math.min(limit, LARGEST_PAGE));
     }
 

@@ -3,7 +3,6 @@ package dev.loadproof.report.state;
 import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,14 +42,6 @@ public record PairState(
      */
     public record Episode(
             Check.Ref began, Extent known, @Nullable Instant worsenedAt) {}
-
-    public static PairState of(Collection<Check> checks) {
-        PairState state = NONE;
-        for (Check check : checks.stream().distinct().sorted(Check.ORDER).toList()) {
-            state = state.after(check);
-        }
-        return state;
-    }
 
     /** For a check that comes after all those so far. */
     public PairState after(Check check) {

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Feed(Store store) {
     /** A result at its place in the feed. */
-    public record Entry(long position, String subjectId, Result result) {}
+    public record Entry(long position, Result result) {}
 
     /** Some results, oldest first, and the position to go on from. */
     public record Page(List<Result> results, long position) {}
 
-    private record Unplaced(String comparisonId, String subjectId, String verdict, int attempt, String document) {}
+    private record Unplaced(String comparisonId, String verdict, int attempt, String document) {}
 
     private static final int BATCH = 500;
 
@@ -55,8 +55,7 @@ public record Feed(Store store) {
                         next.verdict,
                         next.attempt);
                 if (placed > 0) {
-                    entries.add(new Entry(
-                            ++position, next.subjectId, Documents.JSON.readValue(next.document, Result.class)));
+                    entries.add(new Entry(++position, Documents.JSON.readValue(next.document, Result.class)));
                 }
             }
             sql.update("UPDATE feed SET last_position = ?", position);
@@ -67,7 +66,7 @@ public record Feed(Store store) {
 
     private static List<Unplaced> unplaced(Sql sql, int limit) {
         return sql.list(Unplaced.class, """
-                SELECT comparison_id, subject_id, verdict, attempt, document FROM whole_outcome
+                SELECT comparison_id, verdict, attempt, document FROM whole_outcome
                 WHERE feed_position IS NULL ORDER BY read_at, comparison_id LIMIT ?""", limit);
     }
 
@@ -76,10 +75,10 @@ public record Feed(Store store) {
         return store.read(sql -> {
             long last = lastPosition(sql);
             List<Entry> entries = sql.list(
-                    (row, number) -> new Entry(
-                            row.getLong(1), row.getString(2), Documents.JSON.readValue(row.getString(3), Result.class)),
+                    (row, number) ->
+                            new Entry(row.getLong(1), Documents.JSON.readValue(row.getString(2), Result.class)),
                     """
-                    SELECT feed_position, subject_id, document FROM outcome
+                    SELECT feed_position, document FROM outcome
                     WHERE feed_position > ? AND feed_position <= ? ORDER BY feed_position LIMIT ?""",
                     position == null ? last : position,
                     last,

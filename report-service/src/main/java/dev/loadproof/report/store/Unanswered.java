@@ -19,7 +19,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +44,14 @@ public final class Unanswered {
     private record Open(ComparisonRef ref, @Nullable Origin origin) {}
 
     private final Store store;
-    private final Supplier<Config> configs;
+    private final Config config;
     private final EventSink sink;
     private final Instant startedAt;
     private Instant nextSearch = Instant.EPOCH;
 
-    public Unanswered(Store store, Supplier<Config> configs, EventSink sink, Instant startedAt) {
+    public Unanswered(Store store, Config config, EventSink sink, Instant startedAt) {
         this.store = store;
-        this.configs = configs;
+        this.config = config;
         this.sink = sink;
         this.startedAt = startedAt;
     }
@@ -67,7 +66,6 @@ public final class Unanswered {
             return;
         }
         nextSearch = now.plus(BETWEEN_SEARCHES);
-        Config config = configs.get();
         // While the services were down, no answer could come.
         Instant silentSince = now.minus(patience(config, null));
         if (silentSince.isBefore(startedAt)) {

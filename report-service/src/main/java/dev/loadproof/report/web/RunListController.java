@@ -4,6 +4,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.platform.http.Caller;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.store.Reports;
 import dev.loadproof.report.store.RunIndex;
@@ -27,7 +28,6 @@ record RunListController(RunIndex index, Reports reports, RunAccess access) {
     /** A run without its results. A quick retry can leave all of that as it was, but not the last command. */
     record Progress(Run run, RunIndex.@Nullable Command lastCommand) {}
 
-    private static final int LARGEST_PAGE = 1000;
     private static final int MOST_WORDS = 10;
 
     /** For a token that sees only some runs. */
@@ -54,7 +54,7 @@ record RunListController(RunIndex index, Reports reports, RunAccess access) {
                         ? null
                         : Setting.of("The query", "verdict", verdict).choice(Verdict.class),
                 until);
-        int wanted = Math.max(1, Math.min(limit, LARGEST_PAGE));
+        int wanted = ReportController.pageSize(limit);
         int step = caller.mayTouchAll() ? wanted : RUNS_SIFTED_AT_ONCE;
         List<String> found = index.find(query, before.isEmpty() ? null : before, step);
         List<String> listed = new ArrayList<>(access.listable(caller, found));

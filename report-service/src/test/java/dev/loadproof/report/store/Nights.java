@@ -3,13 +3,11 @@ package dev.loadproof.report.store;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Cause;
-import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.ChangedColumn;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Differences;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.Reading;
-import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.outcome.UsedKey;
 import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.model.reference.Database;
@@ -21,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -31,12 +28,11 @@ import org.apache.avro.specific.SpecificRecord;
 /**
  * Fills a store with a history. Each night every table is loaded and checked, and once a week all are swept and the
  * sweep is retried. About one table in twenty differs at any time, a few checks fail, and one table in a hundred is
- * dropped half way. {@code bench/run pages} runs this file as a program.
+ * dropped half way. The pages benchmarks run this file as a program.
  */
 public final class Nights {
     private static final int EVENTS_PER_BATCH = 2000;
-    private static final Details DETAILS =
-            new Details(Scope.UNREAD, List.of(), List.of(), null, Map.of(), List.of(), List.of(), CellValues.NONE);
+
     private static final UsedKey KEY = new UsedKey(List.of("id"), UsedKey.Origin.PRIMARY_KEY);
 
     private final Recorder recorder;
@@ -123,7 +119,7 @@ public final class Nights {
     private static Outcome outcome(ComparisonRef ref, int table, int night, Instant at) {
         if (fails(table, night)) {
             return new Outcome.NoProof(
-                    ref, at, DETAILS, null, Outcome.Why.ERROR, "The warehouse is not available.", true);
+                    ref, at, Details.NONE, null, Outcome.Why.ERROR, "The warehouse is not available.", true);
         }
         long changed = 10L << (2 * ((table + night) % 60 % 3));
         Differences found = differs(table, night)
@@ -140,7 +136,7 @@ public final class Nights {
                         0)
                 : Differences.none(List.of());
         Reading rows = new Reading(100_000L + table, List.of());
-        return Verdicts.decide(ref, at, rows, rows, found, KEY, DETAILS);
+        return Verdicts.decide(ref, at, rows, rows, found, KEY, Details.NONE);
     }
 
     private void plan(String title, List<ComparisonRef> refs, Instant at) {

@@ -127,7 +127,7 @@ abstract class StoreContract {
             Config config = new Config(Setting.of("loadproof.yml", "the file", null), List.of());
             BiFunction<Instant, Duration, List<String>> endedAfter = (start, time) -> {
                 List<SpecificRecord> sent = new ArrayList<>();
-                new Unanswered(store, () -> config, sent::addAll, start).end(T0.plus(time));
+                new Unanswered(store, config, sent::addAll, start).end(T0.plus(time));
                 recorder.record(sent);
                 return sent.stream()
                         .map(event -> ((ValidationFailed) event).getVerdict() + " "

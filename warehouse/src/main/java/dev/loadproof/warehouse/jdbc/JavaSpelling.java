@@ -20,7 +20,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -50,10 +49,10 @@ final class JavaSpelling {
         }
         return switch (domain) {
             case TEXT_FORM ->
-                operand.type().isBitString()
+                operand.type().kind() == Kind.INTEGER
+                                && operand.type().isBitString()
                                 && operand.otherType().isBitString()
                                 && text.matches("\\d+")
-                                && operand.type().kind() == Kind.INTEGER
                         ? StringUtils.leftPad(
                                 new BigInteger(text).toString(2), operand.type().size(), '0')
                         : text;

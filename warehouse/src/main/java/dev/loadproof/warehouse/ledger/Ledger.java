@@ -36,6 +36,13 @@ public final class Ledger {
         this.tableKey = session.dialect().quote(requireNonNull(table.schema())) + "."
                 + session.dialect().quote(table.table());
     }
+
+    /** The table as its database names it, if it exists and the database has a ledger. */
+    public static Optional<TableReference> tableWithLedger(Session session, TableReference named) {
+        Listing listing = session.listing(named.database());
+        return listing.find(named).map(Listing.Entry::table).filter(table -> isIn(listing, table));
+    }
+
     /** Whether a database has a ledger at all. */
     public static boolean isIn(Listing listing, TableReference table) {
         return listing.find(new TableReference(table.connection(), table.database(), Listing.OWN_SCHEMA, LOADS, false))

@@ -4,7 +4,6 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
-import java.util.UUID;
 
 /** SQL that spells a PostgreSQL value as its {@link Domain} prescribes. Sessions run in UTC, with ISO dates. */
 final class PostgresSpelling {

@@ -73,8 +73,9 @@ record RemoteRejects(Writer writer, List<StageLocation.Listed> files, List<Colum
                     file.add(line(result.file(), result.line(), result.column(), reason));
                 }
             }
+            Map<String, Integer> indexes = new HashMap<>();
             writer.session().stream(select, row -> {
-                int index = indexOf(row.getString(1));
+                int index = indexes.computeIfAbsent(row.getString(1), this::indexOf);
                 rejected.set(index, rejected.get(index) + 1);
                 int column = row.getInt(3);
                 file.add(line(

@@ -39,8 +39,7 @@ record SnowflakeStaging(Statements sql) implements Staging {
     public TableRules rulesOf(TableReference table) {
         Namespace schema = Namespace.of(table);
         return () -> Set.copyOf(sql.session()
-                .texts("SELECT COLUMN_NAME FROM " + schema.informationSchema() + ".COLUMNS WHERE TABLE_SCHEMA = "
-                        + SnowflakeSql.literal(schema.schema()) + " AND TABLE_NAME = "
+                .texts("SELECT COLUMN_NAME FROM " + schema.rowsIn("COLUMNS") + " AND TABLE_NAME = "
                         + SnowflakeSql.literal(table.table())
                         + " AND (COLUMN_DEFAULT IS NOT NULL OR IS_IDENTITY = 'YES')"));
     }

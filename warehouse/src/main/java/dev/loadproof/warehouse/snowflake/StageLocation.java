@@ -6,7 +6,6 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.reference.Wildcard;
 import dev.loadproof.warehouse.Session;
-import java.net.URL;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
