@@ -1,6 +1,7 @@
 package dev.loadproof.load;
 
 import dev.loadproof.configuration.Config;
+import dev.loadproof.load.announce.CoveredLoadsController;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.Outages;
@@ -17,7 +18,13 @@ import org.springframework.context.annotation.Import;
 
 /** The load service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import({PlatformConfiguration.class, LoadController.class, LoadStatuses.class, LoadIntake.class})
+@Import({
+    PlatformConfiguration.class,
+    LoadController.class,
+    LoadStatuses.class,
+    LoadIntake.class,
+    CoveredLoadsController.class
+})
 public class LoadApplication {
     public static final int DEFAULT_PORT = 8081;
 

@@ -1,6 +1,7 @@
 package dev.loadproof.model.run;
 
 import dev.loadproof.model.Ids;
+import dev.loadproof.model.reference.TableReference;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ public record LoadEvent(
             @Nullable Long rejected,
             @Nullable Long deleted) {
         public static final Rows UNKNOWN = new Rows(null, null, null, null, null, null);
+    }
+
+    /** A load of which nothing is known but that it has happened: the whole table is checked, as it is when its turn comes. */
+    public static LoadEvent of(TableReference table, String loadId, @Nullable String batchId) {
+        return new LoadEvent(table.toString(), loadId, batchId, null, List.of(), null, null, null, Rows.UNKNOWN);
     }
 
     @Override

@@ -28,6 +28,18 @@ paths:
       summary: Announce a load that another tool did.
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TableLoaded"}}}}
       responses: {"202": {$ref: "#/components/responses/Accepted"}, default: {$ref: "#/components/responses/Problem"}}
+  /loads/covered:
+    post:
+      summary: Announce a load of each of these tables that a pair covers.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [tables]
+              properties: {tables: {type: array, items: {type: string}}, loadId: {type: string}, batchId: {type: string}}
+      responses: {"202": {description: "{announced: [{table, loadId, runId}], uncovered: [table]}"}, default: {$ref: "#/components/responses/Problem"}}
   /loads/operations:
     post:
       summary: Look at a table or change its structure, at once.
