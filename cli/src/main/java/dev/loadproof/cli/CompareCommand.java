@@ -7,6 +7,7 @@ import dev.loadproof.report.result.Run;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,6 +55,23 @@ final class CompareCommand implements Callable<Integer> {
             description = "Write every differing row to this .csv or .parquet file. Not with --server.")
     private @Nullable Path differencesFile;
 
+    @Option(
+            names = "--only-failed",
+            paramLabel = "RESULT.json",
+            description =
+                    "Only the tables that did not match in this earlier result; says what is fixed, what still fails and what is new.")
+    private @Nullable Path onlyFailed;
+
+    @Option(
+            names = "--keys-from",
+            paramLabel = "FILE",
+            description =
+                    "Only the rows of these keys: a --differences-file, or a file whose columns are the key. Heals no state.")
+    private @Nullable Path keysFrom;
+
+    @Mixin
+    private ReportFiles reports;
+
     @Mixin
     private EstimateOptions estimate;
 
@@ -69,8 +87,13 @@ final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() {
 
+        reports.check(Stream.of(Request.located(source), Request.located(target), differencesFile, keysFrom));
         if (estimate.isConfirming()) {
             return print(estimate.execute(server, output));
+        }
+        EarlierRun earlier = onlyFailed == null ? null : EarlierRun.read(onlyFailed);
+        if (earlier != null && pair == null && source == null) {
+            pair = earlier.pair();
         }
         if (pair == null ? target == null : source != null) {
             throw LoadproofException.invalid(
@@ -80,6 +103,14 @@ final class CompareCommand implements Callable<Integer> {
                 .with("pair", pair)
                 .with("source", Request.located(source))
                 .with("target", Request.located(target));
+        if (earlier != null) {
+            earlier.requireToBeOf(pair, source, target);
+            earlier.narrow(asked);
+        }
+        KeysFile keys = keysFrom == null ? null : KeysFile.read(keysFrom);
+        if (keys != null) {
+            keys.narrow(asked);
+        }
         if (estimate.wantsEstimate()) {
             estimate.printEstimate(asked, server, output);
             return ExitStatus.MATCH;
@@ -97,7 +128,10 @@ final class CompareCommand implements Callable<Integer> {
                         "--differences-file needs the rows in this process. Drop --server, or raise --max-differences.");
             }
         }
-        return print(run);
+        return print(
+                earlier != null
+                        ? run.with(earlier.followedBy(run, keys == null && !request.containsKey("table")))
+                        : keys != null ? run.with(keys.followedBy(run)) : run);
     }
 
     private int print(Run run) {
@@ -105,6 +139,7 @@ final class CompareCommand implements Callable<Integer> {
                 .forEach(result -> result.statements()
                         .forEach(sql -> (output.isForPeople() ? output.out() : output.err()).println(sql + "\n")));
         output.printAnswer(run);
+        reports.write(run);
         return exitStatus.of(run);
     }
 }

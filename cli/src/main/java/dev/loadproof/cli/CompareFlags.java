@@ -23,6 +23,14 @@ final class CompareFlags extends RequestFlags {
             description = "Leave these tables out of a sweep, as in tmp_*.")
     private @Nullable List<String> excludeTables;
 
+    @Option(
+            names = "--table",
+            arity = "1..*",
+            split = ",",
+            paramLabel = "TABLE",
+            description = "Only these tables of the pair or the sweep, as in orders or sales_*.")
+    private @Nullable List<String> tables;
+
     @Mixin
     private CsvFlags csv;
 
@@ -39,6 +47,7 @@ final class CompareFlags extends RequestFlags {
         return request.with("key", noKey ? List.of() : null)
                 .with("track", noTrack ? "false" : null)
                 .with("excludeTables", excludeTables)
+                .with("table", tables)
                 .with("csv", csv.given());
     }
 }

@@ -23,6 +23,7 @@ final class EstimateOptions {
             "--load-server",
             "--timeout",
             "--format",
+            "--output",
             "--config",
             "--connection",
             "--allow-unproven");

@@ -1,5 +1,6 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.report.result.Followup;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
@@ -18,7 +19,9 @@ final class ExitStatus {
         if (run.status() != Run.Status.COMPLETED) {
             return NO_PROOF;
         }
-        return run.listedResults().stream().mapToInt(this::of).max().orElse(NO_PROOF);
+        Followup followup = run.followup();
+        boolean isNothingLeft = followup != null && followup.notChecked().isEmpty();
+        return run.listedResults().stream().mapToInt(this::of).max().orElse(isNothingLeft ? MATCH : NO_PROOF);
     }
 
     int of(Result result) {

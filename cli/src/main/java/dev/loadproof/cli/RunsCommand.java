@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,6 +64,9 @@ final class RunsCommand {
         private String runId;
 
         @Mixin
+        private ReportFiles files;
+
+        @Mixin
         private ExitStatus exitStatus;
 
         @Mixin
@@ -73,8 +77,10 @@ final class RunsCommand {
 
         @Override
         public Integer call() {
+            files.check(Stream.empty());
             Run run = server.remote().run(runId);
             output.print(run);
+            files.write(run);
             return exitStatus.of(run);
         }
     }

@@ -50,6 +50,7 @@ class CanaryIT {
     /** Each is tried in a pair, in a request and in a direct command. */
     private static final List<String> OPTIONS = List.of(
             "{key: ssn}",
+            "{only-keys: {columns: [bird], rows: [finch0, finch1]}}",
             "{key: [], strategy: streamed}",
             "{strict-key: true, key: ssn}",
             "{exclude: ssn, partition-by: upper(ssn)}",

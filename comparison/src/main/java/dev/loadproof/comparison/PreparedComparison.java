@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +74,12 @@ public record PreparedComparison(
                     : opened.stream()
                             .map(side -> side.lackingWhatIsHiddenFrom(pairing.pairs()))
                             .toList();
-            Side source = sides.get(0);
-            Side target = sides.get(1);
+            UnaryOperator<Side> toKeys = spec.options()
+                    .get(TableOption.ONLY_KEYS)
+                    .<UnaryOperator<Side>>map(keys -> new KeyFilter(keys, spec, pairing)::appliedTo)
+                    .orElse(side -> side);
+            Side source = toKeys.apply(sides.get(0));
+            Side target = toKeys.apply(sides.get(1));
             PreparedComparison whole = new PreparedComparison(
                     spec,
                     source,
@@ -183,7 +188,7 @@ public record PreparedComparison(
         warnings.addAll(inputs.warnings());
         warnings.addAll(spec.options().expiredRules());
         if (sourceRows == 0 && targetRows == 0) {
-            warnings.add("Both sides are empty.");
+            warnings.add(isOfSomeKeys() ? "Neither side has any of these keys." : "Both sides are empty.");
         }
         if (!pairing.hidden().isEmpty()) {
             warnings.add(pairing.hidden().stream()
@@ -220,7 +225,9 @@ public record PreparedComparison(
         }
         Scope.Part part = coverage instanceof Coverage.WholeTable ? Scope.Part.WHOLE_TABLE : Scope.Part.LOADED_ROWS;
         return new Scope(
-                depth().sample().isPresent() ? Scope.Part.SAMPLE : partitions != null ? Scope.Part.PARTITIONS : part,
+                depth().sample().isPresent()
+                        ? Scope.Part.SAMPLE
+                        : isOfSomeKeys() ? Scope.Part.KEYS : partitions != null ? Scope.Part.PARTITIONS : part,
                 inputs.filter(),
                 pairing.excluded(),
                 spec.files().stream().limit(Scope.LISTED_FILES).toList(),
@@ -236,7 +243,13 @@ public record PreparedComparison(
 
     /** SQL about these sides, as far as a result may show it. */
     public List<String> shown(List<String> statements) {
-        return disclosure.sql(statements, partitions != null);
+        return isOfSomeKeys() && !statements.isEmpty()
+                ? List.of("-- The SQL is withheld, because it lists every key that was checked.")
+                : disclosure.sql(statements, partitions != null);
+    }
+
+    private boolean isOfSomeKeys() {
+        return option(TableOption.ONLY_KEYS).isPresent();
     }
 
     @Override

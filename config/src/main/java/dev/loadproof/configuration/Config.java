@@ -58,6 +58,7 @@ public record Config(
             Map<String, Pair> pairsByName,
             List<AlertSettings> alerts,
             @Nullable Object written,
+            @Nullable String checksum,
             Instant readAt) {
         /** The settings hold secrets. */
         @Override
@@ -65,13 +66,14 @@ public record Config(
             return "the rules of " + readAt;
         }
 
-        private static Rules in(Setting root) {
+        private static Rules in(Setting root, @Nullable ConfigFile file) {
             TableOptions topLevel = TableOptions.read(root, SECTIONS);
             return new Rules(
                     topLevel,
                     pairsIn(root, topLevel),
                     AlertSettings.read(root.section("alerts")),
                     root.plain(),
+                    file == null ? null : file.checksum(),
                     Instant.now());
         }
     }
@@ -99,7 +101,7 @@ public record Config(
 
     private Config(Setting root, List<Database> moreConnections, @Nullable ConfigFile file) {
         this(
-                new AtomicReference<>(Rules.in(root)),
+                new AtomicReference<>(Rules.in(root, file)),
                 file,
                 connectionsIn(root, moreConnections),
                 KafkaSettings.read(root.section("kafka")),
@@ -149,13 +151,14 @@ public record Config(
         if (root.members().isEmpty() && !started.settings().members().isEmpty()) {
             throw LoadproofException.invalid(started + " is empty. To run without settings, restart.");
         }
-        Config edited = new Config(root, started.moreConnections());
+        Config edited = new Config(root, started.moreConnections(), started);
         try {
             edited.pairs().forEach(this::checkConnectionsOf);
         } catch (LoadproofException e) {
             throw e.andThat("A new connection needs a restart.");
         }
-        if (!Objects.equals(edited.inForce().written, inForce().written)) {
+        if (!Objects.equals(edited.inForce().written, inForce().written)
+                || !Objects.equals(edited.checksum(), checksum())) {
             rules.set(edited.inForce());
         }
         return Stream.of(SECTIONS)
@@ -169,6 +172,11 @@ public record Config(
     /** When the pairs, options and alerts that are in force were read. */
     public Instant readAt() {
         return inForce().readAt;
+    }
+
+    /** Of the file as it was then. */
+    public @Nullable String checksum() {
+        return inForce().checksum;
     }
 
     private Rules inForce() {

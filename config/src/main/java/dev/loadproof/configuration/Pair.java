@@ -11,6 +11,7 @@ import dev.loadproof.model.reference.Wildcard;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,8 @@ public record Pair(
         List<Wildcard> excludedTables,
         TableOptions shared,
         Names<Map.Entry<String, TableOptions>> tables,
-        TableOptions requested) {
+        TableOptions requested,
+        TableChoice choice) {
     private static final String EXCLUDE_TABLES = "exclude-tables";
 
     public Pair {
@@ -49,7 +51,8 @@ public record Pair(
                         excludedIn(pair),
                         shared,
                         new Names<>(tables.entrySet(), Map.Entry::getKey),
-                        TableOptions.NONE));
+                        TableOptions.NONE,
+                        TableChoice.ALL));
     }
 
     static Pair unnamed(Reference source, Reference target, TableOptions topLevel) {
@@ -60,15 +63,28 @@ public record Pair(
                 List.of(),
                 topLevel,
                 new Names<>(List.of(), Map.Entry::getKey),
-                TableOptions.NONE);
+                TableOptions.NONE,
+                TableChoice.ALL);
     }
 
     /** This pair with the options of a request on top. */
     Pair with(Setting options) {
-        TableOptions values = TableOptions.read(options, EXCLUDE_TABLES).asRequested();
+        TableOptions values = TableOptions.read(
+                        options,
+                        Stream.concat(Stream.of(EXCLUDE_TABLES), TableChoice.KEYS.stream())
+                                .toArray(String[]::new))
+                .asRequested();
         List<Wildcard> excluded = Stream.concat(excludedTables.stream(), excludedIn(options).stream())
                 .toList();
-        return new Pair(name, source, target, excluded, shared, tables, isSweep() ? values : values.asOwn());
+        return new Pair(
+                name,
+                source,
+                target,
+                excluded,
+                shared,
+                tables,
+                isSweep() ? values : values.asOwn(),
+                TableChoice.read(options));
     }
 
     private static List<Wildcard> excludedIn(Setting mapping) {
@@ -92,7 +108,14 @@ public record Pair(
     }
 
     public boolean excludes(String table) {
-        return excludedTables.stream().anyMatch(pattern -> pattern.matches(table));
+        return patternExcluding(table).isPresent();
+    }
+
+    public Optional<String> patternExcluding(String table) {
+        return excludedTables.stream()
+                .filter(pattern -> pattern.matches(table))
+                .findFirst()
+                .map(Wildcard::toString);
     }
 
     /** The options for one table, which the configuration may know by either side's name, or by both. The first name wins. */
@@ -125,7 +148,7 @@ public record Pair(
 
     /** This pair without the options of a request. */
     public Pair asConfigured() {
-        return new Pair(name, source, target, excludedTables, shared, tables, TableOptions.NONE);
+        return new Pair(name, source, target, excludedTables, shared, tables, TableOptions.NONE, TableChoice.ALL);
     }
 
     /** What the other side calls a table. */

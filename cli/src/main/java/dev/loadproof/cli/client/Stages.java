@@ -74,10 +74,11 @@ final class Stages implements AutoCloseable {
         }
         outcomes.forEach(afterwards);
         return Run.of(
-                run.runId(),
-                run.title(),
-                startedAt,
-                outcomes.stream().map(Results::of).toList());
+                        run.runId(),
+                        run.title(),
+                        startedAt,
+                        outcomes.stream().map(Results::of).toList())
+                .with(run.provenance());
     }
 
     @Override

@@ -2,14 +2,19 @@ package dev.loadproof.fingerprint.plan;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Pair;
+import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.model.run.Provenance;
+import dev.loadproof.warehouse.Identities;
 import dev.loadproof.warehouse.Listing;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +31,8 @@ final class Catalogs {
 
     private final Map<String, List<String>> strayEntries = new HashMap<>();
 
+    private final Map<String, Provenance.Connection> connections = new TreeMap<>();
+
     Catalogs(Warehouses warehouses) {
         this.warehouses = warehouses;
     }
@@ -37,7 +44,13 @@ final class Catalogs {
             throw failures.get(place);
         }
         try {
-            return listings.computeIfAbsent(place, first -> warehouse.list(place.database));
+            return listings.computeIfAbsent(place, first -> {
+                try (Session session = warehouse.read()) {
+                    Listing listing = session.listing(place.database);
+                    connections.computeIfAbsent(warehouse.name(), name -> Identities.of(session));
+                    return listing;
+                }
+            });
         } catch (LoadproofException e) {
             failures.put(place, e);
             throw e;
@@ -76,6 +89,17 @@ final class Catalogs {
         } catch (LoadproofException unreadable) {
             return strayEntries.computeIfAbsent(String.valueOf(pair.name()), name -> pair.tablesWithOptions());
         }
+    }
+
+    /** Those of the connections whose catalogs have been read that the comparisons use. */
+    List<Provenance.Connection> connectionsOf(List<ScanRequest> scans) {
+        Set<String> used = scans.stream()
+                .flatMap(scan -> scan.spec().tables().stream())
+                .map(table -> warehouses.get(table.connection()).name())
+                .collect(Collectors.toSet());
+        return connections.values().stream()
+                .filter(connection -> used.contains(connection.name()))
+                .toList();
     }
 
     TableReference locate(TableReference reference) {

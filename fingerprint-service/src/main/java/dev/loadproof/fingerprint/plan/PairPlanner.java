@@ -115,6 +115,16 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
                 .collect(Collectors.toSet());
         Predicate<Listing.Entry> needsCounterpart = entry ->
                 wanted.test(entry.table()) && entry.partitionOf().stream().noneMatch(swept::contains);
+        Set<String> pairedTargets = Set.copyOf(paired.values());
+        Stream.concat(
+                        sources.values().stream()
+                                .filter(entry ->
+                                        !paired.containsKey(entry.table().table())),
+                        targets.values().stream()
+                                .filter(entry ->
+                                        !pairedTargets.contains(entry.table().table())))
+                .filter(entry -> wanted.test(entry.table()) && !needsCounterpart.test(entry))
+                .forEach(entry -> plan.exclude(entry.table(), null));
         sources.forEach((name, source) -> {
             Listing.Entry target = paired.containsKey(name) ? targets.remove(paired.get(name)) : null;
             if (target == null && needsCounterpart.test(source)) {
@@ -137,9 +147,12 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
 
     private Map<String, Listing.Entry> included(List<Listing.Entry> tables) {
         Map<String, Listing.Entry> byName = new LinkedHashMap<>();
-        tables.stream()
-                .filter(entry -> !pair.excludes(entry.table().table()))
-                .forEach(entry -> byName.put(entry.table().table(), entry));
+        for (Listing.Entry entry : tables) {
+            pair.patternExcluding(entry.table().table())
+                    .ifPresentOrElse(
+                            pattern -> plan.exclude(entry.table(), pattern),
+                            () -> byName.put(entry.table().table(), entry));
+        }
         return byName;
     }
 

@@ -15,11 +15,14 @@ import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.Origin;
 import dev.loadproof.model.run.PlanRequest;
+import dev.loadproof.model.run.Provenance;
 import dev.loadproof.model.run.RunPlan;
 import dev.loadproof.warehouse.Listing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +40,9 @@ public final class Plan {
     private final Map<String, Outcome.NoProof> ended = new LinkedHashMap<>();
     private final List<String> retired = new ArrayList<>();
     private final List<Unapplied> unapplied = new ArrayList<>();
+    private final Set<Provenance.ExcludedTable> excluded = new LinkedHashSet<>();
+    private Provenance provenance = Provenance.NONE;
+    private long notChosen;
     private Listing.@Nullable Entry loaded;
     private boolean doubtsLoadedTable;
 
@@ -134,6 +140,38 @@ public final class Plan {
         scans.values().removeIf(scan -> !wanted.test(scan.spec()));
     }
 
+    /** Leaves the comparisons of these ids, each with further options. */
+    void choose(Map<String, TableOptions> chosen) {
+        notChosen = (long) scans.size() + ended.size() - chosen.size();
+        scans.keySet().retainAll(chosen.keySet());
+        ended.keySet().retainAll(chosen.keySet());
+        scans.replaceAll((id, scan) -> new ScanRequest(
+                scan.ref(),
+                scan.spec()
+                        .with(
+                                scan.spec().options().then(requireNonNull(chosen.get(id))),
+                                scan.spec().warnings()),
+                scan.estimatedRows()));
+    }
+
+    void exclude(TableReference table, @Nullable String pattern) {
+        excluded.add(new Provenance.ExcludedTable(table.toString(), pattern));
+    }
+
+    List<Provenance.ExcludedTable> excluded() {
+        return List.copyOf(excluded);
+    }
+
+    void noteProvenance(@Nullable String configChecksum, Catalogs catalogs) {
+        boolean isOfPair = request.origin() instanceof Origin.Asked asked && asked.every() == null;
+        provenance = new Provenance(
+                Plan.class.getPackage().getImplementationVersion(),
+                configChecksum,
+                catalogs.connectionsOf(scans()),
+                excluded(),
+                isOfPair ? notChosen : null);
+    }
+
     /** Whether an error from now on means that the load names no table. */
     void doubtLoadedTable(boolean doubts) {
         doubtsLoadedTable = doubts;
@@ -187,7 +225,13 @@ public final class Plan {
                         scans().stream().map(ScanRequest::ref), ended().stream().map(Outcome::ref))
                 .toList();
         return new RunPlan(
-                request.runId(), request.origin().title(), request.attempt(), request.origin(), all, retired);
+                request.runId(),
+                request.origin().title(),
+                request.attempt(),
+                request.origin(),
+                all,
+                retired,
+                provenance);
     }
 
     void noteLoaded(Listing.Entry table) {

@@ -47,7 +47,9 @@ public final class Planner {
     /** Compares a loaded table with its files alone. */
     public Plan planProof(LoadEvent load) {
         Plan plan = new Plan(PlanRequest.first(load.runId(), load));
-        addLoad(plan, load, List.of(), new Catalogs(warehouses));
+        Catalogs catalogs = new Catalogs(warehouses);
+        addLoad(plan, load, List.of(), catalogs);
+        plan.noteProvenance(config.checksum(), catalogs);
         return plan;
     }
 
@@ -64,6 +66,7 @@ public final class Planner {
             if (!plan.request().repeats().isEmpty()) {
                 plan.narrowToRepeats(config.pairsByName().keySet());
             }
+            plan.noteProvenance(config.checksum(), catalogs);
             plan.noteOnEnded(ref -> tracking.ofUnplanned(plan.request().origin(), ref));
         }
         return plans;
@@ -77,6 +80,7 @@ public final class Planner {
                     Pair pair = config.pairFor(asked);
                     limits.check(pair);
                     new PairPlanner(pair, catalogs, limits, privacyBy(catalogs), tracking, plan).planAll();
+                    new Chooser(pair.choice(), plan).run();
                     audit(pair, catalogs, plan);
                 });
         if (asked.every() != null) {

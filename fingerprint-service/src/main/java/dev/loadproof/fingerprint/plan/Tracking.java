@@ -37,7 +37,7 @@ record Tracking(Config config) {
                     ? config.pairFor(asked)
                     : ref.pair() == null ? null : config.pairsByName().get(ref.pair());
             return pair != null
-                    ? pair.optionsFor(List.of()).tracking()
+                    ? (pair.choice().isAll() ? pair.optionsFor(List.of()) : UNTRACKED).tracking()
                     : ref.pair() == null ? Map.of() : UNTRACKED.tracking();
         } catch (LoadproofException wrongRequest) {
             // A connection that is missing leaves a configured pair unchecked; a pair that is missing has no state.

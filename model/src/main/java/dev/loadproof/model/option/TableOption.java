@@ -61,6 +61,10 @@ public final class TableOption<T> {
             .holdingExpressions(Optional::stream)
             .flag("SQL", "A condition for the target alone.")
             .is(NARROWS_PROOF, RESHAPES);
+    /** Its values are cells, so a scope only counts them. */
+    public static final TableOption<Optional<OnlyKeys>> ONLY_KEYS =
+            optional("only-keys", OnlyKeys::read).is(NARROWS_PROOF, OWN_SCAN);
+
     public static final TableOption<PerSide> SELECT = replacing("select", PerSide.NEITHER, PerSide::read)
             .holdingSelects(PerSide::given)
             .flag("SQL", "Compare this select list, or this query on {table}, in place of the columns.")

@@ -18,6 +18,9 @@ public record TableOptions(List<Level> levels) {
     /** The member of {@link #recorded} that lists the options by which a request narrowed the proof. */
     public static final String REQUESTED = "requested";
 
+    /** The member that says how many keys a check was limited to. */
+    public static final String KEYS = "keys";
+
     /**
      * What one place has set, both checked and as it was written.
      *
@@ -93,7 +96,7 @@ public record TableOptions(List<Level> levels) {
     /** The part of {@link #recorded} that a state needs, for an outcome that has read nothing. */
     public Map<String, String> tracking() {
         Map<String, String> tracking = recorded();
-        tracking.keySet().retainAll(List.of(REQUESTED, TableOption.TRACK.key()));
+        tracking.keySet().retainAll(List.of(REQUESTED, TableOption.TRACK.key(), KEYS));
         return tracking;
     }
 
@@ -148,6 +151,7 @@ public record TableOptions(List<Level> levels) {
                 }
             });
         }
+        get(TableOption.ONLY_KEYS).ifPresent(keys -> recorded.put(KEYS, keys.toString()));
         TableOptions configured = new TableOptions(
                 levels.stream().filter(level -> !level.requested).toList());
         TableOption.all().stream()

@@ -49,6 +49,7 @@ public record Scope(
         WHOLE_TABLE,
         LOADED_ROWS,
         PARTITIONS,
-        SAMPLE
+        SAMPLE,
+        KEYS
     }
 }

@@ -16,4 +16,15 @@ public record RunPlan(
         int attempt,
         @Nullable Origin origin,
         List<ComparisonRef> comparisons,
-        List<String> retired) {}
+        List<String> retired,
+        Provenance provenance) {
+    public RunPlan(
+            String runId,
+            String title,
+            int attempt,
+            @Nullable Origin origin,
+            List<ComparisonRef> comparisons,
+            List<String> retired) {
+        this(runId, title, attempt, origin, comparisons, retired, Provenance.NONE);
+    }
+}

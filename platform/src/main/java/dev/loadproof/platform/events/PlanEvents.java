@@ -8,6 +8,7 @@ import dev.loadproof.model.Ids;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.Origin;
 import dev.loadproof.model.run.PlanRequest;
+import dev.loadproof.model.run.Provenance;
 import dev.loadproof.model.run.RunPlan;
 import dev.loadproof.schemas.events.internal.PlanRequested;
 import dev.loadproof.schemas.events.internal.RunPlanned;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and the requests for them, to and from their events. */
@@ -84,18 +86,21 @@ public final class PlanEvents {
     /** To be sent after the events that start or end the comparisons: a crash must not leave a planned id with neither. */
     public static List<RunPlanned> of(RunPlan plan) {
         List<ComparisonRef> all = plan.comparisons();
-        String planId =
-                Ids.derivedFrom(all.stream().map(ComparisonRef::comparisonId).toArray(String[]::new));
+        Provenance provenance = plan.provenance();
+        String planId = Ids.derivedFrom(
+                Stream.concat(all.stream().map(ComparisonRef::comparisonId), Stream.of(Json.write(provenance)))
+                        .toArray(String[]::new));
         String origin = Optional.ofNullable(plan.origin())
                 .map(PlanEvents::textOf)
                 .filter(text -> text.length() <= LONGEST_ORIGIN)
                 .orElse(null);
         Instant now = Instant.now();
-        int count = Math.max(1, Math.floorDiv(all.size() + COMPARISONS_PER_CHUNK - 1, COMPARISONS_PER_CHUNK));
+        int count =
+                1 + Math.max(0, Math.max(all.size(), provenance.excludedTables().size()) - 1) / COMPARISONS_PER_CHUNK;
         List<RunPlanned> chunks = new ArrayList<>();
         for (int chunk = 0; chunk < count; chunk++) {
             Map<String, Sides> sides = new LinkedHashMap<>();
-            all.subList(chunk * COMPARISONS_PER_CHUNK, Math.min(all.size(), (chunk + 1) * COMPARISONS_PER_CHUNK))
+            shareOf(all, chunk)
                     .forEach(ref -> sides.put(
                             ref.comparisonId(),
                             new Sides(shortened(ref.pair()), shortened(ref.source()), shortened(ref.target()))));
@@ -110,9 +115,17 @@ public final class PlanEvents {
                     sides,
                     plan.attempt(),
                     chunk == 0 ? origin : null,
-                    chunk == 0 ? plan.retired() : List.of()));
+                    chunk == 0 ? plan.retired() : List.of(),
+                    Json.write(provenance.excluding(shareOf(provenance.excludedTables(), chunk)))));
         }
         return chunks;
+    }
+
+    private static <T> List<T> shareOf(List<T> all, int chunk) {
+        return all.stream()
+                .skip((long) chunk * COMPARISONS_PER_CHUNK)
+                .limit(COMPARISONS_PER_CHUNK)
+                .toList();
     }
 
     private static @Nullable String shortened(@Nullable String text) {

@@ -42,6 +42,7 @@ public final class TextReport {
                 headline(result))));
         Terminal.printTable(table, Set.of(3), out);
         out.println();
+        Wording.followup(run).forEach(line -> out.println(Terminal.visible(line)));
         out.println(share(run));
     }
 

@@ -1,10 +1,11 @@
 package dev.loadproof.report.export;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.report.result.CauseGroup;
+import dev.loadproof.report.result.Followup;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
@@ -13,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The sentences that the exports share. None is escaped yet. */
@@ -111,13 +113,42 @@ final class Wording {
         return Names.fold(constant).replace('_', ' ');
     }
 
+    /** What became of the failures that the run was asked to check again. */
+    static List<String> followup(Run run) {
+        Followup followup = run.followup();
+        if (followup == null) {
+            return List.of();
+        }
+        boolean isOfKeys = run.listedResults().stream()
+                .anyMatch(result -> result.scope().options().containsKey(TableOptions.KEYS));
+        BiFunction<String, List<String>, String> line = (label, tables) -> label + ": "
+                + (tables.isEmpty() ? "none" : Terminal.number(tables.size()) + " (" + some(tables, 10) + ")");
+        List<String> lines = new ArrayList<>(List.of(
+                line.apply(isOfKeys ? "Tables fixed, as far as these keys go" : "Tables fixed", followup.fixed()),
+                line.apply("Tables still failing", followup.stillFailing()),
+                line.apply(
+                        "Tables with something new",
+                        followup.fresh().stream()
+                                .map(failure -> failure.table() + ": " + String.join(" and ", failure.what()))
+                                .toList())));
+        if (!followup.notChecked().isEmpty()) {
+            lines.add(line.apply("Tables not checked again", followup.notChecked()));
+        }
+        return lines;
+    }
+
+    /** The first few, and how many more there are. */
+    static String some(List<String> items, int most) {
+        return String.join(", ", items.subList(0, Math.min(most, items.size())))
+                + (items.size() > most ? " and " + Terminal.number((long) items.size() - most) + " more" : "");
+    }
+
     /** The first few places where a cause shows. */
     static String places(CauseGroup group, int most) {
-        int unnamed = group.members().size() - most;
-        return group.members().stream()
-                        .limit(most)
+        return some(
+                group.members().stream()
                         .map(member -> member.target() + (member.column() == null ? "" : " (" + member.column() + ")"))
-                        .collect(joining(", "))
-                + (unnamed > 0 ? " and " + Terminal.number(unnamed) + " more" : "");
+                        .toList(),
+                most);
     }
 }

@@ -1,8 +1,13 @@
 package dev.loadproof.report.result;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.run.Provenance;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -21,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param summary how many results have each verdict, by its name in lower case
  * @param planned how many results there will be; 0 until that is known
  * @param matchPercent the share of the results that match, rounded down so that 100 means all
- * @param results left out of lists of runs
+ * @param results left out of lists of runs, like the provenance, whose members stand beside the others in JSON
+ * @param followup set by a command that was asked to check earlier failures again
  */
 public record Run(
         String runId,
@@ -31,7 +37,26 @@ public record Run(
         Map<String, Long> summary,
         long planned,
         @Nullable BigDecimal matchPercent,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Result> results) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Result> results,
+        @JsonUnwrapped Provenance provenance,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Followup followup) {
+    @JsonCreator
+    public Run {
+        provenance = requireNonNullElse(provenance, Provenance.NONE);
+    }
+
+    /** Programs written for the first release call this. */
+    public Run(
+            String runId,
+            Status status,
+            String title,
+            Instant startedAt,
+            Map<String, Long> summary,
+            long planned,
+            @Nullable BigDecimal matchPercent,
+            @Nullable List<Result> results) {
+        this(runId, status, title, startedAt, summary, planned, matchPercent, results, Provenance.NONE, null);
+    }
 
     /** How far a run has come. */
     public enum Status {
@@ -72,7 +97,15 @@ public record Run(
     }
 
     public Run with(List<Result> listed) {
-        return new Run(runId, status, title, startedAt, summary, planned, matchPercent, listed);
+        return new Run(runId, status, title, startedAt, summary, planned, matchPercent, listed, provenance, followup);
+    }
+
+    public Run with(Provenance known) {
+        return new Run(runId, status, title, startedAt, summary, planned, matchPercent, results, known, followup);
+    }
+
+    public Run with(Followup found) {
+        return new Run(runId, status, title, startedAt, summary, planned, matchPercent, results, provenance, found);
     }
 
     public List<Result> listedResults() {

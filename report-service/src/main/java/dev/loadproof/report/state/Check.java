@@ -1,6 +1,7 @@
 package dev.loadproof.report.state;
 
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.MismatchKind;
 import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.report.result.Evidence;
@@ -65,7 +66,9 @@ public record Check(
 
     /** Empty for a result that is not tracked. The partitions of its evidence are needed. */
     public static Optional<Check> of(Result result) {
-        if (!isTracked(result)) {
+        // Some keys say nothing of the others, so their check can only make a state worse.
+        boolean isOfSomeKeys = result.scope().options().containsKey(TableOptions.KEYS);
+        if (!isTracked(result) || (isOfSomeKeys && !result.is(Verdict.MISMATCH))) {
             return Optional.empty();
         }
         List<Evidence.Partition> partitions = result.partitions();

@@ -96,7 +96,7 @@ record Departures(Store store, Sql sql) {
     }
 
     private static boolean leavesTablesAlone(String key) {
-        return Stream.of(TableOption.RENAME, TableOption.TRACK)
+        return Stream.of(TableOption.RENAME, TableOption.TRACK, TableOption.ONLY_KEYS)
                         .noneMatch(option -> option.key().equals(key))
                 && TableOption.all().stream().anyMatch(option -> option.key().equals(key));
     }

@@ -104,11 +104,12 @@ public record Recorder(Store store) {
                 plan.getRetired(),
                 id -> Store.row(runId, id));
         sql.update(
-                "INSERT INTO plan_chunk (run_id, plan_id, chunk, chunks) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO plan_chunk (run_id, plan_id, chunk, chunks, provenance) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 runId,
                 Store.indexable(plan.getPlanId()),
                 plan.getChunk(),
-                plan.getChunks());
+                plan.getChunks(),
+                plan.getProvenance());
     }
 
     /** As results spell it, which the load's own event need not. */

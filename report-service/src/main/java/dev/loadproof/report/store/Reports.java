@@ -2,6 +2,7 @@ package dev.loadproof.report.store;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.run.Provenance;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
@@ -112,8 +113,19 @@ public record Reports(Store store, boolean readsRows) {
                     .sorted(Result.BY_NAME)
                     .toList();
             return Run.of(runId, run.status(), run.title(), run.startedAt(), run.planned(), Run.countByVerdict(results))
-                    .with(withDifferences(results));
+                    .with(withDifferences(results))
+                    .with(provenanceOf(runId));
         });
+    }
+
+    private Provenance provenanceOf(String runId) {
+        return store
+                .read(sql -> sql.list(
+                        Sql.document(Provenance.class),
+                        "SELECT provenance FROM plan_chunk WHERE run_id = ? AND provenance IS NOT NULL ORDER BY chunk, plan_id",
+                        Store.indexable(runId)))
+                .stream()
+                .reduce(Provenance.NONE, Provenance::plus);
     }
 
     /** Newest first. */

@@ -376,7 +376,7 @@ abstract class StateContract extends StoreContract {
     void aSweepsAlertsWaitForItHoweverSlowlyItGoesAndHoldUpNoOthers() throws Exception {
         open();
         List<String> ids = List.of("s0", "s1", "s2", "s3", "s4");
-        record(List.of(new RunPlanned("sweep", "plan", now, "twins", 0, 1, ids, Map.of(), 1, null, List.of())));
+        record(List.of(new RunPlanned("sweep", "plan", now, "twins", 0, 1, ids, Map.of(), 1, null, List.of(), null)));
         record(new Story("loaded").differs(1, "v"));
         for (String id : ids) {
             assertThat(receiver.about("wh:b.s0")).isEmpty();

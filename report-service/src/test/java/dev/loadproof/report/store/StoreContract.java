@@ -98,7 +98,18 @@ abstract class StoreContract {
         events.add(matched(subject(run + "1", run, "one"), 1));
         for (int chunk = 0; chunk < 2; chunk++) {
             events.add(new RunPlanned(
-                    run, "plan", T0, "twins", chunk, 2, List.of(run + (chunk + 1)), Map.of(), 1, null, List.of()));
+                    run,
+                    "plan",
+                    T0,
+                    "twins",
+                    chunk,
+                    2,
+                    List.of(run + (chunk + 1)),
+                    Map.of(),
+                    1,
+                    null,
+                    List.of(),
+                    null));
         }
         return events;
     }
