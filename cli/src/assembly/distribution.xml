@@ -19,6 +19,8 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/*.py</include>
+        <include>examples/dbt/*.*</include>
+        <include>examples/dbt/models/*</include>
       </includes>
     </fileSet>
   </fileSets>

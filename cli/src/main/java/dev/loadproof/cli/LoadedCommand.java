@@ -1,11 +1,15 @@
 package dev.loadproof.cli;
 
+import dev.loadproof.cli.client.Announcements;
 import dev.loadproof.cli.client.Progress;
 import dev.loadproof.cli.client.RemoteClient;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Run;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,8 +21,11 @@ import picocli.CommandLine.Parameters;
         name = "loaded",
         description = "Announce to the services a load that another tool did (default server: http://127.0.0.1:8080).")
 final class LoadedCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "TABLE", description = "connection:schema.table")
-    private String table;
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "TABLE",
+            description = "connection:schema.table, or a pattern such as wh:raw.*. Several may be given.")
+    private List<String> tables;
 
     @Option(
             names = "--file",
@@ -54,14 +61,40 @@ final class LoadedCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        RemoteClient client = server.remote();
-        RemoteClient.Announced announced = client.announce(new Request()
-                .with("table", table)
-                .with("files", Request.located(files))
+        Request request = new Request()
                 .with("mode", fullRefresh ? "FULL_REFRESH" : null)
                 .with("batchId", batchId)
-                .with("loadId", loadId)
-                .toJson());
+                .with("loadId", loadId);
+        return tables.size() == 1 && !TableReference.parse(tables.get(0)).isPattern()
+                ? announceOne(
+                        request.with("table", tables.get(0)).with("files", Request.located(files)), server.remote())
+                : announceAll(request.with("tables", tables), server.remote());
+    }
+
+    private int announceAll(Request request, RemoteClient client) {
+        if (!files.isEmpty()) {
+            throw LoadproofException.invalid(
+                    "--file names what was loaded into one table. Announce each table with its own files.");
+        }
+        Announcements sent = client.announceAll(request.toJson());
+        if (!waits) {
+            output.print(
+                    Map.of("announced", sent.announced()),
+                    out -> sent.announced().forEach(load -> out.println(lineOf(load))));
+            return ExitStatus.MATCH;
+        }
+        Run run = client.awaitAll(sent.announced().get(0).loadId(), "loads of " + String.join(", ", tables), sent);
+        output.printAnswer(run);
+        return exitStatus.of(run);
+    }
+
+    static String lineOf(Announcements.Load load) {
+        return Terminal.visible(
+                "Announced " + load.table() + ". For its verdicts: loadproof runs show " + load.runId());
+    }
+
+    private int announceOne(Request request, RemoteClient client) {
+        RemoteClient.Announced announced = client.announce(request.toJson());
         if (!waits) {
             output.print(
                     announced,

@@ -45,6 +45,7 @@ public final class Main {
             Map.entry("compare", CompareCommand.class),
             Map.entry("load", LoadCommand.class),
             Map.entry("loaded", LoadedCommand.class),
+            Map.entry("dbt", DbtCommand.class),
             Map.entry("runs", RunsCommand.class),
             Map.entry("status", StatusCommand.class),
             Map.entry("mute", StateCommand.Mute.class),

@@ -1,6 +1,8 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.report.export.Export;
+import dev.loadproof.report.export.NameList;
+import dev.loadproof.report.export.PullRequestComment;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.export.TextReport;
 import dev.loadproof.report.result.Documents;
@@ -88,6 +90,22 @@ final class Output {
             printJson(Documents.JSON.<ObjectNode>valueToTree(run).putPOJO(member, value));
         } else {
             print(run);
+        }
+    }
+
+    /** A run, and lists of what it leaves out. As Markdown it fits a comment on a pull request. */
+    void print(Run run, List<NameList> lists) {
+        switch (format) {
+            case JSON -> {
+                ObjectNode document = Documents.JSON.valueToTree(run);
+                lists.forEach(list -> document.putPOJO(list.member(), list.names()));
+                printJson(document);
+            }
+            case MARKDOWN -> PullRequestComment.print(run, lists, out());
+            default -> {
+                print(run);
+                lists.forEach(list -> list.asText().ifPresent((isForPeople() ? out() : err())::println));
+            }
         }
     }
 

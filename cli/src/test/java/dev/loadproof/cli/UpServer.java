@@ -41,7 +41,7 @@ record UpServer(Launched process, Http http, String kafka) implements AutoClosea
         }
     }
 
-    private static UpServer onceReady(Launched process) throws IOException {
+    static UpServer onceReady(Launched process) throws IOException {
         try {
             JsonNode ready = process.awaitReady();
             return new UpServer(

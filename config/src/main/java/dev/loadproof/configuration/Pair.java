@@ -55,7 +55,7 @@ public record Pair(
                         TableChoice.ALL));
     }
 
-    static Pair unnamed(Reference source, Reference target, TableOptions topLevel) {
+    public static Pair unnamed(Reference source, Reference target, TableOptions topLevel) {
         return new Pair(
                 null,
                 source,
@@ -148,7 +148,12 @@ public record Pair(
 
     /** This pair without the options of a request. */
     public Pair asConfigured() {
-        return new Pair(name, source, target, excludedTables, shared, tables, TableOptions.NONE, TableChoice.ALL);
+        return requesting(TableOptions.NONE);
+    }
+
+    /** This pair with other requested options, which need not apply to each of its tables. */
+    public Pair requesting(TableOptions options) {
+        return new Pair(name, source, target, excludedTables, shared, tables, options.asRequested(), TableChoice.ALL);
     }
 
     /** What the other side calls a table. */

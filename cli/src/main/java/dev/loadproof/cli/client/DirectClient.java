@@ -4,12 +4,14 @@ import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
+import dev.loadproof.fingerprint.plan.BuildPlanner;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
 import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
@@ -56,6 +58,17 @@ public record DirectClient(Config config) implements Client {
                     outcome -> {});
             file.write(stages.warehouses().scratch());
             return result;
+        }
+    }
+
+    /** Compares what another tool has built with production. */
+    public Run compare(List<BuildPlanner.Built> tables, TableOptions requested, Progress progress) {
+        try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
+            return stages.check(
+                    new BuildPlanner(config, stages.warehouses()).plan(tables, requested),
+                    progress,
+                    null,
+                    outcome -> {});
         }
     }
 

@@ -124,6 +124,29 @@ public final class RemoteClient implements Client {
         return Documents.JSON.treeToValue(loads.post("/loads/completed", event), Announced.class);
     }
 
+    /** Announces each of several tables, and each table that a pattern matches. */
+    public Announcements announceAll(String request) {
+        return Documents.JSON.treeToValue(loads.post("/loads/all", request), Announcements.class);
+    }
+
+    /** Announces those of several tables that a pair covers. */
+    public Announcements announceCovered(String request) {
+        return Documents.JSON.treeToValue(loads.post("/loads/covered", request), Announcements.class);
+    }
+
+    /** The results of all those loads, as one run. */
+    public Run awaitAll(String id, String title, Announcements sent) {
+        return Run.of(
+                id,
+                title,
+                startedAt,
+                sent.announced().stream()
+                        .map(Announcements.Load::runId)
+                        .distinct()
+                        .flatMap(runId -> awaitRun(runId, Progress.NONE).listedResults().stream())
+                        .toList());
+    }
+
     public Run awaitRun(String runId, Progress progress) {
         return poll("run " + runId, () -> {
             Run run = Documents.JSON.treeToValue(

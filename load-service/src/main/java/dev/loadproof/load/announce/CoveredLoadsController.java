@@ -9,18 +9,20 @@ import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.events.RequestEvents;
 import dev.loadproof.platform.http.Bodies;
 import dev.loadproof.platform.http.Caller;
+import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Takes all that a tool has written, and announces those tables that a pair covers. The others make no result. */
+/** Announces several tables under one load id. */
 @RestController
 public record CoveredLoadsController(Config config, EventSink sink, Warehouses warehouses) {
     /** @param table as the request spelled it */
@@ -28,10 +30,11 @@ public record CoveredLoadsController(Config config, EventSink sink, Warehouses w
 
     record Answer(List<Announced> announced, List<String> uncovered) {}
 
+    /** Takes all that a tool has written. The tables that no pair covers make no result. */
     @PostMapping("/api/v1/loads/covered")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Answer announce(InputStream body, Caller caller) throws IOException {
-        Setting request = Setting.ofRequest(Bodies.text(body)).allowOnly("tables", "load-id", "batch-id");
+        Setting request = Setting.ofRequest(Bodies.text(body)).allowOnly("tables", "load-id", "batch-id", "dry-run");
         String loadId = request.find("load-id").map(Setting::text).orElseGet(Ids::random);
         Coverage coverage = new Coverage(config, warehouses);
         List<LoadEvent> loads = new ArrayList<>();
@@ -49,7 +52,48 @@ public record CoveredLoadsController(Config config, EventSink sink, Warehouses w
             loads.add(load);
             answer.announced.add(new Announced(table, loadId, load.runId()));
         }
-        sink.send(loads.stream().map(RequestEvents::of).toList());
+        if (!request.find("dry-run").map(Setting::flag).orElse(false)) {
+            sink.send(loads.stream().map(RequestEvents::of).toList());
+        }
         return answer;
+    }
+
+    /** Takes names and patterns, and announces each table as if it had been sent alone. */
+    @PostMapping("/api/v1/loads/all")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Answer announceAll(InputStream body, Caller caller) throws IOException {
+        Setting request = Setting.ofRequest(Bodies.text(body)).allowOnly("tables", "load-id", "batch-id", "mode");
+        String loadId = request.find("load-id").map(Setting::text).orElseGet(Ids::random);
+        List<String> references = request.required("tables").texts();
+        references.forEach(caller::requireTable);
+        List<LoadEvent> loads = references.stream()
+                .flatMap(this::tablesNamedBy)
+                .distinct()
+                .map(table -> new LoadEvent(
+                        table.toString(),
+                        loadId,
+                        request.textOrNull("batch-id"),
+                        request.textOrNull("mode"),
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        LoadEvent.Rows.UNKNOWN))
+                .toList();
+        sink.send(loads.stream().map(RequestEvents::of).toList());
+        return new Answer(
+                loads.stream()
+                        .map(load -> new Announced(load.table(), loadId, load.runId()))
+                        .toList(),
+                List.of());
+    }
+
+    private Stream<TableReference> tablesNamedBy(String reference) {
+        TableReference named = TableReference.parse(reference);
+        config.connection(named.connection());
+        return named.isPattern()
+                ? warehouses.get(named.connection()).list(named.database()).requireMatching(named).stream()
+                        .map(Listing.Entry::table)
+                : Stream.of(TableReference.parseOne(reference));
     }
 }

@@ -38,8 +38,20 @@ paths:
             schema:
               type: object
               required: [tables]
-              properties: {tables: {type: array, items: {type: string}}, loadId: {type: string}, batchId: {type: string}}
+              properties: {tables: {type: array, items: {type: string}}, loadId: {type: string}, batchId: {type: string}, dryRun: {type: boolean}}
       responses: {"202": {description: "{announced: [{table, loadId, runId}], uncovered: [table]}"}, default: {$ref: "#/components/responses/Problem"}}
+  /loads/all:
+    post:
+      summary: Announce a load of each of these tables, and of each table that a pattern matches.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [tables]
+              properties: {tables: {type: array, items: {type: string}}, loadId: {type: string}, batchId: {type: string}, mode: {type: string}}
+      responses: {"202": {description: "{announced: [{table, loadId, runId}]}"}, default: {$ref: "#/components/responses/Problem"}}
   /loads/operations:
     post:
       summary: Look at a table or change its structure, at once.
