@@ -3,6 +3,7 @@ package dev.loadproof.cli;
 import dev.loadproof.config.Json;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,6 +46,12 @@ final class LoadCommand {
         @Option(names = "--force", description = "Load a file even if the table has had the same bytes before.")
         private boolean force;
 
+        @Option(
+                names = "--replace-where",
+                paramLabel = "SQL",
+                description = "Replace the table's rows that meet this condition, as every row of the files must.")
+        private @Nullable String replaceWhere;
+
         @Override
         Request addModeTo(Request request) {
             return request.with("mode", "copy")
@@ -52,7 +59,8 @@ final class LoadCommand {
                     .with("fullRefresh", fullRefresh)
                     .with("recreate", recreate)
                     .with("deduplicate", deduplicate)
-                    .with("force", force);
+                    .with("force", force)
+                    .with("replaceWhere", replaceWhere);
         }
     }
 
@@ -68,9 +76,17 @@ final class LoadCommand {
         @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "Files, folders or globs.")
         private List<String> files;
 
+        @Option(
+                names = "--delete-when",
+                paramLabel = "SQL",
+                description = "A row of the files that meets this condition deletes its key, as in \"op = 'D'\".")
+        private @Nullable String deleteWhen;
+
         @Override
         Request addModeTo(Request request) {
-            return request.with("mode", "merge").with("files", Request.located(files));
+            return request.with("mode", "merge")
+                    .with("files", Request.located(files))
+                    .with("deleteWhen", deleteWhen);
         }
     }
 

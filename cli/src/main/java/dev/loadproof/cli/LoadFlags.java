@@ -23,6 +23,8 @@ final class LoadFlags extends RequestFlags {
                 "rejects",
                 "FILE",
                 "The CSV file for rows that are set aside (default: a new one in the working directory).");
+        value("min-rows", "N", "Fail, and change nothing, unless the files have at least so many good rows.");
+        value("max-rejects", "N|N%%", "Set bad rows aside, but fail and change nothing if there are more than this.");
         value(
                 "stage-format",
                 "FORMAT",

@@ -13,8 +13,12 @@ import java.util.OptionalLong;
 public sealed interface Coverage {
     /** Exactly the source's rows. */
     record WholeTable() implements Coverage {}
-    /** At least the source's rows, and exactly so many others if their number is known. */
-    record LoadedRows(OptionalLong otherRows) implements Coverage {}
+    /**
+     * At least the source's rows, and exactly so many others if their number is known.
+     *
+     * @param leftovers how many rows the table still has of those that the load should have deleted
+     */
+    record LoadedRows(OptionalLong otherRows, long leftovers) implements Coverage {}
     /** Nothing: a later load has replaced the rows. */
     record Superseded(String byLoadId) implements Coverage {
         public String reason() {
@@ -34,7 +38,7 @@ public sealed interface Coverage {
                 comparison.spec().target());
         LedgerEntry entry = load.hasLedger() ? ledger.find(load.id()).orElse(null) : null;
         if (entry == null) {
-            return load.replacedAll() ? new WholeTable() : new LoadedRows(OptionalLong.empty());
+            return load.replacedAll() ? new WholeTable() : new LoadedRows(OptionalLong.empty(), 0);
         }
         if (comparison.inputs().readsStage() && entry.isProved()) {
             return new Proved(
@@ -49,6 +53,10 @@ public sealed interface Coverage {
             latest = comparison.inputs().arePinned() ? entry : later;
         }
         long otherRows = latest.rowsAfter() - entry.details().rowsToProve();
-        return otherRows <= 0 ? new WholeTable() : new LoadedRows(OptionalLong.of(otherRows));
+        return otherRows <= 0
+                ? new WholeTable()
+                : new LoadedRows(
+                        OptionalLong.of(otherRows),
+                        new Leftovers(comparison, reads.of(comparison.target()), ledger, entry).count());
     }
 }

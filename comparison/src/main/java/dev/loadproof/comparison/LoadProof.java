@@ -9,6 +9,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
+import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.types.Column;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +47,13 @@ final class LoadProof {
             List<Column> columns = rows.columns().stream()
                     .filter(column -> !column.name().startsWith(Listing.OWN_SCHEMA + "_"))
                     .toList();
+            LedgerEntry.Vacated vacated = entry.details().vacated();
+            String from = isStaged && vacated != null && vacated.where() == null
+                    ? "(SELECT * FROM " + rows.from() + " t WHERE NOT "
+                            + session.dialect().quote(Source.DELETES) + ")"
+                    : rows.from();
             return Optional.of(new Evidence(
-                    new Relation(rows.warehouse(), rows.from(), columns, List.of(), Relation.Origin.TYPED),
+                    new Relation(rows.warehouse(), from, columns, List.of(), Relation.Origin.TYPED),
                     entry.details().warnings()));
         }
     }

@@ -72,7 +72,7 @@ public final class LoadRequests {
         }
         LoadOptions checked = LoadOptions.in(Setting.of("The request", "the body", options), mode == Mode.MERGE);
         if (limits.guardsSql()) {
-            checked.expressions().values().forEach(sql -> SqlGuard.checkExpression("column", sql));
+            checked.forEachSql(SqlGuard::checkExpression);
         }
         request.find("rejects").filter(file -> !mayBeRetry).ifPresent(file -> checkRejects(file.text(), limits));
         return new LoadRequest(

@@ -132,6 +132,41 @@ class LoadFaultsTest {
     }
 
     @Test
+    void guardsFailALoadThatAWarningWouldOnlyMention() throws IOException {
+        given(TestDatabase.DUCKDB, "CREATE TABLE raw.t (id int CHECK (id > 0))", "INSERT INTO raw.t VALUES (9)");
+        String empty = file("empty.csv", "id\n");
+        String bad = file("bad.csv", "id\n1\n2\nx\n-1\n");
+        String rejects = ", rejects: '" + folder.resolve("rejects.csv") + "'";
+        rig.copy(empty, "full-refresh: true, min-rows: 1").assertRefused("0 rows, and --min-rows asks for 1");
+        rig.copy(bad, "max-rejects: 49.9%" + rejects)
+                .assertRefused("2 of the 4 rows are bad", "rejects.csv lists them");
+        rig.copy(bad, "max-rejects: 2, min-rows: 3" + rejects).assertRefused("2 good rows");
+        assertThat(query("SELECT id FROM raw.t")).containsExactly("9");
+        assertThat(counts(rig.copy(bad, "max-rejects: 50%, min-rows: 2" + rejects)))
+                .isEqualTo("4 2 0 0 2 0");
+        assertThat(Stream.of(
+                        rig.copy(file("worse.csv", "id\nx\n"), "on-error: continue" + rejects),
+                        rig.copy(empty, "full-refresh: true")))
+                .allSatisfy(loaded -> assertThat(loaded.proof().details().warnings())
+                        .anyMatch(warning -> warning.contains("--min-rows or --max-rejects")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void aTypeThatSomebodyHasSetSinceNeverWidens(TestDatabase engine) throws IOException {
+        given(engine);
+        counts(rig.copy(file("1.csv", "altered,named,n\n1.5,1.5,1\n"), "structure: {primary-key: [n]}"));
+        sql("ALTER TABLE raw.t ALTER altered TYPE decimal(9,1)");
+        rig.copy(file("2.csv", "altered,n\n1.25,2\n")).assertRefused("2.csv line 2");
+        String finer = file("3.csv", "named,n\n1.25,3\n");
+        rig.copy(finer, "types: {named: 'decimal(18,1)'}").assertRefused("3.csv line 2");
+        assertThat(counts(rig.merge(file("4.csv", "named,n\n1.25,1\n"), "key: n")))
+                .isEqualTo("1 0 1 0 0 0");
+        sql("DROP TABLE raw.t", "CREATE TABLE raw.t (n bigint)");
+        rig.copy(file("5.csv", "n\n1.5\n")).assertRefused("5.csv line 2");
+    }
+
+    @Test
     void anEarlierLoadProvesNoLaterOne() throws IOException {
         given(TestDatabase.DUCKDB);
         String first = file("a.csv", "id,v\n1,a\n");

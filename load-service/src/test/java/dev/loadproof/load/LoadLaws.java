@@ -25,6 +25,9 @@ import org.junit.jupiter.api.DynamicTest;
 final class LoadLaws {
     private static final int ROWS = Integer.getInteger("loadproof.laws.rows", 6);
 
+    /** A quantity that no generated row has. */
+    private static final String DELETED = "1000";
+
     private final TestDatabase engine;
     private final Path folder;
     private final GeneratedTable table;
@@ -76,20 +79,27 @@ final class LoadLaws {
                 first.stream().map(row -> insert(row, false)),
                 Stream.of("UPDATE raw.model SET untouched = id", "UPDATE raw.t SET untouched = id")));
 
-        List<String> modes = new ArrayList<>(List.of("merge", "copy", "deduplicate", "full-refresh"));
+        List<String> modes = new ArrayList<>(
+                List.of("merge", "copy", "deduplicate", "full-refresh", "delete-when", "replace-where"));
         Collections.shuffle(modes.subList(1, modes.size()), random);
         for (String mode : modes) {
-            List<List<List<String>>> batches = List.of(batch(), batch());
+            int lowestId = mode.equals("replace-where") ? ROWS : 0;
+            List<List<String>> batch = batch(lowestId);
+            List<List<List<String>>> batches =
+                    List.of(batch, mode.equals("copy") && random.nextBoolean() ? batch : batch(lowestId));
             List<String> paths = List.of(fileOf(batches.get(0)), fileOf(batches.get(1)));
-            boolean together = mode.equals("full-refresh") || random.nextBoolean();
+            boolean together = mode.matches("full-refresh|replace-where") || random.nextBoolean();
             String request = switch (mode) {
                         case "merge" -> "mode: merge, key: id, order-by: version";
+                        case "delete-when" ->
+                            "mode: merge, key: id, order-by: version, delete-when: 'qty IS NULL OR qty % 3 = 0'";
+                        case "replace-where" -> "replace-where: id >= " + lowestId;
                         case "deduplicate" -> "deduplicate: true, key: id, order-by: version";
                         case "full-refresh" -> "full-refresh: true";
                         default -> "mode: copy";
                     }
                     + ", on-error: continue, rejects: '" + folder.resolve("rejects.csv") + "'";
-            if (mode.equals("deduplicate")) {
+            if (mode.matches("deduplicate|delete-when")) {
                 // Which of two equally new rows of the table stays is not promised, so the model has none to choose
                 // from.
                 sql(Stream.of("raw.t", "raw.model")
@@ -99,9 +109,17 @@ final class LoadLaws {
             }
             (together ? List.of(String.join("', '", paths)) : paths)
                     .forEach(some -> counts(rig.load(request + ", files: ['" + some + "']")));
-            sql(Stream.concat(
-                    mode.equals("full-refresh") ? Stream.of("DELETE FROM raw.model") : Stream.empty(),
-                    batches.stream().flatMap(List::stream).filter(table::takes).flatMap(row -> modelled(mode, row))));
+            if (mode.matches("full-refresh|replace-where")) {
+                sql(Stream.of("DELETE FROM raw.model WHERE id >= " + lowestId));
+            }
+            List<List<List<String>>> distinct = batches.stream().distinct().toList();
+            for (List<List<String>> load :
+                    together ? List.of(distinct.stream().flatMap(List::stream).toList()) : distinct) {
+                sql(
+                        mode.equals("delete-when")
+                                ? modelledWithDeletes(load)
+                                : load.stream().filter(table::takes).flatMap(row -> modelled(mode, row)));
+            }
             assertThat(rowsOf("raw.t"))
                     .as("%s, together: %s, seeded %s", mode, together, table)
                     .isEqualTo(rowsOf("raw.model"));
@@ -109,9 +127,24 @@ final class LoadLaws {
         assertThat(engine.query(url, "SELECT id FROM raw.parent ORDER BY id")).containsExactly("1", "2");
     }
 
-    private List<List<String>> batch() {
+    /** A delete is merged as any row, and goes once its load has ended. It need meet no constraint. */
+    private Stream<String> modelledWithDeletes(List<List<String>> rows) {
+        Stream<List<String>> marked = rows.stream().map(row -> {
+            List<String> copy = new ArrayList<>(row);
+            if (row.get(2) == null || Integer.parseInt(row.get(2)) % 3 == 0) {
+                copy.set(2, DELETED);
+                copy.set(3, "1");
+            }
+            return copy;
+        });
+        return Stream.concat(
+                marked.filter(table::takes).flatMap(row -> modelled("merge", row)),
+                Stream.of("DELETE FROM raw.model WHERE qty = " + DELETED));
+    }
+
+    private List<List<String>> batch(int lowestId) {
         return IntStream.range(0, ROWS)
-                .mapToObj(row -> table.row(random.nextInt(2 * ROWS), false, random))
+                .mapToObj(row -> table.row(random.nextInt(lowestId, 2 * ROWS), false, random))
                 .toList();
     }
 

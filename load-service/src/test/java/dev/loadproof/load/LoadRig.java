@@ -137,7 +137,7 @@ final class LoadRig {
                         new Column(
                                 real.tables().newName(name), real.tables().typeFor(PortableTypes.parse(type)), true)));
                 ReadOptions options = new ReadOptions(
-                        FileRoots.ANYWHERE, CsvOptions.DETECT, ZoneOffset.UTC, Map.of(), null, null, null, null);
+                        FileRoots.ANYWHERE, CsvOptions.DETECT, ZoneOffset.UTC, Map.of(), null, null, null, null, null);
                 try (Source source = new LocalFiles(writer, List.of(file), options, warehouses.scratch())) {
                     source.choose(List.of(file));
                     return source.stage(

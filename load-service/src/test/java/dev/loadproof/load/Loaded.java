@@ -13,10 +13,14 @@ record Loaded(LoadSummary load, Outcome proof) {
     static String counts(Loaded loaded) {
         LoadSummary load = loaded.load;
         assertThat(loaded.proof).as(load.error()).isInstanceOf(Outcome.Match.class);
-        load.files()
-                .forEach(file -> assertThat(
-                                file.rowsInserted() + file.rowsUpdated() + file.rowsSkipped() + file.rowsRejected())
-                        .isEqualTo(file.rowsParsed()));
+        assertThat(load.files().stream()
+                        .mapToLong(file -> file.rowsParsed()
+                                - file.rowsInserted()
+                                - file.rowsUpdated()
+                                - file.rowsSkipped()
+                                - file.rowsRejected()))
+                .as("the rows of each file that deleted their key")
+                .allMatch(deletes -> deletes >= 0 && deletes <= load.rowsDeleted());
         return Stream.of(
                         load.rowsParsed(),
                         load.rowsInserted(),

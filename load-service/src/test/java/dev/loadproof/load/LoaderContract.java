@@ -118,6 +118,83 @@ abstract class LoaderContract {
     }
 
     @Test
+    void appliesDeletesInOrderAndProvesThatTheirKeysAreGone() throws IOException {
+        sql(
+                "CREATE TABLE raw.t (id int, n int, v text NOT NULL)",
+                "INSERT INTO raw.t VALUES (1,5,'gone'),(2,5,'newer'),(3,5,'back'),(null,5,'gone'),(8,5,'other')");
+        String changes = file(
+                "1.csv",
+                "Op,id,n,v\nD,1,5,\nD,2,4,\nD,3,6,\nI,3,7,again\nI,4,1,brief\nD,4,2,\nD,,6,\nD,5,1,\nI,6,1,new\nD,8,,\n");
+        String request =
+                "mode: merge, key: id, order-by: n, columns: [id, n, v], delete-when: \"op = 'D'\", load-id: a, files: '"
+                        + changes + "'";
+        rig.commit(request);
+        assertThat(query("SELECT v FROM raw.t ORDER BY id")).containsExactly("newer", "again", "new", "other");
+        assertThat(columns()).containsExactly("id", "n", "v");
+        assertMissedDeleteIsFound(
+                request, "UPDATE raw.t SET id = 4 WHERE id = 8", "UPDATE raw.t SET id = 8 WHERE id = 4");
+        Loaded loaded = rig.load(request);
+        assertThat(counts(loaded)).isEqualTo("10 1 1 6 0 2");
+        assertThat(loaded.load().warnings()).anyMatch(warning -> warning.contains("is empty in 1 of the deletes"));
+    }
+
+    /** The damage keeps the table's count and all the loaded rows. */
+    private void assertMissedDeleteIsFound(String request, String damage, String repair) {
+        if (!provesAtTheCommit()) {
+            sql(damage);
+            assertThat(rig.load(request).proof()).isInstanceOfSatisfying(Outcome.Mismatch.class, found -> {
+                assertThat(found.kinds()).contains(MismatchKind.EXTRA_ROWS);
+                assertThat(found.details().warnings()).anyMatch(warning -> warning.contains("still has 1 of the rows"));
+            });
+            sql(repair);
+        }
+    }
+
+    @Test
+    void loadsADayAgainWithoutDoublingIt() throws IOException {
+        sql(
+                "CREATE TABLE raw.t (d date, v text)",
+                "INSERT INTO raw.t VALUES ('2025-01-01','kept'),('2025-01-02','old'),(null,'kept')");
+        String day = "replace-where: \"d = DATE '2025-01-02' -- yesterday\"";
+        String file = file("2.csv", "d,v\n2025-01-02,a\n2025-01-02,a\n");
+        assertThat(counts(rig.copy(file, day))).isEqualTo("2 2 0 0 0 1");
+        rig.copy(file("wide.csv", "d,v\n2025-01-02,b\n,b\n"), day).assertRefused("Row 2 of wide.csv lies outside");
+        rig.copy(file("bare.csv", "v\nb\n"), day).assertRefused("outside --replace-where");
+        String again = day + ", load-id: a, files: '" + file + "'";
+        rig.commit(again);
+        assertMissedDeleteIsFound(
+                again,
+                "UPDATE raw.t SET d = '2025-01-02' WHERE d IS NULL",
+                "UPDATE raw.t SET d = NULL WHERE v = 'kept' AND d = '2025-01-02'");
+        assertThat(counts(rig.load(again))).isEqualTo("2 2 0 0 0 2");
+        assertThat(query("SELECT v FROM raw.t ORDER BY v")).containsExactly("a", "a", "kept", "kept");
+    }
+
+    @Test
+    void widensTheTypesThatItInferredAndNoOthers() throws IOException {
+        counts(rig.copy(
+                file("1.csv", "id,amount,qty,d,fixed\n1,12.5,3,2025-01-01,1.5\n"), "types: {fixed: 'decimal(18,1)'}"));
+        String next = file("2.csv", "id,amount,qty,d,fixed,note\n2,12.25,0.125,2025-01-02 06:00:00,1.50,x\n");
+        Loaded widened = rig.merge(next, "key: id");
+        assertThat(counts(widened)).isEqualTo("1 1 0 0 0 0");
+        assertThat(Names.fold(widened.proof().details().warnings().toString()))
+                .containsSubsequence(
+                        "widened \"amount\" from",
+                        "(18,1) to",
+                        "(38,2), \"qty\"",
+                        "(38,3), \"d\" from date to timestamp",
+                        "added these columns to the table: \"note\"")
+                .doesNotContain("fixed");
+        assertThat(query("SELECT concat(amount, ' ', qty, ' ', d) FROM raw.t ORDER BY id"))
+                .containsExactly("12.50 3.000 2025-01-01 00:00:00", "12.25 0.125 2025-01-02 06:00:00");
+        rig.copy(file("3.csv", "id,amount,fixed\n3,1.125,1.25\n")).assertRefused("3.csv line 2", "\"1.25\"");
+        assertThat(counts(rig.copy(
+                        file("4.csv", "id,amount\n4,1.125\n5,many\n"),
+                        "max-rejects: 1, rejects: '" + folder.resolve("r.csv") + "'")))
+                .isEqualTo("2 1 0 0 1 0");
+    }
+
+    @Test
     void deduplicatesTheWholeTable() throws IOException {
         sql(
                 "CREATE TABLE raw.t (id int, n int, v text)",

@@ -172,7 +172,9 @@ final class DiffAccumulator {
             topUp(inSource, inTarget);
             warnings.add("The work ended at stop-after, so at least this many rows differ.");
         } else if (coverage instanceof Coverage.LoadedRows loaded) {
-            loaded.otherRows().ifPresent(others -> countGrowth(inTarget - others - (inSource - removed)));
+            loaded.otherRows()
+                    .ifPresent(others -> countGrowth(inTarget - others - (inSource - removed) - loaded.leftovers()));
+            countLeftovers(loaded.leftovers());
         } else if (recheckKeys.hasForgiven()) {
             warnings.add(
                     "Some rows were equal in an earlier read and have changed since. They count as unchanged, as recheck asks.");
@@ -205,6 +207,14 @@ final class DiffAccumulator {
         long gap = (inSource - removed) - (inTarget - added);
         removed += Math.max(0, gap);
         added += Math.max(0, -gap);
+    }
+
+    private void countLeftovers(long rows) {
+        if (rows > 0) {
+            added += rows;
+            kinds.add(MismatchKind.EXTRA_ROWS);
+            warnings.add("The table still has " + rows + " of the rows that the load should have deleted.");
+        }
     }
 
     private void countGrowth(long unexplainedRows) {

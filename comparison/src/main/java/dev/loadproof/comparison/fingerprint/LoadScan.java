@@ -50,7 +50,8 @@ final class LoadScan {
                     null);
         }
         Presence rows = presenceOf(comparison, reads, scratch);
-        boolean grewWrongly = loaded.otherRows().stream().anyMatch(others -> rows.inTable != others + rows.loaded);
+        boolean grewWrongly = loaded.leftovers() > 0
+                || loaded.otherRows().stream().anyMatch(others -> rows.inTable != others + rows.loaded);
         if (rows.found != rows.loaded || grewWrongly || comparison.pairing().fails()) {
             return scan.suspected(reads, coverage, rows.loaded, rows.inTable, grewWrongly, null);
         }

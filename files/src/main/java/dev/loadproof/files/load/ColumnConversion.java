@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A field on its way to a column, as DuckDB SQL: the value to stage, and the conditions under which the column would refuse, round, cut or shift it. */
 final class ColumnConversion {
@@ -34,11 +35,14 @@ final class ColumnConversion {
     private final ColumnType to;
     private final Dialect duckDb;
     private final ZoneId zone;
+    private final @Nullable String deletes;
     private final List<Fault> faults = new ArrayList<>();
     private String value;
     private ColumnType type;
 
-    ColumnConversion(FileRows.Field field, Column destination, Dialect duckDb, ZoneId zone) {
+    /** @param deletes SQL for whether the row deletes its key, and so needs no value; null if none does */
+    ColumnConversion(FileRows.Field field, Column destination, Dialect duckDb, ZoneId zone, @Nullable String deletes) {
+        this.deletes = deletes;
         this.zone = zone;
         this.field = field;
         this.destination = destination;
@@ -50,7 +54,9 @@ final class ColumnConversion {
             fault(field.misfit(), isNot());
         }
         if (!destination.nullable()) {
-            fault(value + " IS NULL", "is not allowed in a NOT NULL column");
+            fault(
+                    value + " IS NULL" + (deletes == null ? "" : " AND NOT " + deletes),
+                    "is not allowed in a NOT NULL column");
         }
         Kind kind = to.kind();
         if (kind.isText()) {
@@ -74,7 +80,8 @@ final class ColumnConversion {
                 text,
                 new Column(destination.name(), ColumnType.of(Kind.OTHER, to.declared()), destination.nullable()),
                 duckDb,
-                zone);
+                zone,
+                deletes);
     }
 
     private String isNot() {

@@ -9,17 +9,28 @@ import dev.loadproof.files.FileTable;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Columns that a load computes from the files' own, in DuckDB's SQL. */
 record Expressions(Map<String, String> byName, Warehouse duckDb) {
+    /** The name of the field that says whether a row deletes its key. */
+    static final String DELETES = "--delete-when";
+
+    static Expressions of(ReadOptions options, Warehouse duckDb) {
+        Map<String, String> byName = new LinkedHashMap<>(options.expressions());
+        options.deletes().ifPresent(sql -> byName.put(DELETES, sql));
+        return new Expressions(byName, duckDb);
+    }
+
     boolean has(String name) {
         return byName.keySet().stream().anyMatch(name::equalsIgnoreCase);
     }
@@ -82,7 +93,8 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
                 fields.add(Math.min(replaced, fields.size()), field);
             } catch (LoadproofException e) {
                 throw LoadproofException.invalid(
-                        "The expression for the column \"" + name + "\" cannot be computed: " + e.message()
+                        (name.equals(DELETES) ? name : "The expression for the column \"" + name + "\"")
+                                + " cannot be computed: " + e.message()
                                 + " It is DuckDB's SQL over the files' columns.",
                         e);
             }

@@ -30,6 +30,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +49,15 @@ public final class LocalFiles implements Source {
     private List<String> chosen = List.of();
     private @Nullable FileTable table;
 
+    /** By the types that they face. Reading them can take a copy of the files. */
+    private final Map<Map<String, ColumnType>, FileRows> readings = new HashMap<>();
+
     public LocalFiles(Writer writer, List<String> locations, ReadOptions options, Warehouse scratch) {
         this.writer = writer;
         this.options = options;
         this.scratch = scratch;
         duckDb = writer.session().engine().readsLocalFiles() ? writer.session().warehouse() : scratch;
-        expressions = new Expressions(options.expressions(), duckDb);
+        expressions = Expressions.of(options, duckDb);
         if (options.records() == null) {
             FileSet.expand(new FileReference(locations), options.roots())
                     .forEach(file -> files.put(file.toString(), file));
@@ -130,21 +135,51 @@ public final class LocalFiles implements Source {
                 .toList();
     }
 
-    @Override
-    public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
+    private FileRows rowsFacing(Map<String, Column> destinations) {
         Map<String, ColumnType> facing = new HashMap<>();
         destinations.forEach((name, column) -> facing.put(name, column.type()));
-        FileRows rows = expressions.over(table(), facing);
-        Names<FileRows.Field> fields =
-                new Names<>(rows.fields(), field -> field.column().name());
+        return readings.computeIfAbsent(facing, types -> expressions.over(table(), types));
+    }
+
+    private static Names<FileRows.Field> fieldsOf(FileRows rows) {
+        return new Names<>(rows.fields(), field -> field.column().name());
+    }
+
+    @Override
+    public Map<Column, ColumnType> outgrown(Map<String, Column> destinations, Predicate<Column> mayGrow) {
+        FileRows rows = rowsFacing(destinations);
+        Names<FileRows.Field> fields = fieldsOf(rows);
+        Map<Column, ColumnType> needed = new LinkedHashMap<>();
+        try (Session reader = duckDb.read(writer.session().context())) {
+            destinations.forEach((name, to) -> {
+                if (mayGrow.test(to)) {
+                    Excess.typeOf(fields.find(name).orElseThrow(), to, options.zone(), reader, rows)
+                            .ifPresent(type -> needed.put(to, type));
+                }
+            });
+        }
+        return needed;
+    }
+
+    @Override
+    public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
+        FileRows rows = rowsFacing(destinations);
+        Names<FileRows.Field> fields = fieldsOf(rows);
+        Optional<FileRows.Field> deletes = fields.find(Expressions.DELETES);
         // Only a session that begins after this question can use the hash.
         boolean sharesHash = !writer.session().engine().readsLocalFiles()
                 && hasSharedHash(writer.values())
                 && hasSharedHash(duckDb.dialect().values());
         try (Session reader = duckDb.read(writer.session().context())) {
             List<ColumnConversion> conversions = new ArrayList<>();
-            destinations.forEach(
-                    (name, to) -> conversions.add(conversionOf(fields.find(name).orElseThrow(), to, reader, rows)));
+            destinations.forEach((name, to) -> conversions.add(conversionOf(
+                    fields.find(name).orElseThrow(),
+                    to,
+                    deletes.map(FileRows.Field::value).orElse(null),
+                    reader,
+                    rows)));
+            deletes.ifPresent(
+                    flag -> conversions.add(conversionOf(flag, Source.deletesColumn(writer), null, reader, rows)));
             List<ColumnConversion.Fault> faults = new ArrayList<>();
             if (hasFaults(conversions, reader, rows)) {
                 conversions.replaceAll(each -> isOwnExport(each, reader, rows) ? each.asPrinted() : each);
@@ -170,7 +205,7 @@ public final class LocalFiles implements Source {
             requireArrival(conversions, reader, good, stage, sharesHash);
             List<Long> parsed =
                     chosen.stream().map(this::fileAt).map(table()::rowsIn).toList();
-            return new Staged(columns, parsed, rejected);
+            return new Staged(columns.subList(0, destinations.size()), parsed, rejected);
         }
     }
 
@@ -228,8 +263,10 @@ public final class LocalFiles implements Source {
         }
     }
 
-    private ColumnConversion conversionOf(FileRows.Field field, Column destination, Session reader, FileRows rows) {
-        ColumnConversion conversion = new ColumnConversion(field, destination, reader.dialect(), options.zone());
+    private ColumnConversion conversionOf(
+            FileRows.Field field, Column destination, @Nullable String deletes, Session reader, FileRows rows) {
+        ColumnConversion conversion =
+                new ColumnConversion(field, destination, reader.dialect(), options.zone(), deletes);
         writer.staging()
                 .refusal(conversion.value(), conversion.type(), destination.type())
                 .ifPresent(conversion::refuse);

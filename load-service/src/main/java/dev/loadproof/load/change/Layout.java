@@ -1,5 +1,7 @@
 package dev.loadproof.load.change;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.load.table.Structure;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Which of the files' columns go into which of the table's, and which columns the table needs first. */
@@ -167,15 +170,23 @@ final class Layout {
         }
         metadata.put(kind, column);
     }
+    /** Puts other columns in the place of some that the table has. */
+    void replace(UnaryOperator<Column> replacement) {
+        columns.replaceAll(replacement);
+        destinations.replaceAll((name, column) -> replacement.apply(column));
+    }
+
+    /** The columns that an existing table gets. */
+    private List<Column> added() {
+        return isNew ? List.of() : columns.subList(target.columns().size(), columns.size());
+    }
+
     /** Makes the table ready, tags included, before any row lands. A table that is recreated waits for its rows. */
     void prepareTable() {
         if (!target.exists()) {
             target.create(writer, columns, primaryKey());
-        } else if (!isNew) {
-            columns.stream()
-                    .skip(target.columns().size())
-                    .forEach(column -> writer.tables().addColumn(target.table(), column));
         }
+        added().forEach(column -> writer.tables().addColumn(target.table(), column));
         if (!replacesTable()) {
             syncTags(target.table());
         }
@@ -243,5 +254,13 @@ final class Layout {
 
     List<String> warnings() {
         return warnings;
+    }
+
+    Optional<String> noteOnAdded() {
+        return added().isEmpty()
+                ? Optional.empty()
+                : Optional.of(added().stream()
+                        .map(column -> "\"" + column.name() + "\" " + column.type())
+                        .collect(joining(", ", "The load added these columns to the table: ", ".")));
     }
 }

@@ -1,7 +1,5 @@
 package dev.loadproof.load.change;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
@@ -29,7 +27,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -171,7 +169,8 @@ public final class Load {
             boolean hasLedger,
             Ledger.WorkTables work,
             boolean seeksRefusals) {
-        long last = hasLedger ? ledger.lastSequence() : 0;
+        Optional<LedgerEntry> lastLoad = hasLedger ? ledger.latest() : Optional.empty();
+        long last = lastLoad.map(LedgerEntry::sequence).orElse(0L);
         long sequence = last + 1;
         TableReference table = target.table();
         writer.transaction().relockBy(() -> {
@@ -189,25 +188,17 @@ public final class Load {
                 .orElseGet(() -> new LocalFiles(writer, request.files(), reading, warehouses.scratch()))) {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
-            Checksums known = new Checksums(
-                    !hasLedger || rowsBefore == 0 || options.force() || options.merges() || options.records() != null
-                            ? Set.of()
-                            : ledger.loadedChecksums());
-            Map<String, String> earlier = source.earlierChecksums();
-            List<String> fresh = checksums.keySet().stream()
-                    .filter(path -> !known.contains(requireNonNull(checksums.get(path)))
-                            && !known.contains(earlier.getOrDefault(path, "")))
-                    .toList();
+            List<String> fresh = options.skipsKnownFiles() && target.exists()
+                    ? unknownAmong(checksums, source, hasLedger && rowsBefore > 0 ? ledger.loadedChecksums() : Set.of())
+                    : List.copyOf(checksums.keySet());
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
             // Where every file is skipped, one of each is still looked for in the table.
-            Set<String> seen = new HashSet<>();
-            List<String> read = fresh.isEmpty()
-                    ? checksums.keySet().stream()
-                            .filter(path -> seen.add(requireNonNull(checksums.get(path))))
-                            .toList()
-                    : fresh;
-            Passage passage = new Passage(writer, options, config, target, rowsInTable, source, read, work);
+            Passage.Choice choice = new Passage.Choice(
+                    source, fresh.isEmpty() ? unknownAmong(checksums, source, Set.of()) : fresh, fresh.isEmpty());
+            Widening widening = new Widening(writer, target, rowsInTable, lastLoad, options.structure());
+            Guards guards = Guards.of(options.request(), reading.rejects());
+            Passage passage = new Passage(writer, options, config, target, rowsInTable, choice, widening, guards, work);
             Passage.Written written = fresh.isEmpty() ? passage.onlyStage() : passage.write(seeksRefusals, progress);
             states.after(sequence);
             TableChange.Outcome outcome = written.outcome();
@@ -218,12 +209,10 @@ public final class Load {
             List<String> warnings = new ArrayList<>(source.notes());
             warnings.addAll(written.warnings());
             long setAside = written.staged().rejected().stream().reduce(0L, Long::sum);
-            if (setAside > 0) {
-                warnings.add(setAside + " bad rows were set aside in " + reading.rejects()
-                        + ", and are not part of the proof.");
-            }
+            warnings.addAll(guards.warnings(written.staged(), outcome.deleted()));
             boolean asInFiles = !fresh.isEmpty()
                     && !options.byKey()
+                    && written.vacated() == null
                     && setAside == 0
                     && written.warnings().isEmpty()
                     && options.request()
@@ -252,10 +241,25 @@ public final class Load {
                             stateBefore,
                             warnings,
                             setAside > 0 ? String.valueOf(reading.rejects()) : null,
-                            work.proofRows().table()),
+                            work.proofRows().table(),
+                            written.inferred(),
+                            written.vacated()),
                     null,
                     null);
         }
+    }
+
+    /** The files whose bytes are neither among those loaded nor those of an earlier file, as if they came one by one. */
+    private static List<String> unknownAmong(Map<String, String> checksums, Source source, Set<String> loaded) {
+        Checksums known = new Checksums(loaded);
+        Map<String, String> earlier = source.earlierChecksums();
+        Map<String, String> firstWith = new LinkedHashMap<>();
+        checksums.forEach((path, checksum) -> {
+            if (!known.contains(checksum) && !known.contains(earlier.getOrDefault(path, ""))) {
+                firstWith.putIfAbsent(checksum, path);
+            }
+        });
+        return List.copyOf(firstWith.values());
     }
 
     private ReadOptions readOptions() {
@@ -279,6 +283,7 @@ public final class Load {
                 csv,
                 reading.get(TableOption.TIMEZONE),
                 options.expressions(),
+                options.deleteWhen(),
                 rejects,
                 options.records(),
                 asked.textOrNull("stage-format"),

@@ -39,11 +39,14 @@ public record LoadOptions(
         Map<String, String> expressions,
         boolean setsAside,
         boolean allowsSideEffects,
+        @Nullable String deleteWhen,
+        @Nullable String replaceWhere,
         Setting request) {
     public static final List<String> KEYS = Stream.of(
                     List.of("full-refresh", "recreate", "force", "deduplicate", "key", "order-by"),
                     List.of("columns", "column", "case-sensitive", "clean-names", "metadata"),
-                    List.of("timezone", "allow-side-effects"),
+                    List.of("timezone", "allow-side-effects", "delete-when", "replace-where"),
+                    Guards.KEYS,
                     List.of("on-error", "rejects", "csv", "records", "stage-format", "storage-integration", "dry-run"),
                     Structure.KEYS,
                     CsvOptions.KEYS)
@@ -79,14 +82,26 @@ public record LoadOptions(
                 Structure.in(request),
                 expressionsIn(request.section("column")),
                 request.find("on-error")
-                        .filter(setting -> setting.choice(OnError.class) == OnError.CONTINUE)
-                        .isPresent(),
+                        .map(setting -> setting.choice(OnError.class) == OnError.CONTINUE)
+                        .orElse(request.find("max-rejects").isPresent()),
                 flag.test("allow-side-effects"),
+                conditionIn(request, "delete-when"),
+                conditionIn(request, "replace-where"),
                 request);
         options.reading(TableOptions.NONE);
+        Guards.of(request, null);
         options.refuseContradictions();
         return options;
     }
+
+    private static @Nullable String conditionIn(Setting request, String key) {
+        String condition = request.textOrNull(key);
+        if (condition != null && condition.isBlank()) {
+            throw request.required(key).mustBe("a condition in SQL");
+        }
+        return condition;
+    }
+
     /** A mapping, or a list of NAME=EXPR. */
     private static Map<String, String> expressionsIn(Setting setting) {
         if (setting.plain() instanceof Map) {
@@ -119,6 +134,12 @@ public record LoadOptions(
                 merges && (fullRefresh || deduplicate),
                 "A merge keeps the table's other rows. For --full-refresh or --deduplicate, use load copy.");
         refuse.accept(
+                deleteWhen != null && !merges, "--delete-when deletes rows by their key. Use load merge with --key.");
+        refuse.accept(
+                replaceWhere != null && (byKey() || fullRefresh),
+                "--replace-where says which rows give way, so it goes with a plain load copy. Leave out "
+                        + (fullRefresh ? "--full-refresh." : "the key."));
+        refuse.accept(
                 recreate && !fullRefresh,
                 "--recreate drops the table's rows with its structure. Add --full-refresh if that is meant.");
         refuse.accept(
@@ -129,6 +150,18 @@ public record LoadOptions(
     /** Whether a column is computed from the clock or by chance, so that no second reading gives the same value. */
     boolean isVolatile(String column) {
         return VOLATILE.matcher(expressions.getOrDefault(column, "")).find();
+    }
+
+    /** All the SQL that the load would run for its user, by the option that holds it. */
+    public void forEachSql(BiConsumer<String, String> action) {
+        expressions.values().forEach(sql -> action.accept("column", sql));
+        Stream.ofNullable(deleteWhen).forEach(sql -> action.accept("delete-when", sql));
+        Stream.ofNullable(replaceWhere).forEach(sql -> action.accept("replace-where", sql));
+    }
+
+    /** Whether a file is left out if the table has had its bytes. */
+    boolean skipsKnownFiles() {
+        return !force && !merges && !fullRefresh && replaceWhere == null && records() == null;
     }
 
     boolean byKey() {

@@ -7,6 +7,7 @@ import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.Ledger;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
 import dev.loadproof.warehouse.load.Refusal;
 import dev.loadproof.warehouse.load.Source;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The way of some files' rows through the stage into the table, within a load's transaction. */
 final class Passage {
@@ -31,11 +33,18 @@ final class Passage {
         private static final long serialVersionUID = 1L;
     }
 
-    /** @param isDirect whether the proof's rows are the stage itself */
+    /**
+     * @param deletes how many rows of each file deleted their key
+     * @param inferred those of the columns whose types a load has inferred
+     * @param isDirect whether the proof's rows are the stage itself
+     */
     record Written(
             Source.Staged staged,
             TableChange.Outcome outcome,
+            List<Long> deletes,
+            LedgerEntry.@Nullable Vacated vacated,
             List<Column> columns,
+            List<Column> inferred,
             List<String> warnings,
             boolean isDirect) {
         /** {@code file} is its place among those that were loaded, or -1 if it was skipped. */
@@ -47,10 +56,13 @@ final class Passage {
             long rejected = staged.rejected().get(file);
             long inserted = outcome.inserted().get(file);
             long updated = outcome.updated().get(file);
-            return new LoadedFile(
-                    path, checksum, false, parsed, inserted, updated, parsed - rejected - inserted - updated, rejected);
+            long skipped = parsed - rejected - inserted - updated - deletes.get(file);
+            return new LoadedFile(path, checksum, false, parsed, inserted, updated, skipped, rejected);
         }
     }
+
+    /** The files to stage, and whether the table has had them all before. */
+    record Choice(Source source, List<String> paths, boolean areKnown) {}
 
     private final Writer writer;
     private final LoadOptions options;
@@ -59,6 +71,8 @@ final class Passage {
     private final List<String> paths;
     private final TableRules rules;
     private final Layout layout;
+    private final Widening widening;
+    private final Guards guards;
     private final MixedColumns mixed;
     private final TableChange change;
     private final Ledger.WorkTables work;
@@ -73,17 +87,23 @@ final class Passage {
             Config config,
             Target target,
             long rowsInTable,
-            Source source,
-            List<String> paths,
+            Choice files,
+            Widening widening,
+            Guards guards,
             Ledger.WorkTables work) {
         this.writer = writer;
         this.options = options;
         this.target = target;
-        this.source = source;
-        this.paths = paths;
+        this.widening = widening;
+        this.guards = guards;
+        source = files.source;
+        paths = files.paths;
         source.choose(paths);
         rules = writer.staging().rulesOf(target.table());
         layout = new Layout(writer, options, target, source, paths);
+        if (!files.areKnown) {
+            widening.plan(source, layout);
+        }
         mixed = new MixedColumns(writer, layout, source, paths);
         change = new TableChange(writer, options, layout, target.table(), config, rowsInTable);
         NewestRows newest = change.newest();
@@ -112,7 +132,7 @@ final class Passage {
         dropStage();
         TableChange.Outcome unchanged =
                 new TableChange.Outcome(List.of(), List.of(), 0, writer.sql().count(writer.nameOf(kept)), null);
-        return new Written(staged, unchanged, target.columns(), warnings, false);
+        return new Written(staged, unchanged, List.of(), null, target.columns(), widening.inferred(), warnings, false);
     }
 
     /** @param seeksRefusals whether to look for rows that the table would refuse, which takes far longer than writing them */
@@ -129,21 +149,36 @@ final class Passage {
         Source.Staged staged = stage(numbered);
         StagedRows rows = rowsOf(staged);
         new Misorders(writer, change.newest(), rows).refuseBlank(layout::isInferred);
+        Removal removal = new Removal(change, paths);
+        removal.warningOn(rows).ifPresent(warnings::add);
+        widening.apply();
         layout.prepareTable();
+        widening.warning().ifPresent(warnings::add);
+        layout.noteOnAdded().ifPresent(warnings::add);
         progress.accept("writing");
         writer.transaction().resumeAfterDdl();
         Supplier<List<String>> otherTables = writer.sql().isDryRun() ? List::of : rules.watchOtherTables();
         rows = change.choose(rows, kept, numbered, mixed);
+        removal.makeRoomFor(rows);
         while (seeks && setsAside(rows, seeksRefusals)) {
             staged = stage(true);
             rows = change.choose(rowsOf(staged), kept, true, mixed);
+            removal.makeRoomFor(rows);
         }
         try {
-            TableChange.Outcome outcome = change.apply(rows, staged.good());
+            TableChange.Outcome outcome = removal.addedTo(change.apply(rows, staged.good()));
             sideEffectsOn(otherTables.get()).ifPresent(warnings::add);
             dropStage();
             progress.accept("committing");
-            return new Written(staged, outcome, layout.columns(), warnings, stage.equals(kept));
+            return new Written(
+                    staged,
+                    outcome,
+                    removal.deletesByFile(),
+                    removal.vacated(),
+                    layout.columns(),
+                    widening.inferredAfter(layout),
+                    warnings,
+                    stage.equals(kept));
         } catch (LoadproofException e) {
             throw !seeksRefusals && rules.refusedARow(e) ? new RowRefused() : e;
         }
@@ -160,6 +195,9 @@ final class Passage {
                     "The warehouse reads the zoneless times of remote files in UTC. Pass --timezone UTC, and convert such times with --column.");
         }
         Source.Staged staged = source.stage(stage, layout.destinations(), numbered);
+        if (!(isRemote && writer.sql().isDryRun())) {
+            guards.require(staged);
+        }
         if (isRemote && !writer.sql().isDryRun()) {
             new SecondRead(writer, source, layout.destinations(), options)
                     .requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN"));
@@ -169,7 +207,10 @@ final class Passage {
     }
 
     private boolean isNumbered(boolean seeksRefusals) {
-        return seeksRefusals || options.byKey() || !options.metadata().isEmpty();
+        return seeksRefusals
+                || options.byKey()
+                || options.replaceWhere() != null
+                || !options.metadata().isEmpty();
     }
 
     private StagedRows rowsOf(Source.Staged staged) {
@@ -179,7 +220,7 @@ final class Passage {
             throw LoadproofException.invalid(
                     "The files changed while they were being read. Try again when they are complete.");
         }
-        return new StagedRows(writer, layout, stage, staged.columns(), paths, now);
+        return new StagedRows(writer, layout, stage, staged.columns(), paths, now, null);
     }
 
     /** Without the refused rows, others may be their keys' newest, so the files have to be staged again. */
@@ -203,7 +244,7 @@ final class Passage {
         String others = String.join(", ", tables) + ", through a foreign key, a trigger, a rule or inheritance.";
         if (!options.allowsSideEffects()) {
             throw LoadproofException.invalid("This load would also change " + others
-                    + " If that is meant, pass --allow-side-effects; a merge deletes no rows.");
+                    + " If that is meant, pass --allow-side-effects; a plain merge deletes no rows.");
         }
         return Optional.of("The load also changed " + others + " That is not part of the proof.");
     }

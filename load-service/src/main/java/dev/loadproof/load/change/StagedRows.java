@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of staged rows, and SQL for them as the target would hold them.
  *
- * @param columns in the order of the loaded ones, each in the type that it was staged in */
+ * @param columns in the order of the loaded ones, each in the type that it was staged in
+ * @param filter which of the table's rows are meant; null for all
+ */
 record StagedRows(
         Writer writer,
         Layout layout,
         TableReference table,
         List<Column> columns,
         List<String> paths,
-        Instant loadedAt) {
+        Instant loadedAt,
+        @Nullable String filter) {
     /** The column that says what a merge does with a row, as one of the codes in {@link NewestRows}. */
     static final String FATE = "_loadproof_fate";
     /** A query of the filled columns, and of these others of the stage. */
@@ -36,7 +39,19 @@ record StagedRows(
                 .forEach((kind, column) ->
                         values.add(named(kind.value(writer, paths, loadedAt), kind.type(writer), column)));
         Stream.of(others).map(writer::quote).forEach(values::add);
-        return "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table);
+        return "SELECT " + String.join(", ", values) + " FROM " + from();
+    }
+
+    /** What stands after FROM. */
+    String from() {
+        return filter == null
+                ? writer.nameOf(table)
+                : "(SELECT * FROM " + writer.nameOf(table) + " WHERE " + filter + ") k";
+    }
+
+    /** The rows of the same table that delete their keys. */
+    StagedRows deletes() {
+        return new StagedRows(writer, layout, table, columns, paths, loadedAt, writer.quote(Source.DELETES));
     }
 
     /** A query of the columns that a statement may write. */
@@ -62,8 +77,9 @@ record StagedRows(
 
     /** Moves the rows to the table that the proof reads.
      *
-     * @param fates a query of file, row and fate for the rows to keep; null for all of them */
-    StagedRows moveTo(TableReference kept, boolean numbered, @Nullable String fates) {
+     * @param fates a query of file, row and fate for the rows to keep; null for all of them
+     * @param hasDeletes whether some rows may be deletes, which the proof gets too and the answer leaves out */
+    StagedRows moveTo(TableReference kept, boolean numbered, @Nullable String fates, boolean hasDeletes) {
         List<Column> loaded = layout.loaded();
         List<Column> provable = new ArrayList<>();
         List<String> values = new ArrayList<>();
@@ -83,6 +99,10 @@ record StagedRows(
             all.add(new Column(FATE, all.get(all.size() - 1).type(), true));
             values.add("f.fate");
         }
+        if (hasDeletes) {
+            all.add(Source.deletesColumn(writer));
+            values.add("s." + writer.quote(Source.DELETES));
+        }
         writer.tables().create(kept, all, List.of());
         writer.transaction().resumeAfterDdl();
         String join = " JOIN (%s) f ON f.file_number = s.%s AND f.row_in_file = s.%s"
@@ -90,6 +110,13 @@ record StagedRows(
         String select = "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table) + " s";
         writer.rows().insert(kept, all, fates == null ? select : select + join);
         writer.staging().expectJoins(kept);
-        return new StagedRows(writer, layout, kept, provable, paths, loadedAt);
+        return new StagedRows(
+                writer,
+                layout,
+                kept,
+                provable,
+                paths,
+                loadedAt,
+                hasDeletes ? "NOT " + writer.quote(Source.DELETES) : null);
     }
 }

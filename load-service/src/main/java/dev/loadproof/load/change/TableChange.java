@@ -32,7 +32,7 @@ record TableChange(
             long rowsToProve,
             @Nullable List<@Nullable String> partitions) {}
 
-    private boolean keepsRows() {
+    boolean keepsRows() {
         return !options.fullRefresh() && rowsInTable > 0;
     }
 
@@ -48,14 +48,14 @@ record TableChange(
     /** The rows that should end up in the table, in {@code kept}, which the proof will read. The stage may be it already. */
     StagedRows choose(StagedRows stage, TableReference kept, boolean numbered, MixedColumns mixed) {
         if (!options.byKey()) {
-            return stage.table().equals(kept) ? stage : stage.moveTo(kept, numbered, null);
+            return stage.table().equals(kept) ? stage : stage.moveTo(kept, numbered, null, false);
         }
         NewestRows newest = newest();
         writer.staging().expectJoins(stage.table());
         String inTable = "SELECT * FROM " + writer.nameOf(table);
         new Misorders(writer, newest, stage)
                 .refuseNumbersAsText(!keepsRows() ? null : options.merges() ? replacedBy(stage.converted()) : inTable);
-        StagedRows winners = stage.moveTo(kept, true, newest.fates(stage, keepsRows()));
+        StagedRows winners = stage.moveTo(kept, true, newest.fates(stage, keepsRows()), options.deleteWhen() != null);
         if (options.merges()) {
             mixed.refuseErasing(winners, newest, List.of(stage.converted(), inTable));
         }
@@ -136,13 +136,13 @@ record TableChange(
             return new Outcome(
                     good, none, deleted, stagedRows, options.fullRefresh() ? null : touchedBy(rows.converted()));
         }
-        long rowsToProve = writer.sql().count(writer.nameOf(rows.table()));
+        long rowsToProve = writer.sql().count(rows.from());
         String changing = rows.converted()
                 + (options.merges() ? " WHERE " + writer.quote(StagedRows.FATE) + " <> " + NewestRows.SAME : "");
         if (options.merges()) {
             List<Long> inserted = new ArrayList<>(none);
             List<Long> updated = new ArrayList<>(none);
-            countFates(rows.table(), inserted, updated);
+            countFates(rows, inserted, updated);
             Outcome outcome =
                     new Outcome(inserted, updated, deleted, rowsToProve, touchedBy(changing, replacedBy(changing)));
             merge(changing);
@@ -159,11 +159,12 @@ record TableChange(
         writer.rows().merge(table, layout.written(), query, newest().sameKey(), newest().updatedColumns());
     }
 
-    private String replacedBy(String query) {
+    String replacedBy(String query) {
         return "SELECT t.* FROM " + writer.nameOf(table) + " t JOIN (" + query + ") s ON " + newest().sameKey();
     }
 
-    private @Nullable List<@Nullable String> touchedBy(String... queries) {
+    @Nullable
+    List<@Nullable String> touchedBy(String... queries) {
         return TouchedPartitions.in(List.of(queries), writer, layout, table, config);
     }
 
@@ -181,10 +182,10 @@ record TableChange(
         }
     }
 
-    private void countFates(TableReference kept, List<Long> inserted, List<Long> updated) {
+    private void countFates(StagedRows rows, List<Long> inserted, List<Long> updated) {
         record Count(int file, int fate, long rows) {}
         String sql = "SELECT " + writer.quote(Source.FILE) + ", " + writer.quote(StagedRows.FATE) + ", count(*) FROM "
-                + writer.nameOf(kept) + " GROUP BY 1, 2";
+                + rows.from() + " GROUP BY 1, 2";
         for (Count count : writer.sql().query(sql, row -> new Count(row.getInt(1), row.getInt(2), row.getLong(3)))) {
             if (count.fate != NewestRows.SAME) {
                 (count.fate == NewestRows.NEW ? inserted : updated).set(count.file, count.rows);

@@ -11,9 +11,15 @@ final class TableHash {
     private TableHash() {}
 
     static String of(Writer writer, TableReference table, List<Column> columns) {
-        List<Operand> operands = columns.stream()
-                .map(column -> Operand.of(writer.quote(column.name()), column.type()))
-                .toList();
+        return ofValues(
+                writer,
+                table,
+                columns.stream()
+                        .map(column -> Operand.of(writer.quote(column.name()), column.type()))
+                        .toList());
+    }
+
+    static String ofValues(Writer writer, TableReference table, List<Operand> operands) {
         String total = writer.values().hashes().orElseThrow().nativeTotal(operands);
         String select = "SELECT count(*), " + total + " FROM " + writer.nameOf(table);
         return writer.session().one(select, row -> row.getLong(1) + " " + row.getString(2));

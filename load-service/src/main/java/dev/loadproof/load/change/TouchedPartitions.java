@@ -15,13 +15,26 @@ import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Operand;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions that a load puts rows into or takes rows out of. */
 final class TouchedPartitions {
     private TouchedPartitions() {}
+
+    static @Nullable List<@Nullable String> together(
+            @Nullable List<@Nullable String> some, @Nullable List<@Nullable String> more) {
+        if (some == null || more == null) {
+            return null;
+        }
+        Set<@Nullable String> all = new LinkedHashSet<>(more);
+        all.addAll(some);
+        return all.size() > PartitionSql.MOST_VALUES ? null : new ArrayList<>(all);
+    }
     /** Null where they cannot be told, which stands for the whole table.
      *
      * @param queries each gives rows with the filled columns */

@@ -1,6 +1,8 @@
 package dev.loadproof.model.option;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +34,20 @@ public final class SqlText {
         return patternFor(sql)
                 .matcher(sql)
                 .replaceAll(token -> Matcher.quoteReplacement(isPlaceholder(token.group()) ? value : token.group()));
+    }
+
+    /** With other text for some of its names, be they quoted or not. A function and a typed literal keep theirs. */
+    public static String withNames(String sql, Function<String, Optional<String>> replacement) {
+        return patternFor(sql).matcher(sql).replaceAll(token -> {
+            String word = token.group();
+            boolean isName = !sql.substring(token.end()).matches("(?s)\\s*['(].*");
+            return Matcher.quoteReplacement(
+                    isName
+                            ? replacement
+                                    .apply(word.matches("(?s)\".+") ? unquoted(word) : word)
+                                    .orElse(word)
+                            : word);
+        });
     }
 
     /** Without comments, and with the quotes taken off names. */

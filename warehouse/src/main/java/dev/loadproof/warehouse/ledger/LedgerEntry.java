@@ -49,7 +49,8 @@ public record LedgerEntry(
      * @param partitions those that the load touched; null for the whole table
      * @param columnsBefore the table's columns and their types; none if the load created it
      * @param stateBefore the number of the kept state that the load began from, or 0
-     * @param proofRows the name of the table of its staged rows; null where that follows from the sequence */
+     * @param proofRows the name of the table of its staged rows; null where that follows from the sequence
+     * @param inferred the columns whose types this load or an earlier one inferred; null where that was not recorded */
     public record Details(
             long rowsDeleted,
             long rowsToProve,
@@ -60,7 +61,17 @@ public record LedgerEntry(
             long stateBefore,
             List<String> warnings,
             @Nullable String rejects,
-            @Nullable String proofRows) {}
+            @Nullable String proofRows,
+            @Nullable List<Column> inferred,
+            @Nullable Vacated vacated) {}
+
+    /**
+     * Where a load left no earlier row.
+     *
+     * @param key the columns by which its staged deletes name their rows
+     * @param where the condition whose rows it replaced; null for a merge
+     */
+    public record Vacated(List<String> key, @Nullable String where) {}
 
     public long total(ToLongFunction<LoadedFile> count) {
         return files.stream().mapToLong(count).sum();

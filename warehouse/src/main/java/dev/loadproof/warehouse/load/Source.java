@@ -6,6 +6,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -15,6 +16,9 @@ public interface Source extends AutoCloseable {
     String FILE = "_loadproof_file";
 
     String ROW = "_loadproof_row";
+
+    /** With {@link ReadOptions#deleteWhen}, the column of a stage that says whether a row deletes its key. */
+    String DELETES = "_loadproof_deletes";
     /** What went into a stage. Its columns are named as their destinations are. The counts are by chosen file. */
     record Staged(List<Column> columns, List<Long> parsed, List<Long> rejected) {
         public List<Long> good() {
@@ -41,6 +45,9 @@ public interface Source extends AutoCloseable {
     List<String> namesIn(String path);
     /** The engine's type for each of the named columns, judged from all the rows. */
     List<ColumnType> typesToCreate(List<String> names);
+
+    /** Those of the destinations that may grow and cannot hold all their numbers or times, with the types that these need. */
+    Map<Column, ColumnType> outgrown(Map<String, Column> destinations, Predicate<Column> mayGrow);
     /** Creates the stage, with the rows that their destinations can hold unchanged.
      *
      * @param destinations the table's column for some of the {@link #names}
@@ -56,6 +63,10 @@ public interface Source extends AutoCloseable {
 
     @Override
     void close();
+
+    static Column deletesColumn(Writer writer) {
+        return new Column(DELETES, writer.tables().typeFor(NeutralTypes.parse("BOOLEAN")), true);
+    }
 
     /** The columns, followed by {@link #FILE} and {@link #ROW} if the rows are numbered. */
     static List<Column> withPosition(Writer writer, List<Column> columns, boolean numbered) {

@@ -6,6 +6,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Creates, alters and drops tables. */
@@ -58,6 +59,20 @@ public interface TableDdl {
     default void addColumn(TableReference table, Column column) {
         sql().run("ALTER TABLE " + sql().nameOf(table) + " ADD COLUMN " + sql().quote(column.name()) + " "
                 + column.type().declared());
+    }
+
+    /**
+     * Changes the types of some columns, and converts their values.
+     *
+     * @param changes what each of those columns becomes
+     * @param check gets the table that has the new types, while a failure can still undo the change
+     */
+    default void retype(TableReference table, Map<Column, Column> changes, Consumer<TableReference> check) {
+        changes.values()
+                .forEach(column -> sql().run(
+                                "ALTER TABLE " + sql().nameOf(table) + " ALTER COLUMN " + sql().quote(column.name())
+                                        + " SET DATA TYPE " + column.type().declared()));
+        check.accept(table);
     }
 
     default void drop(TableReference table) {

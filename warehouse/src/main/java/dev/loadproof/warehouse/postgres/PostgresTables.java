@@ -15,6 +15,7 @@ import dev.loadproof.warehouse.types.ColumnType;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -154,8 +155,8 @@ record PostgresTables(Statements sql) implements TableDdl, RowChanges {
         long deleted = delete.getAsLong();
         if (changed.getAsLong() - before > deleted) {
             throw LoadproofException.invalid(
-                    "Deleting the repeated keys of " + table
-                            + " would change other rows of it, through a foreign key or a trigger. Use load merge, which deletes nothing.");
+                    "Deleting rows of " + table
+                            + " would change other rows of it, through a foreign key or a trigger. Use a load that deletes nothing, such as a plain merge.");
         }
         return deleted;
     }

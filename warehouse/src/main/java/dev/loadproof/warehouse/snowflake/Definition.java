@@ -21,6 +21,8 @@ record Definition(String words) {
     private static final Pattern POLICY =
             Pattern.compile("\\b(MASKING|ROW ACCESS|AGGREGATION|PROJECTION|JOIN|PRIVACY|STORAGE LIFECYCLE) POLICY\\b");
     private static final Pattern TAGS = Pattern.compile("\\bTAG ?\\(([^)]*)\\)");
+    private static final Pattern ANNOTATION = Pattern.compile(
+            "\\b((COMMENT|COLLATE) ?=? ?''|(DEFAULT|AUTOINCREMENT|IDENTITY|REFERENCES) |(UNIQUE|CHECK|AS) ?\\(|UNIQUE\\b)");
     private static final Pattern TYPE_PARAMETERS = Pattern.compile("\\b(ARRAY|OBJECT|MAP|VECTOR) ?\\(");
 
     static Definition of(String ddl) {
@@ -70,6 +72,11 @@ record Definition(String words) {
                 .flatMapToInt(tags -> tags.group(1).chars())
                 .filter(sign -> sign == '=')
                 .count();
+    }
+
+    /** Whether it says more than its columns' types, NOT NULL, a primary key and clustering. */
+    boolean isAnnotated() {
+        return ANNOTATION.matcher(words).find() || !policies().isEmpty() || tagCount() > 0;
     }
 
     /** The information schema leaves them out. */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
+import dev.loadproof.model.option.SqlText;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Session;
@@ -19,10 +21,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Files that only Snowflake can reach. It reads them into a private table in their own types, where they are checked. With expressions, those are the only columns. */
 final class RemoteFiles implements Source {
@@ -148,6 +154,19 @@ final class RemoteFiles implements Source {
                 .toList();
     }
 
+    /** Judged by the types that Snowflake infers, in which a number always has room for 38 digits. */
+    @Override
+    public Map<Column, ColumnType> outgrown(Map<String, Column> destinations, Predicate<Column> mayGrow) {
+        Map<Column, ColumnType> needed = new LinkedHashMap<>();
+        destinations.forEach((name, to) -> {
+            ColumnType type = requireNonNull(types.get(name));
+            if (mayGrow.test(to) && type.scale() > to.type().scale()) {
+                needed.put(to, typesToCreate(List.of(name)).get(0));
+            }
+        });
+        return needed;
+    }
+
     /** Every timestamp is inferred as one without a zone, so only its text tells. */
     private Set<String> withOffsets(List<String> timestamps) {
         Set<String> zoned = new HashSet<>();
@@ -185,17 +204,25 @@ final class RemoteFiles implements Source {
         destinations.forEach((name, to) ->
                 read.add(new Column(name, readAs(requireNonNull(types.get(name)), to.type()), true)));
         List<Column> loaded = List.copyOf(destinations.values());
-        List<CopyResult> copied = copyIntoRaw(read);
+        Set<Column> copiedColumns = new LinkedHashSet<>(read);
+        Optional<String> deletes = options.deletes()
+                .map(condition -> overRaw(condition, name -> {
+                    if (!destinations.containsKey(name)) {
+                        copiedColumns.add(new Column(name, requireNonNull(types.get(name)), true));
+                    }
+                }));
+        List<CopyResult> copied = copyIntoRaw(List.copyOf(copiedColumns));
         if (!writer.sql().isDryRun() && copied.size() != chosen.size()) {
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
         }
-        RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded);
+        RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes);
         Staged counts = rejects.collect(copied, raw, options.rejects(), scratch);
         List<Column> columns = loaded.stream()
                 .map(column -> new Column(column.name(), column.type(), true))
                 .toList();
-        List<Column> all = Source.withPosition(writer, columns, numbered);
+        List<Column> all = new ArrayList<>(Source.withPosition(writer, columns, numbered));
+        deletes.ifPresent(any -> all.add(Source.deletesColumn(writer)));
         List<String> cases = writer.sql()
                 .query(
                         "SELECT DISTINCT " + PATH + " FROM " + writer.nameOf(raw),
@@ -210,9 +237,21 @@ final class RemoteFiles implements Source {
         if (numbered) {
             select.add(file).add(NUMBER);
         }
+        deletes.ifPresent(select::add);
         writer.rows().insert(stage, all, select + " WHERE " + rejects.fault() + " IS NULL");
         return new Staged(columns, counts.parsed(), counts.rejected());
     }
+    /** The files' columns keep their case in the private table, so the user's SQL gets them in quotes. */
+    private String overRaw(String sql, Consumer<String> whenNamed) {
+        Names<String> known = Names.of(types.keySet());
+        return SqlText.withNames(
+                sql,
+                word -> known.find(word).map(name -> {
+                    whenNamed.accept(name);
+                    return SnowflakeSql.name(name);
+                }));
+    }
+
     /** Every timestamp is inferred as one without a zone, and 007 as a number. */
     private ColumnType readAs(ColumnType inferred, ColumnType destination) {
         return !options.expressions().isEmpty()

@@ -16,16 +16,29 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change. */
-record RemoteRejects(Writer writer, List<StageLocation.Listed> files, List<Column> read, List<Column> loaded) {
+/**
+ * The bad rows of files that Snowflake has read: those that COPY refused, and those that their column would change.
+ *
+ * @param deletes SQL for whether a row deletes its key, and so needs no values
+ */
+record RemoteRejects(
+        Writer writer,
+        List<StageLocation.Listed> files,
+        List<Column> read,
+        List<Column> loaded,
+        Optional<String> deletes) {
 
-    private static String misfit(Column read, Column column) {
+    private String misfit(Column read, Column column) {
         String changes = new RemoteValue(read, column).misfits();
-        return column.nullable() ? changes : SnowflakeSql.name(read.name()) + " IS NULL OR " + changes;
+        return column.nullable()
+                ? changes
+                : SnowflakeSql.name(read.name()) + " IS NULL"
+                        + deletes.map(sql -> " AND NOT " + sql).orElse("") + " OR " + changes;
     }
     /** SQL for the place of the first column that a row does not fit, or NULL. */
     String fault() {

@@ -1,5 +1,7 @@
 package dev.loadproof.warehouse.snowflake;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
@@ -10,6 +12,8 @@ import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
@@ -66,6 +70,30 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
         } finally {
             drop(fresh);
         }
+    }
+
+    /** Snowflake changes no column's scale or kind of type, so the table is built again. */
+    @Override
+    public void retype(TableReference table, Map<Column, Column> changes, Consumer<TableReference> check) {
+        Relation present = sql.session().describe(table);
+        if (Definition.of(sql.session(), table).map(Definition::isAnnotated).orElse(true)
+                || !present.maskedColumns().isEmpty()
+                || !present.unseen().isEmpty()) {
+            throw LoadproofException.invalid(
+                    "Snowflake can widen a column only in a new table, which would lose the policies, tags, comments, defaults or constraints that this one may have.");
+        }
+        List<Column> columns = present.columns().stream()
+                .map(column -> changes.getOrDefault(column, column))
+                .toList();
+        String values = columns.stream()
+                .map(column -> changes.containsValue(column)
+                        ? "CAST(" + sql.quote(column.name()) + " AS " + column.type() + ")"
+                        : sql.quote(column.name()))
+                .collect(joining(", "));
+        recreate(table, columns, present.primaryKey(), fresh -> {
+            insert(fresh, columns, "SELECT " + values + " FROM " + sql.nameOf(table));
+            check.accept(fresh);
+        });
     }
 
     /** The table stays the same object, with its grants, tags, policies and history. */
