@@ -251,7 +251,12 @@ class IsolationIT {
     @Test
     void theBindingsAreInTheActuatorAsTheFileTunesThem() {
         assertThat(server.actuator("bindings"))
-                .contains("loadproof.plan", "loadproof.load-proofs", "loadproof.report", "\"concurrency\":2");
+                .contains(
+                        "loadproof.plan",
+                        "loadproof.load-proofs",
+                        "loadproof.report",
+                        "loadproof.signal",
+                        "\"concurrency\":2");
         assertThat(server.http
                         .send("/actuator/bindings/plan", "{\"state\": \"STOPPED\"}")
                         .statusCode())

@@ -82,7 +82,7 @@ class SecuredClusterIT {
                             .containsExactly("CHANGED_VALUES");
                     String metrics = http.send("/actuator/prometheus", null).body();
                     assertThat(metrics)
-                            .contains("# HELP loadproof_lag")
+                            .contains("# HELP loadproof_lag", "loadproof_lag{stage=\"coordinate\"}")
                             .doesNotContainPattern("(?m)^kafka_|^# HELP loadproof\\w+\\s*$");
                 }
             }
@@ -117,7 +117,8 @@ class SecuredClusterIT {
                         named.group(1),
                         new NewTopic(named.group(1), 1, (short) 1)
                                 .configs(Map.of("cleanup.policy", named.group(2) == null ? "delete" : "compact"))));
-        assertThat(topics.get("team.run-controlled").configs()).containsValue("compact");
+        assertThat(List.of("team.run-controlled", "team.parked", "team.coordinate-store-changelog"))
+                .allSatisfy(name -> assertThat(topics.get(name).configs()).containsValue("compact"));
         admin.createTopics(topics.values()).all().get();
     }
 

@@ -2,17 +2,14 @@ package dev.loadproof.fingerprint;
 
 import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.fingerprint.twin.TwinCoordinator;
 import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.ControlConfiguration;
 import dev.loadproof.platform.control.Outages;
-import dev.loadproof.platform.control.RunControls;
 import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.events.EventSink;
-import dev.loadproof.platform.kafka.Coordination;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.warehouse.Warehouses;
 import org.springframework.boot.SpringBootConfiguration;
@@ -22,11 +19,14 @@ import org.springframework.context.annotation.Import;
 
 /** The fingerprint service. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@Import({PlatformConfiguration.class, ControlConfiguration.class, EstimateConfiguration.class})
+@Import({
+    PlatformConfiguration.class,
+    ControlConfiguration.class,
+    EstimateConfiguration.class,
+    CoordinatorConfiguration.class
+})
 public class FingerprintApplication {
     public static final int DEFAULT_PORT = 8082;
-
-    private static final String PLANNING = "plan";
 
     public static void main(String[] args) {
         Services.main(FingerprintApplication.class, DEFAULT_PORT, args);
@@ -44,12 +44,6 @@ public class FingerprintApplication {
         return Subscription.shared("plan", intake::accept)
                 .placedBy(intake::placementOf)
                 .endingFailuresWith(intake::end);
-    }
-
-    @Bean
-    Coordination coordinating(Config config, RunControls controls) {
-        TwinCoordinator twins = new TwinCoordinator(config, controls::isPaused, controls::isCancelled);
-        return new Coordination("coordinate", TwinCoordinator::apply, twins::due, twins::seeds, PLANNING);
     }
 
     @Bean

@@ -1,8 +1,10 @@
 package dev.loadproof.fingerprint;
 
 import static dev.loadproof.fingerprint.DrivenCoordinator.T0;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.configuration.Config;
 import dev.loadproof.fingerprint.twin.CoordinatorEvents;
 import dev.loadproof.fingerprint.twin.PendingLoad;
 import dev.loadproof.model.ComparisonRef;
@@ -28,8 +30,11 @@ import dev.loadproof.schemas.events.TableMatched;
 import dev.loadproof.schemas.events.ValidationFailed;
 import dev.loadproof.schemas.events.internal.Arrival;
 import dev.loadproof.schemas.events.internal.ComparisonRequested;
+import dev.loadproof.schemas.events.internal.CoordinatorState;
+import dev.loadproof.schemas.events.internal.Deferral;
+import dev.loadproof.schemas.events.internal.Lane;
+import dev.loadproof.schemas.events.internal.Scan;
 import dev.loadproof.schemas.events.internal.Signal;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +42,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.kafka.streams.KeyValue;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -48,6 +55,11 @@ class CoordinatorTest {
     private final DrivenCoordinator coordinator = new DrivenCoordinator();
     private String pair = "twins";
     private TableOptions options = TableOptions.NONE;
+
+    @AfterEach
+    void close() {
+        coordinator.close();
+    }
 
     private ComparisonRef ref(String load) {
         return new ComparisonRef(load, "run-" + load, pair, "wh:a.t", "wh:b.t", load, load.replaceAll("\\D", ""), 1);
@@ -122,15 +134,19 @@ class CoordinatorTest {
         assertThat(matches("b7")).isEmpty();
         assertThat(lands("b7")).isEmpty();
         assertThat(at(99)).isEmpty();
+        assertThat(coordinator.keys()).noneMatch(key -> key.matches(".*/(waiting|queued|served|removal)/.*"));
     }
 
     @Test
-    void aTwinThatNeverLandsIsOneErrorThatNamesIt() {
+    void aTwinThatNeverLandsIsOneErrorThatNamesItButNotWhilePlanningLags() {
         lands("a7");
         coordinator.restart();
         assertThat(at(59)).isEmpty();
 
-        assertThat(at(60)).containsExactly("ERROR a7");
+        coordinator.isPlanningBehind = true;
+        assertThat(at(90)).isEmpty();
+        coordinator.isPlanningBehind = false;
+        assertThat(at(91)).containsExactly("ERROR a7");
         assertThat(coordinator.last(ValidationFailed.class).getReason()).startsWith("wh:b.t did not report batch 7");
         assertThat(at(200)).isEmpty();
     }
@@ -284,10 +300,9 @@ class CoordinatorTest {
         coordinator.config = DrivenCoordinator.pairs(
                 Map.of("renamed", Map.of("source", "wh:a.*", "target", "wh:b.*", "wait-for-twin", "1m")));
         pair = "renamed";
+        coordinator.now = T0.plusSeconds(twinIsFirst ? 1 : 0);
         coordinator.restart();
         if (twinIsFirst) {
-            coordinator.now = T0.plusSeconds(1);
-            coordinator.restart();
             lands("b7", "tue");
             assertThat(at(60)).containsExactly("ComparisonRequested b7");
         } else {
@@ -331,7 +346,7 @@ class CoordinatorTest {
     }
 
     @Test
-    void aHundredBatchesOfAThousandPartitionsFitOneRecord() throws IOException {
+    void aHundredBatchesOfAThousandPartitionsWaitInEntriesOfTheirOwn() {
         for (int batch = 100; batch < 200; batch++) {
             int first = batch * 1000;
             assertThat(lands(
@@ -341,18 +356,32 @@ class CoordinatorTest {
                                     .toArray(String[]::new)))
                     .containsExactly("WAITING a" + batch);
         }
-        assertThat(coordinator.states.values().iterator().next().toByteBuffer().remaining())
-                .isLessThan(200_000);
-        lands("b100", "partition-100000");
+        assertThat(coordinator.changelog).allMatch(change -> change.value == null || change.value.length < 20_000);
+        assertThat(coordinator.changelog)
+                .as("each is written once")
+                .filteredOn(change -> change.key.contains("/waiting/"))
+                .hasSize(100);
+        assertThat(lands("b150", "partition-150000")).containsExactly("ComparisonRequested b150");
         assertThat(lastSpec().partitions()).hasSize(1000);
-        matches("b100");
-        lands("b150", "partition-150000");
-        assertThat(lastSpec().partitions()).as("the whole table").isNull();
     }
 
     @Test
-    void aSignalThatCannotBeAppliedCostsOnlyItself() {
+    void noEntryGrowsWithTheLoadsThatAPairHasSeen() {
+        for (int batch = 100; batch < 220; batch++) {
+            lands("a" + batch);
+            lands("b" + batch);
+            matches("b" + batch);
+        }
+        assertThat(coordinator.changelog).allMatch(change -> change.value == null || change.value.length < 500);
+        coordinator.restart();
+        assertThat(lands("a100")).as("a repeat is still known").isEmpty();
+    }
+
+    @Test
+    void aSignalThatCannotBeReadOrAppliedCostsOnlyItself() {
         lands("a7");
+        assertThat(coordinator.pipe("garbage".getBytes(UTF_8))).isEmpty();
+        assertThat(coordinator.deadLetters).containsExactly("Not Avro.");
         Signal faulty = arrival("b6");
         ((Arrival) faulty.getBody()).getRequest().setTask("{");
         assertThat(coordinator.signal(faulty)).containsExactly("ERROR b6");
@@ -360,5 +389,96 @@ class CoordinatorTest {
         odd.setVerdict("ODD");
         assertThat(ends(odd)).isEmpty();
         assertThat(lands("b7")).containsExactly("ComparisonRequested b7");
+    }
+
+    @Test
+    void aCrashBetweenAnyTwoWritesLosesNoLoad() {
+        lands("bx");
+        lands("a7");
+        int before = coordinator.changelog.size();
+        lands("b7");
+        matches("bx");
+        List<KeyValue<String, byte[]>> all = List.copyOf(coordinator.changelog);
+        for (int kept = before; kept <= all.size(); kept++) {
+            coordinator.changelog.clear();
+            coordinator.changelog.addAll(all.subList(0, kept));
+            coordinator.restart();
+            lands("b7");
+            matches("bx");
+            assertThat(matches("b7")).as("with %d writes", kept).containsExactly("TableMatched a7", "TableMatched b7");
+            assertThat(coordinator.keys()).noneMatch(key -> key.matches(".*/(waiting|queued|served|removal)/.*"));
+        }
+    }
+
+    @Test
+    void lateWritesOfAFormerOwnerLoseNoLoad() {
+        lands("a7");
+        List<KeyValue<String, byte[]>> late = List.copyOf(coordinator.changelog);
+        lands("a8");
+        coordinator.changelog.addAll(late);
+        coordinator.restart();
+        assertThat(at(60)).containsExactly("ERROR a7", "ERROR a8");
+    }
+
+    @Test
+    void workThatIsSetAsideWaitsForItsTimeAndItsRun() {
+        for (int table = 0; table < 5; table++) {
+            ComparisonRef ref = new ComparisonRef(
+                    "t" + table, table < 2 ? "run-paused" : "run-later", null, "wh:a.t", "wh:b.t", null, null, 1);
+            coordinator.signal(Signals.deferring(RequestEvents.of(request(ref)), T0.plusSeconds(table < 2 ? 0 : 100)));
+        }
+        command(RunControls.Action.PAUSE, "paused");
+        assertThat(at(99)).isEmpty();
+        coordinator.restart();
+        assertThat(at(100)).hasSize(3);
+        command(RunControls.Action.RESUME, "paused");
+        assertThat(at(101)).hasSize(2);
+        assertThat(coordinator.keys()).containsExactly("carried-over");
+    }
+
+    @Test
+    void aScheduleFollowsTheConfigurationAndKeepsItsTimeThroughARestart() {
+        Config.Rules unscheduled = coordinator.config.rules().get();
+        at(1);
+        coordinator
+                .config
+                .rules()
+                .set(DrivenCoordinator.pairs(Map.of(
+                                "twins", Map.of("source", "wh:a.*", "target", "wh:b.*", "full-check-every", "100s")))
+                        .rules()
+                        .get());
+        at(2);
+        coordinator.restart();
+        assertThat(at(101)).isEmpty();
+        assertThat(at(102)).containsExactly("PlanRequested");
+        assertThat(at(202)).containsExactly("PlanRequested");
+        coordinator.config.rules().set(unscheduled);
+        assertThat(at(302)).isEmpty();
+    }
+
+    @Test
+    void theReleasedStatesCarryOverOnceAndWhatTheyReflectIsNotAppliedAgain() {
+        Signal applied = arrival("by");
+        Lane lane = Lane.newBuilder()
+                .setWaiting(List.of((Arrival) arrival("a7", "mon").getBody()))
+                .setQueued(List.of((Arrival) applied.getBody()))
+                .setScan(Scan.newBuilder()
+                        .setServed(List.of((Arrival) arrival("bx").getBody()))
+                        .setDueAt(T0)
+                        .build())
+                .build();
+        ComparisonRef swept = new ComparisonRef("swept", "sweep", null, "wh:a.t", "wh:b.t", null, null, 1);
+        coordinator.released.add(
+                new CoordinatorState(applied.getKey(), 0, 0L, T0.plusSeconds(1).toEpochMilli(), lane));
+        coordinator.released.add(new CoordinatorState(
+                "aside", 0, 0L, 0L, new Deferral(RequestEvents.of(request(swept)), T0.plusSeconds(10), null)));
+
+        assertThat(coordinator.signal(applied)).as("offset 0 again").isEmpty();
+        assertThat(matches("bx")).containsExactly("TableMatched bx", "ComparisonRequested by");
+        assertThat(matches("by")).containsExactly("TableMatched by");
+        assertThat(at(10)).containsExactly("ComparisonRequested swept");
+        assertThat(at(60)).containsExactly("ERROR a7");
+        coordinator.restart();
+        assertThat(at(200)).isEmpty();
     }
 }

@@ -16,7 +16,6 @@ import dev.loadproof.schemas.events.internal.Scan;
 import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The coordinator's inputs, outputs and state, to and from Avro. */
 public final class CoordinatorEvents {
-
-    private static final int MOST_WAITING_PARTITION_CHARS = 100_000;
 
     private CoordinatorEvents() {}
 
@@ -101,15 +98,11 @@ public final class CoordinatorEvents {
         return queryId == null && committedAt == null ? null : new Pin(queryId, committedAt, false);
     }
 
-    /** A load that does not wait has left its partitions to the pair. Those of the others give way to the whole table once they take too much room. */
+    /** A load that does not wait has left its partitions to the pair. */
     static Lane laneOf(PairState pair) {
-        List<Arrival> waiting = new ArrayList<>();
-        int room = MOST_WAITING_PARTITION_CHARS;
-        for (PendingLoad load : pair.waiting) {
-            room -= String.valueOf(load.partitions()).length();
-            waiting.add(
-                    (Arrival) signalOf(room < 0 ? load.covering(null) : load).getBody());
-        }
+        List<Arrival> waiting = pair.waiting.stream()
+                .map(load -> (Arrival) signalOf(load).getBody())
+                .toList();
         Function<List<PendingLoad>, List<Arrival>> entries = loads -> loads.stream()
                 .map(load -> (Arrival) signalOf(load.covering(null)).getBody())
                 .toList();

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the coordinator knows of one pair of tables. Only {@link PairStateMachine} changes it. */
 public final class PairState {
+    /** So many recent facts are stored together, and forgotten together. */
+    public static final int FACTS_PER_PAGE = 50;
 
     /** The pair's one comparison that is under way. It runs under the id of the last load that it serves. */
     static final class Scan {

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
-/** The latest few things that have happened to a pair, as eight bytes each. The oldest makes room for the next. */
+/** The latest few things that have happened to a pair, as eight bytes each. The oldest make room for the next. */
 final class RecentFacts {
 
     private static final int CAPACITY = 2000;
@@ -22,8 +22,8 @@ final class RecentFacts {
             return false;
         }
         digests.add(digestOf(fact));
-        if (digests.size() > CAPACITY) {
-            digests.remove(0);
+        if (digests.size() >= CAPACITY + PairState.FACTS_PER_PAGE) {
+            digests.subList(0, PairState.FACTS_PER_PAGE).clear();
         }
         return true;
     }

@@ -18,11 +18,12 @@ import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.avro.specific.SpecificRecordBase;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,23 +32,35 @@ public final class TwinCoordinator {
     private static final Logger LOG = LoggerFactory.getLogger(TwinCoordinator.class);
 
     private final Config config;
-    private final Map<String, Deferral> schedules;
+
     private final Predicate<ComparisonRef> isPaused;
     private final Predicate<ComparisonRef> isCancelled;
+    private Set<String> schedules = Set.of();
+    private @Nullable Instant scheduledFor;
 
     public TwinCoordinator(Config config, Predicate<ComparisonRef> isPaused, Predicate<ComparisonRef> isCancelled) {
         this.isPaused = isPaused;
         this.isCancelled = isCancelled;
         this.config = config;
-        this.schedules = FullChecks.byKey(config, Instant.now());
     }
 
-    public List<Signal> seeds() {
-        return schedules.entrySet().stream()
-                .map(schedule -> new Signal(schedule.getKey(), Instant.now(), schedule.getValue()))
+    /** The keys of the schedules that the configuration in force calls for. */
+    public synchronized Set<String> schedules() {
+        Instant readAt = config.readAt();
+        if (!readAt.equals(scheduledFor)) {
+            schedules = FullChecks.byKey(config, readAt).keySet();
+            scheduledFor = readAt;
+        }
+        return schedules;
+    }
+
+    public List<Signal> seeds(Instant now) {
+        return FullChecks.byKey(config, now).entrySet().stream()
+                .map(schedule -> new Signal(schedule.getKey(), now, schedule.getValue()))
                 .toList();
     }
 
+    /** Changes the state, and returns the events to send. It depends on nothing else, so a signal that is applied again decides alike. */
     public static List<SpecificRecord> apply(CoordinatorState state, Signal signal) {
         if (signal.getBody() instanceof Deferral deferral) {
             state.setHeld(requireNonNullElse(state.getHeld(), deferral));
@@ -95,7 +108,7 @@ public final class TwinCoordinator {
         if (state.getHeld() instanceof Deferral deferral) {
             SpecificRecordBase work = (SpecificRecordBase) deferral.getWork();
             boolean isWanted = deferral.getEveryMillis() != null
-                    ? schedules.containsKey(state.getKey())
+                    ? schedules().contains(state.getKey())
                     : !Refs.isIn(work) || !isPaused.test(Refs.of(work));
             return isWanted && !time.isBefore(deferral.getNotBefore()) ? tick : List.of();
         }

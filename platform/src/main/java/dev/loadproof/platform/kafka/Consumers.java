@@ -45,21 +45,13 @@ final class Consumers {
         return defaults;
     }
 
-    static KafkaConsumer<byte[], byte[]> memberOf(Cluster cluster, String stage) {
-        return open(cluster.clientSettings(memberDefaults(cluster, stage)), groupOf(cluster, stage));
-    }
-
     /** One that joins no group. Given a stage, it can look up how far that has come. */
     static KafkaConsumer<byte[], byte[]> grouplessConsumer(Cluster cluster, @Nullable String stage) {
-        return open(cluster.clientSettings(DEFAULTS), stage == null ? null : groupOf(cluster, stage));
-    }
-
-    private static KafkaConsumer<byte[], byte[]> open(Map<String, Object> settings, @Nullable String group) {
-        settings.compute("group.id", (name, given) -> group);
+        Map<String, Object> settings = cluster.clientSettings(DEFAULTS);
+        settings.compute("group.id", (name, given) -> stage == null ? null : groupOf(cluster, stage));
         settings.put("enable.auto.commit", "false");
         settings.put("auto.offset.reset", "earliest");
-        // A shorter one, meant for the other stages, could end before the state has been read back.
-        settings.remove("max.poll.interval.ms");
+
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -75,14 +67,7 @@ final class Consumers {
 
     static List<Delivery> poll(KafkaConsumer<byte[], byte[]> consumer) {
         List<Delivery> records = new ArrayList<>();
-        consumer.poll(POLL)
-                .forEach(record -> records.add(new Delivery(
-                        record.topic(),
-                        record.partition(),
-                        record.offset(),
-                        record.timestamp(),
-                        record.key(),
-                        record.value())));
+        consumer.poll(POLL).forEach(record -> records.add(Delivery.of(record)));
         return records;
     }
 

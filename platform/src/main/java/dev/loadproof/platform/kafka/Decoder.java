@@ -1,6 +1,5 @@
 package dev.loadproof.platform.kafka;
 
-import dev.loadproof.config.LoadproofException;
 import dev.loadproof.platform.work.FailurePolicy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -9,7 +8,6 @@ import io.micrometer.core.instrument.Timer;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.common.errors.SerializationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,12 +37,9 @@ final class Decoder {
         try {
             return Optional.of(codec.decode(record.topic(), record.value()));
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-            LoadproofException failure = FailurePolicy.classify(e);
-            if (failure.isOutage() && !(e instanceof SerializationException)) {
-                throw failure;
-            }
+            String reason = FailurePolicy.faultIn(e);
             if (isShared) {
-                setAside(record, failure.message());
+                setAside(record, reason);
             }
             return Optional.empty();
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.kafka.support.KafkaHeaders;
@@ -16,6 +17,11 @@ import org.springframework.messaging.Message;
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record Delivery(
         String topic, int partition, long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
+
+    static Delivery of(ConsumerRecord<byte[], byte[]> record) {
+        return new Delivery(
+                record.topic(), record.partition(), record.offset(), record.timestamp(), record.key(), record.value());
+    }
 
     /** The binder hands a batch over as parallel lists, with a marker object for a null value. */
     static List<Delivery> in(Message<?> batch) {

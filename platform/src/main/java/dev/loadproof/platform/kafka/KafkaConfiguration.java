@@ -38,6 +38,7 @@ public class KafkaConfiguration {
                 .properties()
                 .forEach((key, value) ->
                         properties.put("spring.cloud.stream.kafka.binder.configuration[" + key + "]", value));
+        properties.putAll(StreamsStage.binderProperties(cluster));
         cluster.kafka().stream().forEach((key, value) -> properties.put("spring.cloud.stream." + key, value));
         return properties;
     }
@@ -62,7 +63,7 @@ public class KafkaConfiguration {
     @Bean
     Pipeline pipeline(
             Cluster cluster,
-            ObjectProvider<Coordination> coordinations,
+            ObjectProvider<StreamsStage> coordinators,
             TopicAdmin admin,
             Codec codec,
             KafkaSink sink,
@@ -92,8 +93,6 @@ public class KafkaConfiguration {
                 replayed.stream()
                         .map(topic -> new Replay(topic, cluster, codec, sink, meters))
                         .toList(),
-                coordinations.stream()
-                        .map(stage -> new Coordinator(stage, cluster, codec, sink, meters))
-                        .toList());
+                coordinators.stream().toList());
     }
 }

@@ -11,7 +11,6 @@ import dev.loadproof.platform.events.Refs;
 import dev.loadproof.platform.work.FailurePolicy;
 import dev.loadproof.schemas.Topic;
 import dev.loadproof.schemas.events.ValidationFailed;
-import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.Deferral;
 import dev.loadproof.schemas.events.internal.Signal;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.Function;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -62,19 +60,9 @@ public final class KafkaSink implements EventSink, AutoCloseable {
 
     @Override
     public void send(List<? extends SpecificRecord> events) {
-        deliver(events, this::recordOf);
-        EventLog.sent(events);
-    }
-
-    /** Removes the keys of these events from their compacted topics. */
-    void delete(List<? extends SpecificRecord> events) {
-        deliver(events, event -> recordOf(event, null));
-    }
-
-    private void deliver(
-            List<? extends SpecificRecord> events, Function<SpecificRecord, ProducerRecord<byte[], byte[]>> record) {
         try {
-            awaitAll(events.stream().map(record).toList());
+            awaitAll(events.stream().map(this::recordOf).toList());
+            EventLog.sent(events);
         } catch (KafkaException e) {
             throw LoadproofException.of(
                     FailurePolicy.classify(e).category(),
@@ -83,7 +71,7 @@ public final class KafkaSink implements EventSink, AutoCloseable {
         }
     }
 
-    private ProducerRecord<byte[], byte[]> recordOf(SpecificRecord event, byte @Nullable [] value) {
+    private ProducerRecord<byte[], byte[]> recordOf(SpecificRecord event, byte[] value) {
         Topic topic = Topic.of(event);
         return new ProducerRecord<>(
                 cluster.nameOf(topic), shortened(topic.keyOf(event)).getBytes(UTF_8), value);
@@ -91,9 +79,8 @@ public final class KafkaSink implements EventSink, AutoCloseable {
 
     private ProducerRecord<byte[], byte[]> recordOf(SpecificRecord event) {
         byte[] value = codec.encode(event);
-        // The coordinator's records wrap events that did fit, and it bounds how many.
-        boolean wraps = event instanceof CoordinatorState
-                || (event instanceof Signal signal && signal.getBody() instanceof Deferral);
+        // Work that is set aside did fit by itself.
+        boolean wraps = event instanceof Signal signal && signal.getBody() instanceof Deferral;
         if (value.length <= LARGEST_RECORD || wraps) {
             return recordOf(event, value);
         }

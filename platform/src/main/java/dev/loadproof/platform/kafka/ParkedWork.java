@@ -22,10 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParkedWork {
 
-    /** It is read whole whenever a stage is given partitions, and only closed segments are compacted. */
-    static final Map<String, String> TOPIC_CONFIGS =
-            Map.of("cleanup.policy", "compact", "segment.bytes", "10485760", "delete.retention.ms", "3600000");
-
     /** The record has no value where only its tries are kept, and its topic will deliver it again. */
     record Entry(Delivery record, int openTries) {}
 

@@ -25,7 +25,7 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
 
     private final List<Intake> intakes;
     private final List<Replay> replays;
-    private final List<Coordinator> coordinators;
+    private final List<StreamsStage> coordinators;
     private final Retry startUp = new Retry("Start-up");
     private final Thread starter;
     private volatile boolean running;
@@ -38,7 +38,7 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
             boolean namesTables,
             List<Intake> intakes,
             List<Replay> replays,
-            List<Coordinator> coordinators) {
+            List<StreamsStage> coordinators) {
         this.replays = replays;
         this.coordinators = coordinators;
         this.admin = admin;
@@ -50,8 +50,8 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
                     admin.createMissingTopics();
                     codec.registerSchemas();
                     replays.forEach(Replay::catchUp);
+                    coordinators.forEach(StreamsStage::start);
                     bindings.start();
-                    coordinators.forEach(Coordinator::start);
                     intakes.forEach(Intake::start);
                 }),
                 "loadproof-start");
@@ -65,7 +65,7 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
         return Stream.of(
                         intakes.stream().map(Intake::trouble),
                         replays.stream().map(Replay::trouble),
-                        coordinators.stream().map(Coordinator::trouble))
+                        coordinators.stream().map(StreamsStage::trouble))
                 .flatMap(troubles -> troubles.flatMap(Optional::stream))
                 .findFirst()
                 .or(admin::trouble);
@@ -109,8 +109,8 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
         Instant deadline = Instant.now().plusSeconds(10);
         intakes.forEach(Intake::stopTaking);
         intakes.forEach(intake -> intake.closeBy(deadline));
+        coordinators.forEach(StreamsStage::close);
         bindings.stop();
-        coordinators.forEach(Coordinator::close);
         replays.forEach(Replay::close);
         running = false;
     }

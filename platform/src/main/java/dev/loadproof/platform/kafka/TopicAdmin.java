@@ -1,5 +1,6 @@
 package dev.loadproof.platform.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -20,8 +21,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -34,6 +37,10 @@ final class TopicAdmin implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TopicAdmin.class);
     private static final int PROBE_MILLIS = 3000;
     private static final String CLEANUP = "cleanup.policy";
+
+    /** For a topic that is read whole whenever a stage is given partitions. Only closed segments are compacted. */
+    private static final Map<String, String> READ_WHOLE =
+            Map.of(CLEANUP, "compact", "segment.bytes", "10485760", "delete.retention.ms", "3600000");
 
     private final Cluster cluster;
     private final Admin admin;
@@ -50,7 +57,8 @@ final class TopicAdmin implements AutoCloseable {
         Set<String> existing = answerOf(admin.listTopics().names());
         Map<String, Map<String, String>> missing = new TreeMap<>(Map.of(cluster.deadLetterTopic(), Map.of()));
         Arrays.stream(Topic.values()).forEach(topic -> missing.put(cluster.nameOf(topic), topic.configs()));
-        missing.put(ParkedWork.topicIn(cluster), ParkedWork.TOPIC_CONFIGS);
+        missing.put(ParkedWork.topicIn(cluster), READ_WHOLE);
+        missing.put(StreamsStage.changelogIn(cluster), READ_WHOLE);
         warnUnlessCompacted(existing.stream()
                 .filter(name -> missing.getOrDefault(name, Map.of()).containsKey(CLEANUP))
                 .toList());
@@ -65,7 +73,9 @@ final class TopicAdmin implements AutoCloseable {
                     + missing.entrySet().stream()
                             .map(topic -> topic.getKey() + (topic.getValue().isEmpty() ? "" : " (compacted)"))
                             .collect(joining(", "))
-                    + ".");
+                    + (missing.containsKey(StreamsStage.changelogIn(cluster))
+                            ? ". The changelog needs as many partitions as the topic of signals."
+                            : "."));
         });
     }
 
@@ -81,7 +91,7 @@ final class TopicAdmin implements AutoCloseable {
                 : Math.min(3, answerOf(admin.describeCluster().nodes()).size());
         admin.createTopics(topics.entrySet().stream()
                         .map(topic -> new NewTopic(
-                                        topic.getKey(), cluster.kafka().partitions(), (short) copies)
+                                        topic.getKey(), partitionsFor(topic.getKey(), topics.keySet()), (short) copies)
                                 .configs(topic.getValue()))
                         .toList())
                 .values()
@@ -95,6 +105,28 @@ final class TopicAdmin implements AutoCloseable {
                     }
                 });
         return refused;
+    }
+
+    /** The coordinator's store is split as its signals are, whose topic may be older than the setting. */
+    private int partitionsFor(String topic, Set<String> missing) {
+        String signals = cluster.nameOf(Topic.SIGNAL);
+        return topic.equals(StreamsStage.changelogIn(cluster)) && !missing.contains(signals)
+                ? requireNonNull(answerOf(admin.describeTopics(List.of(signals)).allTopicNames())
+                                .get(signals))
+                        .partitions()
+                        .size()
+                : cluster.kafka().partitions();
+    }
+
+    /** Ends a static member's place in a group, if it has one. */
+    void expel(String group, String member) {
+        try {
+            answerOf(admin.removeMembersFromConsumerGroup(
+                            group, new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(member))))
+                    .all());
+        } catch (LoadproofException e) {
+            LOG.debug("{} was not removed from {}: {}", member, group, e.message());
+        }
     }
 
     private void warnUnlessCompacted(List<String> topics) {

@@ -32,7 +32,7 @@ final class Watermark implements AutoCloseable {
         this.topic = cluster.nameOf(Topic.TABLE_LOADED);
     }
 
-    Instant advance(Instant now) {
+    synchronized Instant advance(Instant now) {
         if (probe == null) {
             probe = new Probe(now, consumer.endOffsets(Consumers.partitionsOf(consumer, topic), Consumers.PATIENCE));
         }
@@ -52,7 +52,7 @@ final class Watermark implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         consumer.close();
     }
 }

@@ -64,6 +64,15 @@ public final class FailurePolicy {
                         failure);
     }
 
+    /** Why one record cannot be read or used. An outage is thrown on instead, since it is no fault of that record. */
+    public static String faultIn(Throwable failure) {
+        LoadproofException classified = classify(failure);
+        if (classified.isOutage() && !(failure instanceof SerializationException)) {
+            throw classified;
+        }
+        return classified.message();
+    }
+
     /** Never throws. Afterwards each event is finished, or has asked for another try. */
     public void run(List<Received> batch) {
         List<Optional<String>> before = batch.stream().map(Received::obstacle).toList();
