@@ -15,6 +15,7 @@ import sweep
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "sweep-duckdb": sweep.on_duckdb,
     "sweep-postgres": sweep.on_postgres,
+    "sweep-distant": remote.distant_sweep,
     "reladiff": peers.against_reladiff,
     "dvt": peers.against_dvt,
     "scan": served.scan_and_append,
@@ -25,7 +26,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "load": commands.load,
     "start": commands.start_up,
     "scaling": commands.scaling,
-    "remote": remote.slow_warehouse,
+    "instances": remote.two_instances,
     "faults": commands.long_fault_suite,
     "oracle": commands.oracle_on_fresh_seeds,
     "fuzz": commands.fuzz_parsers,

@@ -14,6 +14,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = Path(os.environ["BENCH_DIR"])
+LAUNCHER = os.environ.get("BENCH_LAUNCHER", str(ROOT / "loadproof"))
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
 
 
@@ -39,7 +40,7 @@ def run(command: Sequence[object], **environment: str) -> Finished:
 
 
 def loadproof(*arguments: object, **environment: str) -> Finished:
-    return run([ROOT / "loadproof", *arguments, "--format", "json"], **environment)
+    return run([LAUNCHER, *arguments, "--format", "json"], **environment)
 
 
 def maven(*arguments: str, **environment: str) -> None:

@@ -1,38 +1,55 @@
 """What a sweep costs when the warehouse is far away, and whether a second instance helps."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from data import jdbc_url, postgres_database
-from measure import medians, report_faster, require, seconds
+from data import connect, jdbc_url, orders, postgres_database
+from measure import medians, report_faster, require
 from services import running
-from sweep import PAIR, PAIRS, sweep, tables
+from sweep import PAIR, sweep, sweep_by_command, usual_script
 from wire import Wire
 
 DELAY = 0.1
-FEWER = 1000
+PAIRS = 1000
 
 
-def slow_warehouse() -> None:
-    wire = Wire()
-    database = postgres_database("sweep", lambda: tables(PAIRS))
-    config: dict[str, Any] = {"connections": {"wh": {"url": jdbc_url(database, wire.port)}}, "pairs": PAIR}
-    with running(config) as server:
-        sweep(server, PAIRS)
-        wire.reset()
-        wire.delay = DELAY
-        time = seconds(lambda: sweep(server, PAIRS))
-        print(
-            f"Sweep of {PAIRS} pairs with {DELAY * 1000:.0f} ms added to each round trip (one run): {time:.1f} s; "
-            f"{wire.round_trips} round trips, {wire.bytes_sent / 1e6:.1f} MB sent, {wire.bytes_received / 1e6:.1f} MB received",
-            flush=True,
+def small_tables() -> Iterator[str]:
+    yield f"CREATE SCHEMA a; CREATE SCHEMA b; CREATE TABLE template AS {orders(300)}"
+    for n in range(PAIRS):
+        yield f"CREATE TABLE a.t{n} AS TABLE template; CREATE TABLE b.t{n} AS TABLE template"
+        if n % 10 == 0:
+            yield f"UPDATE b.t{n} SET amount = amount + 1 WHERE id = 150"
+
+
+def distant_sweep() -> None:
+    wire = Wire(DELAY)
+    database = postgres_database("distant", small_tables)
+    url = jdbc_url(database, wire.port)
+    traffic: dict[str, str] = {}
+
+    def counted(name: str, contender: Callable[[], object]) -> Callable[[], None]:
+        def run() -> None:
+            wire.reset()
+            contender()
+            traffic[name] = f"{name} ({wire.round_trips} round trips, {wire.bytes_sent / 1e6:.1f} MB sent, {wire.bytes_received / 1e6:.1f} MB received)"
+
+        return run
+
+    with running({"connections": {"wh": {"url": url}}, "pairs": PAIR}) as server:
+        first = medians(counted("services just started", lambda: sweep(server, PAIRS)), rounds=1)
+        *ours, script = medians(
+            counted("warm services", lambda: sweep(server, PAIRS)),
+            counted("the whole command", lambda: sweep_by_command(url, PAIRS)),
+            counted("the script", lambda: usual_script(lambda: connect(database, wire.port), "hash_record_extended(t, 0)", PAIRS, False)),
         )
-    two_instances(wire)
+    for name, time in zip(traffic.values(), first + ours):
+        report_faster(f"Sweep of {PAIRS} pairs {DELAY * 1000:.0f} ms away, {name}", time, traffic["the script"], script)
 
 
-def two_instances(wire: Wire) -> None:
+def two_instances() -> None:
     """Equal tables only, and a slower wire, so that the fingerprint service waits for the warehouse all the time."""
-    wire.delay = 3 * DELAY
-    equal = ["CREATE SCHEMA a; CREATE SCHEMA b"] + [f"CREATE TABLE {side}.t{n} AS SELECT 1 AS id" for n in range(FEWER) for side in "ab"]
+    wire = Wire(3 * DELAY)
+    equal = ["CREATE SCHEMA a; CREATE SCHEMA b"] + [f"CREATE TABLE {side}.t{n} AS SELECT 1 AS id" for n in range(PAIRS) for side in "ab"]
     config: dict[str, Any] = {"connections": {"wh": {"url": jdbc_url(postgres_database("equal", lambda: equal), wire.port)}}, "pairs": PAIR}
     with running(config) as server:
 
@@ -42,8 +59,8 @@ def two_instances(wire: Wire) -> None:
         one = timed()
         config |= {"kafka": {"bootstrap-servers": server.ready["kafka"]}, "registry": {"url": server.ready["registry"]}}
         with running(config, "serve", "fingerprint"):
-            report_faster(f"{FEWER} equal pairs at {wire.delay * 1000:.0f} ms, two fingerprint instances", timed(), "one", one)
+            report_faster(f"{PAIRS} equal pairs at {wire.delay * 1000:.0f} ms, two fingerprint instances", timed(), "one", one)
 
 
 def require_all_match(run: Any) -> None:
-    require(run["summary"]["match"] == FEWER, run)
+    require(run["summary"]["match"] == PAIRS, run)

@@ -12,12 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measure import ROOT, WORK
+from measure import LAUNCHER, WORK
 
 
 @dataclass(frozen=True)
 class Server:
     ready: dict[str, Any]
+    pid: int
+
+    def peak_megabytes(self) -> int:
+        return int(Path(f"/proc/{self.pid}/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
 
     def call(self, path: str, body: object = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
@@ -46,11 +50,11 @@ def running(config: dict[str, Any], *command: str) -> Iterator[Server]:
     """Runs `up`, or the given command, with an empty data folder."""
     with tempfile.TemporaryDirectory(dir=WORK) as folder, open(WORK / "services.log", "a") as log:
         Path(folder, "loadproof.yml").write_text(json.dumps(config))
-        words = [str(ROOT / "loadproof"), *(command or ("up", "--kafka-port", "0")), "--port", "0", "--format", "json"]
+        words = [LAUNCHER, *(command or ("up", "--kafka-port", "0")), "--port", "0", "--format", "json"]
         process = subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True)
         try:
             assert process.stdout
-            yield Server(json.loads("".join(iter(process.stdout.readline, "}\n")) + "}"))
+            yield Server(json.loads("".join(iter(process.stdout.readline, "}\n")) + "}"), process.pid)
         finally:
             process.terminate()
             process.wait()

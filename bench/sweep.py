@@ -1,14 +1,16 @@
-"""5,000 pairs of tables through the services, against the script that people write."""
+"""5,000 pairs of tables by the services and by the command, against the script that people write."""
 
+import functools
+import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 import duckdb
 
 from data import connect, duckdb_file, jdbc_url, orders, postgres_database
-from measure import medians, report_faster, require
+from measure import loadproof, medians, report_faster, require
 from services import Server, running
 
 PAIRS = 5000
@@ -59,31 +61,43 @@ def usual_script(open_cursor: Callable[[], Any], row_hash: str, pairs: int, cach
     require(len(mismatches) == pairs // 10, mismatches)
 
 
+def require_a_tenth_differing(run: Any, pairs: int) -> None:
+    require(run["summary"] == {"match": pairs - pairs // 10, "mismatch": pairs // 10, "error": 0}, run["summary"])
+
+
 def sweep(server: Server, pairs: int) -> None:
-    summary = server.finish("/runs", {"pair": "all"})["summary"]
-    require(summary == {"match": pairs - pairs // 10, "mismatch": pairs // 10, "error": 0}, summary)
+    require_a_tenth_differing(server.finish("/runs", {"pair": "all"}), pairs)
 
 
-def ours(url: str) -> float:
+def sweep_by_command(url: str, pairs: int) -> int:
+    """Returns the peak memory in megabytes."""
+    finished = loadproof("compare", "wh:a.*", "wh:b.*", "--connection", f"wh={url}")
+    run = json.loads(finished.output)
+    require_a_tenth_differing(run, pairs)
+    for result in run["results"]:
+        rows = result["rows"]
+        require((rows["changed"], rows["added"], rows["removed"]) == (int(result["verdict"] == "MISMATCH"), 0, 0), result)
+    return finished.peak_megabytes
+
+
+def against_script(engine: str, url: str, script: Callable[[], None]) -> None:
+    """The services come first and alone, since they hold a DuckDB file."""
     with running({"connections": {"wh": {"url": url}}, "pairs": PAIR}) as server:
         sweep(server, PAIRS)
-        return medians(lambda: sweep(server, PAIRS))[0]
-
-
-def against_script(engine: str, time: float, open_cursor: Callable[[], Any], row_hash: str) -> None:
-    cached = medians(lambda: usual_script(open_cursor, row_hash, PAIRS, True))[0]
-    report_faster(f"Sweep of {PAIRS} pairs, {engine}", time, "the script with its look-ups cached", cached)
-    plain = medians(lambda: usual_script(open_cursor, row_hash, PAIRS, False), rounds=1)[0]
-    report_faster(f"Sweep of {PAIRS} pairs, {engine}", time, "the script (one run)", plain)
+        served, served_peak = medians(lambda: sweep(server, PAIRS))[0], server.peak_megabytes()
+    peaks: list[int] = []
+    command, theirs = medians(lambda: peaks.append(sweep_by_command(url, PAIRS)), script)
+    for how, time, peak in (("warm services", served, served_peak), ("the whole command", command, max(peaks))):
+        report_faster(f"Sweep of {PAIRS} pairs, {engine}, {how} (peak {peak} MB)", time, "the script with its look-ups cached", theirs)
 
 
 def on_duckdb() -> None:
     file = duckdb_file("sweep", lambda: tables(PAIRS))
-    time = ours(f"jdbc:duckdb:{file}")
-    with duckdb.connect(file, read_only=True) as database:
-        against_script("DuckDB", time, database.cursor, "hash(t)")
+    with ExitStack() as opened:
+        database = functools.cache(lambda: opened.enter_context(duckdb.connect(file, read_only=True)))
+        against_script("DuckDB", f"jdbc:duckdb:{file}", lambda: usual_script(database().cursor, "hash(t)", PAIRS, True))
 
 
 def on_postgres() -> None:
     database = postgres_database("sweep", lambda: tables(PAIRS))
-    against_script("PostgreSQL", ours(jdbc_url(database)), lambda: connect(database), "hash_record_extended(t, 0)")
+    against_script("PostgreSQL", jdbc_url(database), lambda: usual_script(lambda: connect(database), "hash_record_extended(t, 0)", PAIRS, True))
