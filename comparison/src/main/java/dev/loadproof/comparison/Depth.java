@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param alwaysMeasures whether metrics are part of the check, and not only of an explanation */
 public record Depth(
         boolean schema, boolean rows, boolean alwaysMeasures, boolean measuresMismatches, Optional<Sample> sample) {
-    static Depth of(TableOptions options) {
+    public static Depth of(TableOptions options) {
         Optional<List<Level>> given = options.get(TableOption.LEVELS);
         List<Level> levels = given.orElse(List.of(Level.SCHEMA, Level.ROWS));
         boolean rows = levels.contains(Level.ROWS);

@@ -2,9 +2,12 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.HashSql.Staged;
 import dev.loadproof.warehouse.Warehouse;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,13 +26,12 @@ public final class Fingerprints {
         }
     }
 
-    private Fingerprints() {}
+    private final List<Member> queries = new ArrayList<>();
+    private final Fingerprint[] found;
 
-    /** Each comparison's source, then its target. */
-    public static List<Fingerprint> of(List<PreparedComparison> comparisons, ReadTransactions reads) {
-        List<Member> queries = new ArrayList<>();
+    public Fingerprints(List<PreparedComparison> comparisons) {
         Map<Stack, List<Member>> stacks = new LinkedHashMap<>();
-        Fingerprint[] found = new Fingerprint[2 * comparisons.size()];
+        found = new Fingerprint[2 * comparisons.size()];
         int slot = 0;
         for (PreparedComparison comparison : comparisons) {
             for (Side side : comparison.sides()) {
@@ -52,11 +54,22 @@ public final class Fingerprints {
             }
         }
         stacks.forEach((stack, members) -> queries.add(new Member(members.get(0).side, select(stack, members))));
-        reads.union(
-                queries.stream().map(Member::side).toList(),
-                (side, place) -> queries.get(place).select,
-                row -> found[row.getInt(1)] = Fingerprint.read(row, 2));
-        return List.of(found);
+    }
+
+    /** Each row of theirs is to be given to {@link #take}. */
+    public List<Query> queries() {
+        return queries.stream()
+                .map(query -> new Query(query.side.warehouse(), query.select))
+                .toList();
+    }
+
+    public void take(ResultSet row) throws SQLException {
+        found[row.getInt(1)] = Fingerprint.read(row, 2);
+    }
+
+    /** Of the comparison at that place in the list. */
+    public Fingerprint of(int comparison, Role role) {
+        return found[2 * comparison + role.index()];
     }
 
     private static String select(Stack stack, List<Member> members) {

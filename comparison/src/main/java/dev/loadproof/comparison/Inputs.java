@@ -196,7 +196,7 @@ public final class Inputs implements AutoCloseable {
                         + requireNonNullElse(target, "all rows");
     }
     /** Whether every table is read at a fixed point, which later loads cannot change. */
-    boolean arePinned() {
+    public boolean arePinned() {
         return !selectsElsewhere
                 && pinnedSides > 0
                 && pinnedSides == spec.tables().size();

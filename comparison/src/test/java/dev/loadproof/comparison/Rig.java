@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadproof.comparison.diff.Explainer;
 import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.config.Names;
-import dev.loadproof.config.Setting;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
@@ -23,6 +22,7 @@ import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +34,8 @@ import org.yaml.snakeyaml.Yaml;
 
 /** Takes pairs of tables through the fingerprint and the diff. Options are YAML, as under a table in loadproof.yml. */
 final class Rig {
+    static final int AT_ONCE = 3;
+
     private static final String RUN = Ids.random();
 
     Runnable beforeTheDiff = () -> {};
@@ -114,7 +116,7 @@ final class Rig {
                 suspicions.put(result.ref(), (SuspectedMismatch) result);
             }
         };
-        new Fingerprinter(warehouses, FingerprintSettings.read(Setting.of("", "", null)))
+        new Fingerprinter(warehouses, new FingerprintSettings(25, AT_ONCE, Duration.ZERO))
                 .fingerprint(requests, ref -> false, batch -> batch.forEach(keep));
         beforeTheDiff.run();
         new Explainer(warehouses, 2, null)

@@ -1,15 +1,20 @@
 package dev.loadproof.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /** Stands between clients and a server of the test's own, on loopback, and fails as networks do. */
@@ -19,6 +24,8 @@ public final class FaultyProxy implements AutoCloseable {
     private final Predicate<byte[]> isCall;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicInteger callsUntilCut = new AtomicInteger();
+    private final Queue<StringBuilder> requests = new ConcurrentLinkedQueue<>();
+    private volatile boolean isRecording;
     private volatile boolean isSilent;
 
     /** For a server that is called with each write of a client. */
@@ -56,6 +63,16 @@ public final class FaultyProxy implements AutoCloseable {
         return callsUntilCut.get() > 0;
     }
 
+    public void record() {
+        isRecording = true;
+    }
+
+    /** The recorded round trips in which the client sent this text. One begins with the first bytes after an answer. */
+    public int roundTripsWith(String text) {
+        return (int)
+                requests.stream().filter(request -> request.indexOf(text) >= 0).count();
+    }
+
     private void accept() {
         try {
             while (true) {
@@ -77,11 +94,17 @@ public final class FaultyProxy implements AutoCloseable {
         }
         sockets.addAll(List.of(client, server));
         AtomicBoolean isDead = new AtomicBoolean();
-        inBackground(() -> pass(client, server, true, isDead));
-        inBackground(() -> pass(server, client, false, isDead));
+        AtomicReference<StringBuilder> unanswered = new AtomicReference<>();
+        inBackground(() -> pass(client, server, true, isDead, unanswered));
+        inBackground(() -> pass(server, client, false, isDead, unanswered));
     }
 
-    private void pass(Socket from, Socket to, boolean isRequest, AtomicBoolean isDead) {
+    private void pass(
+            Socket from,
+            Socket to,
+            boolean isRequest,
+            AtomicBoolean isDead,
+            AtomicReference<StringBuilder> unanswered) {
         byte[] buffer = new byte[1 << 16];
         try (from;
                 to) {
@@ -93,6 +116,14 @@ public final class FaultyProxy implements AutoCloseable {
                 }
                 boolean cuts = isRequest && isArmed() && isCall.test(buffer) && callsUntilCut.decrementAndGet() == 0;
                 isDead.compareAndSet(false, cuts);
+                StringBuilder request = unanswered.updateAndGet(
+                        open -> !isRequest || !isRecording ? null : open == null ? new StringBuilder() : open);
+                if (request != null
+                        && request.append(new String(buffer, 0, size, ISO_8859_1))
+                                        .length()
+                                == size) {
+                    requests.add(request);
+                }
                 to.getOutputStream().write(buffer, 0, size);
                 if (cuts) {
                     return;

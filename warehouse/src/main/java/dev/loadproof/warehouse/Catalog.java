@@ -3,6 +3,8 @@ package dev.loadproof.warehouse;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,14 @@ public interface Catalog {
 
     /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
     List<Relation> describe(Session session, List<TableReference> tables);
+
+    /**
+     * From SQL for a table's name, SQL for a text that changes when its description does. With that, the statement that
+     * reads a table can prove that its description still holds.
+     */
+    default Optional<UnaryOperator<String>> versionSql() {
+        return Optional.empty();
+    }
 
     /** The columns that a query gives. Reads no row. */
     List<Column> describeQuery(Session session, String select);

@@ -4,6 +4,8 @@ import dev.loadproof.config.LoadproofException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -13,6 +15,25 @@ import java.util.function.Supplier;
 public interface Engine extends Dialect, AutoCloseable {
     /** A connection of its own for the caller, with a transaction begun. */
     Connection begin(boolean readOnly, QueryContext context) throws SQLException;
+
+    /**
+     * For an engine that takes several statements in one round trip: those that begin a read-only transaction. {@link
+     * #begin} then leaves them out, and they travel with the first query.
+     *
+     * @param isOneQuery whether the transaction ends with that query
+     */
+    default List<String> deferredBegin(QueryContext context, boolean isOneQuery) {
+        return List.of();
+    }
+
+    /** The shortest time in which the server has answered; zero before it has, and for an engine in this process. */
+    default Duration roundTrip() {
+        return Duration.ZERO;
+    }
+
+    default int maxConnections() {
+        return Integer.MAX_VALUE;
+    }
 
     /** Takes a connection back, rolling back what it has not committed. */
     void end(Connection connection) throws SQLException;

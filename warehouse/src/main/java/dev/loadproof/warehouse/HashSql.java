@@ -68,17 +68,15 @@ public interface HashSql extends ValueSql {
         for (Operand operand : operands) {
             String text = portableText(operand).orElseThrow();
             parts.addAll(
-                    switch (operand.domain()) {
-                        // Such a text may be empty or hold a comma, so its length goes before it.
-                        case TEXT, PADDED_TEXT, UUID, BINARY, STRUCTURE, TEXT_FORM ->
-                            List.of(byteLength(text), "':'", text);
-                        default -> List.of(portablePart(operand), "','");
-                    });
+                    operand.domain().isFreeText()
+                            ? List.of(byteLength(text), "':'", text)
+                            : List.of(portablePart(operand), "','"));
         }
         return md5Prefix(parts.isEmpty() ? "'row'" : joined(parts));
     }
 
-    private String joined(List<String> parts) {
+    /** As {@link #concat}, for any number of parts. */
+    default String joined(List<String> parts) {
         int most = 90;
         return parts.size() <= most
                 ? concat(parts)

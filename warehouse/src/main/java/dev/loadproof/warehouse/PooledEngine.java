@@ -3,14 +3,17 @@ package dev.loadproof.warehouse;
 import dev.loadproof.model.reference.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** An engine on a server, which is reached through a pool of connections. */
 public abstract class PooledEngine implements Engine {
     protected final Database database;
     protected final ConnectionPool pool;
+    private final AtomicLong shortestNanos = new AtomicLong();
 
     protected PooledEngine(Database database) {
         this.database = database;
@@ -32,7 +35,10 @@ public abstract class PooledEngine implements Engine {
     private Connection open() throws SQLException {
         Connection connection = connect();
         try {
+            long start = System.nanoTime();
             configure(connection);
+            shortestNanos.accumulateAndGet(
+                    System.nanoTime() - start, (known, taken) -> known == 0 ? taken : Math.min(known, taken));
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -63,6 +69,17 @@ public abstract class PooledEngine implements Engine {
                 }
             }
         }
+    }
+
+    /** Setting up a connection is about one exchange, with next to no work in it. */
+    @Override
+    public Duration roundTrip() {
+        return Duration.ofNanos(shortestNanos.get());
+    }
+
+    @Override
+    public int maxConnections() {
+        return database.maxConnections();
     }
 
     @Override

@@ -15,6 +15,8 @@ public final class QueryContext {
     private static final Duration LONGEST = Duration.ofDays(7);
 
     private static final int LISTED_CHARACTERS = 150_000;
+    private static final String OVERDUE = "The work was stopped at its time limit of ";
+
     private final String runId;
     private final Duration timeLimit;
     private final BooleanSupplier stopped;
@@ -68,6 +70,10 @@ public final class QueryContext {
         return System.nanoTime() - startedAt >= timeLimit.toNanos();
     }
 
+    public static boolean isTimeLimit(LoadproofException failure) {
+        return failure.message().startsWith(OVERDUE);
+    }
+
     boolean mustEnd() {
         return isOverdue() || stopped.getAsBoolean();
     }
@@ -76,13 +82,13 @@ public final class QueryContext {
     public void check() {
         if (silentConnection != null && isOverdue()) {
             throw LoadproofException.unavailable(
-                    "The work was stopped at its time limit of "
+                    OVERDUE
                             + Names.fold(timeLimit.toString().substring(2)) + ", and connection " + silentConnection
                             + " does not answer. Check that its server runs and can be reached.",
                     null);
         }
         if (isOverdue()) {
-            throw LoadproofException.invalid("The work was stopped at its time limit of "
+            throw LoadproofException.invalid(OVERDUE
                     + Names.fold(timeLimit.toString().substring(2))
                     + ". Raise time-limit, or narrow the comparison with where or partition-by.");
         }

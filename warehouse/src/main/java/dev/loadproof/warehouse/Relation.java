@@ -5,6 +5,7 @@ import dev.loadproof.warehouse.types.Column;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that a query can read: a table, a view, or files.
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
  * @param from what stands after FROM, without an alias
  * @param maskedColumns those that the warehouse may show under a masking policy, so that their equality proves nothing
  * @param untypedColumns those whose type was inferred, whatever the origin of the others
+ * @param version what {@link Catalog#versionSql} gave as this was described; null if that would not show every change
  */
 public record Relation(
         Warehouse warehouse,
@@ -21,7 +23,8 @@ public record Relation(
         Origin origin,
         Set<String> maskedColumns,
         List<Unseen> unseen,
-        Set<String> untypedColumns) {
+        Set<String> untypedColumns,
+        @Nullable String version) {
     public Relation(
             Warehouse warehouse,
             String from,
@@ -30,7 +33,7 @@ public record Relation(
             Origin origin,
             Set<String> maskedColumns,
             List<Unseen> unseen) {
-        this(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, Set.of());
+        this(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, Set.of(), null);
     }
 
     public Relation(
@@ -49,7 +52,7 @@ public record Relation(
 
     /** The same columns, with the rows of something else. */
     public Relation readFrom(String other) {
-        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns, unseen, untypedColumns);
+        return new Relation(warehouse, other, columns, primaryKey, origin, maskedColumns, unseen, untypedColumns, null);
     }
 
     public Relation lacking(List<Unseen> more) {
@@ -61,11 +64,16 @@ public record Relation(
                 origin,
                 maskedColumns,
                 Stream.concat(unseen.stream(), more.stream()).toList(),
-                untypedColumns);
+                untypedColumns,
+                version);
     }
 
     public Relation withUntyped(Set<String> names) {
-        return new Relation(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, names);
+        return new Relation(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, names, version);
+    }
+
+    public Relation withVersion(@Nullable String given) {
+        return new Relation(warehouse, from, columns, primaryKey, origin, maskedColumns, unseen, untypedColumns, given);
     }
 
     public boolean declaresTypeOf(Column column) {

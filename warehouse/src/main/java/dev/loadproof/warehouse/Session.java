@@ -39,11 +39,15 @@ public final class Session implements AutoCloseable {
     private final Warehouse warehouse;
     private final Connection connection;
     private final QueryContext context;
+    private final boolean readOnly;
     private volatile @Nullable Statement running;
     private @Nullable FetchSize fetching;
+    private boolean hasBegun;
+    private boolean endsWithNextQuery;
     private boolean closed;
 
-    Session(Warehouse warehouse, Connection connection, QueryContext context) {
+    Session(Warehouse warehouse, Connection connection, QueryContext context, boolean readOnly) {
+        this.readOnly = readOnly;
         this.warehouse = warehouse;
         this.connection = connection;
         this.context = context;
@@ -76,7 +80,24 @@ public final class Session implements AutoCloseable {
 
     /** For an engine's bulk interface. */
     public Connection connection() {
+        if (!pendingBegin(false).isEmpty()) {
+            // Any statement takes them along.
+            update("SELECT 1");
+        }
         return connection;
+    }
+
+    void abort() {
+        Deadline.abort(connection);
+    }
+
+    /** Saves the round trip that ends a read-only transaction, where the engine can. A later query may see later data. */
+    public void endWithNextQuery() {
+        endsWithNextQuery = readOnly && !engine().deferredBegin(context, true).isEmpty();
+    }
+
+    private List<String> pendingBegin(boolean isOneQuery) {
+        return readOnly && !hasBegun ? engine().deferredBegin(context, isOneQuery) : List.of();
     }
 
     /** The tables of one database: the connection's own if none is named. */
@@ -209,8 +230,14 @@ public final class Session implements AutoCloseable {
             int fetchSize,
             FailableFunction<Statement, T, SQLException> reader) {
         context.check();
+        boolean ends = endsWithNextQuery;
+        List<String> begin = pendingBegin(ends);
+        // The query may end in a comment.
+        String sent = (begin.isEmpty() ? "" : String.join("; ", begin) + "; ") + sql + (ends ? "\n; ROLLBACK" : "");
+        hasBegun = !ends;
+        endsWithNextQuery = false;
         try (Statement statement =
-                parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+                parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sent)) {
             running = statement;
             engine().beforeRunning(connection, sql);
             if (fetchSize != 0) {
@@ -218,13 +245,16 @@ public final class Session implements AutoCloseable {
             }
             if (parameters.length == 0) {
                 context.noteStatement(warehouse.name(), sql);
-                statement.execute(sql);
+                statement.execute(sent);
             } else {
                 PreparedStatement prepared = (PreparedStatement) statement;
                 for (int i = 0; i < parameters.length; i++) {
                     prepared.setObject(i + 1, parameters[i]);
                 }
                 prepared.execute();
+            }
+            for (int i = 0; i < begin.size(); i++) {
+                statement.getMoreResults();
             }
             engine().queryIdOf(statement).ifPresent(context::noteQueryId);
             return reader.apply(statement);

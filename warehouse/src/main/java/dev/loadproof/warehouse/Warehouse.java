@@ -61,12 +61,14 @@ public final class Warehouse {
 
     public Listing list(@Nullable String database) {
         try (Session session = read()) {
+            session.endWithNextQuery();
             return session.listing(database);
         }
     }
 
     public List<Relation> describe(List<TableReference> tables) {
         try (Session session = read()) {
+            session.endWithNextQuery();
             return engine.catalog().describe(session, tables);
         }
     }
@@ -77,7 +79,7 @@ public final class Warehouse {
             throw LoadproofException.unavailable("The process is shutting down.", null);
         }
         try {
-            Session session = new Session(this, engine.begin(readOnly, context), context);
+            Session session = new Session(this, engine.begin(readOnly, context), context, readOnly);
             Watchdog.watch(session);
             return session;
         } catch (SQLException e) {

@@ -56,7 +56,7 @@ final class Watchdog {
                 && session.engine() instanceof PooledEngine) {
             watch.isCut = true;
             session.context().noteSilenceOf(session.warehouse().name());
-            Deadline.abort(session.connection());
+            session.abort();
         } else if (!watch.isCancelling) {
             watch.isCancelling = true;
             Deadline.THREADS.execute(() -> {

@@ -7,8 +7,10 @@ import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Numbers;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Optional;
+import org.apache.commons.lang3.Range;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a row can have, in words and as a condition that any engine understands. */
@@ -21,6 +23,9 @@ sealed interface RowCondition {
 
     String condition(String columnSql, Dialect dialect);
 
+    /** The same test, of a side's value as canonical text. */
+    boolean holdsFor(@Nullable String canonical, Role side);
+
     record IsNull(ColumnPair column) implements RowCondition {
         @Override
         public String words() {
@@ -30,6 +35,11 @@ sealed interface RowCondition {
         @Override
         public String condition(String columnSql, Dialect dialect) {
             return columnSql + " IS NULL";
+        }
+
+        @Override
+        public boolean holdsFor(@Nullable String canonical, Role side) {
+            return canonical == null;
         }
     }
 
@@ -52,6 +62,11 @@ sealed interface RowCondition {
             return columnSql + " = "
                     + dialect.literal(kind == Kind.BOOLEAN ? (value.equals("true") ? "1" : "0") : value);
         }
+
+        @Override
+        public boolean holdsFor(@Nullable String canonical, Role side) {
+            return value.equals(column.display(canonical, side));
+        }
     }
 
     record OnDay(ColumnPair column, LocalDate day) implements RowCondition {
@@ -68,6 +83,11 @@ sealed interface RowCondition {
                             dialect.values().momentLiteral(day.toString()),
                             dialect.values().momentLiteral(day.plusDays(1).toString()));
         }
+
+        @Override
+        public boolean holdsFor(@Nullable String canonical, Role side) {
+            return canonical != null && canonical.startsWith(day.toString()) && !canonical.endsWith("BC");
+        }
     }
 
     record Between(ColumnPair column, long lowest, long highest) implements RowCondition {
@@ -79,6 +99,14 @@ sealed interface RowCondition {
         @Override
         public String condition(String columnSql, Dialect dialect) {
             return columnSql + " BETWEEN " + lowest + " AND " + highest;
+        }
+
+        @Override
+        public boolean holdsFor(@Nullable String canonical, Role side) {
+            return canonical != null
+                    && Numbers.isFinite(canonical)
+                    && Range.of(BigDecimal.valueOf(lowest), BigDecimal.valueOf(highest))
+                            .contains(new BigDecimal(canonical));
         }
     }
 

@@ -36,7 +36,9 @@ final class WholeFiles {
         if (surplus.group() != Surplus.Group.MISSING && surplus.group() != Surplus.Group.COPIES_IN_TARGET) {
             return List.of();
         }
-        long sourceRows = reads.of(source).count(source.rows());
+        long sourceRows = reads.inHand()
+                .map(rows -> rows.count(Role.SOURCE))
+                .orElseGet(() -> reads.of(source).count(source.rows()));
         boolean isAll = surplus.group() == Surplus.Group.MISSING
                 ? surplus.rows() == sourceRows
                 : surplus.distinctRows() == sourceRows && surplus.hasEqualCopies();

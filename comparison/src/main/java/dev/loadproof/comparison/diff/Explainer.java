@@ -15,14 +15,14 @@ import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.outcome.Verdicts;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,18 +32,37 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explainer(
         Warehouses warehouses, int atOnce, @Nullable BiConsumer<ComparisonRef, CellValues.Row> everyDifference) {
+    private static final int MOST_PAIRS_PER_STATEMENT = 25;
+
+    /** Whether it is worth explaining together with others, since they can share a statement. */
+    public static boolean isSmall(SuspectedMismatch mismatch) {
+        return SmallDiffs.mayTake(mismatch);
+    }
+
     /** The sink is called from several threads. Mismatches with the same spec are explained once. */
     public void explain(
             List<SuspectedMismatch> mismatches, Predicate<ComparisonRef> stopped, Consumer<List<StageResult>> sink) {
-        Map<ComparisonSpec, List<SuspectedMismatch>> bySpec = mismatches.stream()
-                .collect(Collectors.groupingBy(SuspectedMismatch::spec, LinkedHashMap::new, Collectors.toList()));
-        Workers.forEach(List.copyOf(bySpec.values()), atOnce, same -> {
-            List<ComparisonRef> askers =
-                    same.stream().map(SuspectedMismatch::ref).toList();
-            Outcome outcome = outcomeOf(
-                    same.get(0), same.get(0).spec(), () -> askers.stream().allMatch(stopped));
-            sink.accept(askers.stream().<StageResult>map(outcome::about).toList());
+        List<MismatchGroup> small = new ArrayList<>();
+        List<MismatchGroup> alone = Collections.synchronizedList(new ArrayList<>());
+        MismatchGroup.of(mismatches).forEach(group -> (isSmall(group.mismatch()) ? small : alone).add(group));
+        Workers.forEach(SmallDiffs.batchesOf(small, MOST_PAIRS_PER_STATEMENT), atOnce, batch -> {
+            Map<MismatchGroup, Outcome> outcomes = new SmallDiffs(this, stopped).outcomesOf(batch);
+            List<StageResult> results = new ArrayList<>();
+            for (MismatchGroup group : batch) {
+                Outcome outcome = outcomes.get(group);
+                if (outcome == null) {
+                    alone.add(group);
+                } else {
+                    results.addAll(group.toAll(outcome));
+                }
+            }
+            sink.accept(results);
         });
+        Workers.forEach(
+                alone,
+                atOnce,
+                group -> sink.accept(
+                        group.toAll(outcomeOf(group.mismatch(), group.spec(), () -> group.isStopped(stopped)))));
     }
 
     private Outcome outcomeOf(SuspectedMismatch mismatch, ComparisonSpec spec, BooleanSupplier stopped) {

@@ -82,6 +82,11 @@ final class Investigation {
         }
     }
 
+    /** For a comparison that is not rechecked, from rows that have been fetched. */
+    Outcome outcomeFrom(ReadTransactions reads) {
+        return lastLook(reads, RecheckKeys.everyone());
+    }
+
     private long expectedRows() {
         return Math.max(requireNonNullElse(mismatch.sourceRows(), 0L), requireNonNullElse(mismatch.targetRows(), 0L));
     }

@@ -34,15 +34,23 @@ final class KeyFinder {
     static Key infer(PreparedComparison comparison, ReadTransactions reads, RuleEvaluator evaluator) {
         List<List<ColumnPair>> candidates = candidates(comparison.columns(), comparison.sides(), evaluator);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
-            Session session = reads.of(side);
-            // The first usually passes, and each one tried costs a count of distinct values.
-            Optional<List<ColumnPair>> found = firstUnique(session, side, candidates.subList(0, 1))
-                    .or(() -> firstUnique(session, side, candidates.subList(1, candidates.size())));
+            Optional<List<ColumnPair>> found = reads.inHand()
+                    .map(rows -> candidates.stream()
+                            .filter(candidate -> rows.isUnique(side.role(), candidate))
+                            .findFirst())
+                    .orElseGet(() -> firstUniqueInWarehouse(reads.of(side), side, candidates));
             if (found.isPresent()) {
                 return new Key(found.get(), UsedKey.Origin.INFERRED);
             }
         }
         return Key.NONE;
+    }
+
+    /** The first usually passes, and each one tried costs a count of distinct values. */
+    private static Optional<List<ColumnPair>> firstUniqueInWarehouse(
+            Session session, Side side, List<List<ColumnPair>> candidates) {
+        return firstUnique(session, side, candidates.subList(0, 1))
+                .or(() -> firstUnique(session, side, candidates.subList(1, candidates.size())));
     }
 
     private static Optional<List<ColumnPair>> firstUnique(

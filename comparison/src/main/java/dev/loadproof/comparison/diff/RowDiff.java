@@ -5,6 +5,7 @@ import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
+import dev.loadproof.comparison.RowsInHand;
 import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
@@ -27,6 +28,11 @@ record RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransaction
         RuleEvaluator evaluator = new RuleEvaluator(comparison);
         Key key = comparison.givenKey().orElseGet(() -> KeyFinder.infer(comparison, reads, evaluator));
         DiffAccumulator diff = new DiffAccumulator(comparison, key, coverage, recheckKeys, everyDifference);
+        if (reads.inHand().isPresent()) {
+            RowsInHand rows = reads.inHand().orElseThrow();
+            new UnmatchedRows(comparison, key, false).cancel(rows.copies(), diff::count);
+            return diff.finish(rows.count(Role.SOURCE), rows.count(Role.TARGET), 0, true);
+        }
         Buckets buckets = known.apply(key).orElseGet(() -> new Buckets(comparison, reads, key, expectedRows));
         List<Integer> differing = buckets.differing();
         // Each differing bucket holds a difference, unless a rule or a spelling can explain it.

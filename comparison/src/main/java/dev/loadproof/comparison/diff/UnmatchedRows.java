@@ -115,7 +115,7 @@ final class UnmatchedRows {
         });
     }
     /** The same as the statement above, for rows that fit in memory. */
-    private void cancel(Map<List<@Nullable String>, long[]> copies, Consumer<UnmatchedRow> handler) {
+    void cancel(Map<List<@Nullable String>, long[]> copies, Consumer<UnmatchedRow> handler) {
         Map<List<@Nullable String>, long[]> perKey = new HashMap<>();
         UnaryOperator<List<@Nullable String>> keyOf =
                 row -> key.isEmpty() ? row : key.stream().map(row::get).toList();

@@ -1,9 +1,12 @@
 package dev.loadproof.comparison.fingerprint;
 
 import dev.loadproof.comparison.Workers;
+import dev.loadproof.comparison.batch.Batches;
+import dev.loadproof.comparison.batch.Paces;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.Pace;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.outcome.StageResult;
 import dev.loadproof.warehouse.Warehouses;
@@ -26,9 +29,10 @@ public record Fingerprinter(Warehouses warehouses, FingerprintSettings settings)
                     .askers()
                     .add(request.ref());
         }
+        Pace pace = new Paces(warehouses, settings).of(List.copyOf(bySpec.keySet()));
         Workers.forEach(
-                Batches.of(List.copyOf(bySpec.values()), ScanGroup::estimatedRows, settings),
-                settings.concurrentStatements(),
-                batch -> sink.accept(new BatchScan(warehouses, stopped).resultsOf(batch)));
+                Batches.of(List.copyOf(bySpec.values()), ScanGroup::estimatedRows, pace),
+                pace.atOnce(),
+                batch -> sink.accept(new BatchScan(this, stopped).resultsOf(batch)));
     }
 }

@@ -96,6 +96,12 @@ public final class Metrics {
 
     private List<Map<Optional<String>, @Nullable Object[]>> read(
             ReadTransactions reads, List<Measure> measures, @Nullable Partitioning by) {
+        if (by == null && reads.inHand().isPresent()) {
+            return comparison.sides().stream()
+                    .map(side -> Map.<Optional<String>, @Nullable Object[]>of(
+                            Optional.empty(), ReadingsInHand.of(reads.inHand().orElseThrow(), side, measures)))
+                    .toList();
+        }
         List<Map<Optional<String>, @Nullable Object[]>> sides = List.of(new HashMap<>(), new HashMap<>());
         reads.onEach(
                 comparison.sides(),

@@ -1,5 +1,7 @@
 package dev.loadproof.model.outcome;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
@@ -22,6 +24,11 @@ public record SuspectedMismatch(
         @Nullable Long targetRows,
         @Nullable BucketHint hint)
         implements StageResult {
+    /** Of both sides together. */
+    public long rows() {
+        return requireNonNullElse(sourceRows, 0L) + requireNonNullElse(targetRows, 0L);
+    }
+
     @Override
     public SuspectedMismatch about(ComparisonRef other) {
         return new SuspectedMismatch(other, readAt, details, spec, provisional, sourceRows, targetRows, hint);

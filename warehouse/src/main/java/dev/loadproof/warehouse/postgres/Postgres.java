@@ -24,6 +24,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -104,20 +106,42 @@ public final class Postgres extends PooledEngine implements WritableEngine {
         }
     }
 
-    /** The server has the time limit too, in case this process dies before it can cancel. */
     @Override
     protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
-        Session.execute(
-                connection,
-                (readOnly ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " : "")
-                        + (context.lockWait().isZero()
-                                ? ""
-                                : "SET LOCAL lock_timeout = "
-                                        + context.lockWait().toMillis() + "; ")
-                        + SETTINGS + "; SET LOCAL application_name = "
-                        + literal(("loadproof " + context.runId()).strip())
-                        + "; SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
+        if (!readOnly) {
+            Session.execute(connection, String.join("; ", settingsFor(context)));
+        } else if (!"on"
+                .equals(connection.unwrap(PGConnection.class).getParameterStatus("standard_conforming_strings"))) {
+            // The driver must know how to read literals before it is given any.
+            Session.execute(connection, "SET LOCAL standard_conforming_strings = on");
+        }
+    }
+
+    /**
+     * A lone query has one snapshot at any level. At READ COMMITTED it takes that after its locks, and so cannot find a
+     * table empty that was rewritten while it waited.
+     */
+    @Override
+    public List<String> deferredBegin(QueryContext context, boolean isOneQuery) {
+        List<String> statements = settingsFor(context);
+        statements.add(
+                0,
+                "SET TRANSACTION ISOLATION LEVEL " + (isOneQuery ? "READ COMMITTED" : "REPEATABLE READ")
+                        + ", READ ONLY");
+        return statements;
+    }
+
+    /** The server has the time limit too, in case this process dies before it can cancel. */
+    private List<String> settingsFor(QueryContext context) {
+        List<String> statements = new ArrayList<>(List.of(SETTINGS.split("; ")));
+        if (!context.lockWait().isZero()) {
+            statements.add("SET LOCAL lock_timeout = " + context.lockWait().toMillis());
+        }
+        statements.add("SET LOCAL application_name = " + literal(("loadproof " + context.runId()).strip()));
+        statements.add(
+                "SELECT set_config('statement_timeout', least(nullif(1000 * extract(epoch FROM current_setting('statement_timeout')::interval), 0), "
                         + context.timeLimit().toMillis() + ")::bigint::text, true)");
+        return statements;
     }
 
     @Override

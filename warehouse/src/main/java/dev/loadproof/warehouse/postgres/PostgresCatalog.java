@@ -17,8 +17,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,24 +30,31 @@ import org.postgresql.jdbc.PgResultSet;
 final class PostgresCatalog implements Catalog {
     private static final String READABLE_KINDS = "('r', 'p', 'v', 'm', 'f')";
 
+    /** Of the row r of pg_class: all that a description is made from, unless it is of a view, a domain or a large object. */
+    private static final String VERSION = """
+            concat_ws(' ', r.relkind, r.relrowsecurity AND row_security_active(r.oid), \
+            (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p'), \
+            (SELECT sum(hashtextextended(concat_ws(' ', attnum, atttypid, atttypmod, attnotnull, attname), 0)) \
+            FROM pg_attribute WHERE attrelid = r.oid AND attnum > 0 AND NOT attisdropped))""";
+
     /** Follows each domain down to its base type. OFFSET 0 keeps the planner from reading whole catalogs to join them. */
     private static final String COLUMNS = """
             WITH RECURSIVE typed AS (
               SELECT wanted.position, c.relkind, c.has_policy, a.attnum, a.attname, a.attnotnull, a.atttypid AS type, a.atttypmod AS modifier,
-                     array_position(c.key, a.attnum) AS in_key, (SELECT typtype FROM pg_type WHERE oid = a.atttypid) AS sort
+                     array_position(c.key, a.attnum) AS in_key, (SELECT typtype FROM pg_type WHERE oid = a.atttypid) AS sort, c.version
               FROM unnest(?::text[]) WITH ORDINALITY AS wanted (name, position),
                    LATERAL (SELECT oid, relkind, relrowsecurity AND row_security_active(oid) AS has_policy,
-                  (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p') AS key
+                  (SELECT conkey FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p') AS key, %s AS version
                             FROM pg_class r WHERE oid = wanted.name::regclass OFFSET 0) c,
                    LATERAL (SELECT attnum, attname, attnotnull, atttypid, atttypmod FROM pg_attribute
                             WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped OFFSET 0) a
               UNION ALL
               SELECT position, relkind, has_policy, attnum, attname, attnotnull OR typnotnull, typbasetype, greatest(modifier, typtypmod), in_key,
-                     (SELECT typtype FROM pg_type WHERE oid = d.typbasetype)
+                     (SELECT typtype FROM pg_type WHERE oid = d.typbasetype), NULL
               FROM typed, LATERAL (SELECT typnotnull, typbasetype, typtypmod FROM pg_type WHERE oid = typed.type OFFSET 0) d
               WHERE sort = 'd')
-            SELECT position, attname, format_type(type, modifier), sort, attnotnull, in_key, relkind, has_policy
-            FROM typed WHERE sort <> 'd' ORDER BY position, attnum""";
+            SELECT position, attname, format_type(type, modifier), sort, attnotnull, in_key, relkind, has_policy, version
+            FROM typed WHERE sort <> 'd' ORDER BY position, attnum""".formatted(VERSION);
 
     @Override
     public Listing list(Session session, @Nullable String database) {
@@ -94,6 +103,7 @@ final class PostgresCatalog implements Catalog {
         Map<Integer, List<Column>> columns = new HashMap<>();
         Map<Integer, Map<Integer, String>> keys = new HashMap<>();
         Set<Integer> views = new HashSet<>();
+        Map<Integer, Optional<String>> versions = new HashMap<>();
         Map<Integer, List<Unseen>> unseen = new HashMap<>();
         session.forEach(
                 COLUMNS,
@@ -108,6 +118,12 @@ final class PostgresCatalog implements Catalog {
                     if (row.getString(7).matches("[vm]")) {
                         views.add(table);
                     }
+                    versions.merge(
+                            table,
+                            views.contains(table) || type.declared().equals("oid")
+                                    ? Optional.empty()
+                                    : Optional.ofNullable(row.getString(9)),
+                            (others, own) -> others.isPresent() ? own : others);
                     if (row.getBoolean(8)) {
                         unseen.put(
                                 table,
@@ -126,9 +142,15 @@ final class PostgresCatalog implements Catalog {
                                 columns.getOrDefault(i, List.of()),
                                 List.copyOf(keys.getOrDefault(i, Map.of()).values()),
                                 views.contains(i) ? Relation.Origin.TYPED : Relation.Origin.TABLE)
+                        .withVersion(versions.getOrDefault(i, Optional.empty()).orElse(null))
                         .lacking(unseen.getOrDefault(i, List.of()))
                         .lacking(largeObjects(session, columns.getOrDefault(i, List.of()))))
                 .toList();
+    }
+
+    @Override
+    public Optional<UnaryOperator<String>> versionSql() {
+        return Optional.of(name -> "(SELECT " + VERSION + " FROM pg_class r WHERE r.oid = to_regclass(" + name + "))");
     }
 
     /** An oid is how a table holds a large object, whose bytes lie elsewhere and are what replication tends to leave behind. */

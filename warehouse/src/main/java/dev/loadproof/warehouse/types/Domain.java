@@ -86,6 +86,14 @@ public enum Domain {
         return this != STRUCTURE && this != DOUBLE_OR_NUMBER && this != REAL_OR_NUMBER;
     }
 
+    /** Whether a spelling may be empty or hold any character, so that it cannot simply stand between commas. */
+    public boolean isFreeText() {
+        return switch (this) {
+            case TEXT, PADDED_TEXT, UUID, BINARY, STRUCTURE, TEXT_FORM -> true;
+            default -> false;
+        };
+    }
+
     /** The one text of a value that a dialect has spelled. Canonical text stays as it is. */
     public String canonical(String spelled) {
         return switch (this) {

@@ -1,10 +1,9 @@
-package dev.loadproof.comparison.fingerprint;
+package dev.loadproof.comparison.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.model.FingerprintSettings;
-import java.time.Duration;
+import dev.loadproof.model.Pace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +18,7 @@ class BatchesTest {
                         Stream.generate(() -> 1000L).limit(96),
                         Stream.generate(() -> 200_000L).limit(4))
                 .toList();
-        List<List<Long>> batches = Batches.of(rows, Long::longValue, new FingerprintSettings(25, 3, Duration.ZERO));
+        List<List<Long>> batches = Batches.of(rows, Long::longValue, new Pace(3, 25));
         assertThat(batches)
                 .hasSize(4)
                 .allSatisfy(batch -> assertThat(batch).hasSize(25).containsOnlyOnce(200_000L));

@@ -1,7 +1,7 @@
-package dev.loadproof.comparison.fingerprint;
+package dev.loadproof.comparison.batch;
 
 import dev.loadproof.config.LoadproofException;
-import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.Pace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,15 +12,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Deals jobs into batches of about equal size, so that no statement is left running long after the others. */
-final class Batches {
+public final class Batches {
     /** What a table costs beyond its rows, counted in rows. */
     private static final long OVERHEAD = 1000;
 
     private Batches() {}
 
-    static <T> List<List<T>> of(List<T> jobs, ToLongFunction<T> rows, FingerprintSettings settings) {
-        int needed = (jobs.size() + settings.pairsPerStatement() - 1) / settings.pairsPerStatement();
-        int count = Math.min(jobs.size(), Math.max(needed, settings.concurrentStatements()));
+    public static <T> List<List<T>> of(List<T> jobs, ToLongFunction<T> rows, Pace pace) {
+        int needed = (jobs.size() + pace.pairsPerBatch() - 1) / pace.pairsPerBatch();
+        int count = Math.min(jobs.size(), Math.max(needed, pace.atOnce()));
         List<List<T>> batches =
                 Stream.<List<T>>generate(ArrayList::new).limit(count).toList();
         long[] weights = new long[count];
@@ -28,7 +28,7 @@ final class Batches {
                 jobs.stream().sorted(Comparator.comparingLong(rows).reversed()).toList()) {
             int lightest = IntStream.range(0, count)
                     .boxed()
-                    .filter(i -> batches.get(i).size() < settings.pairsPerStatement())
+                    .filter(i -> batches.get(i).size() < pace.pairsPerBatch())
                     .min(Comparator.comparingLong(i -> weights[i]))
                     .orElseThrow();
             batches.get(lightest).add(job);
@@ -38,7 +38,11 @@ final class Batches {
     }
 
     /** Does the work for all the items at once. If that fails, halves them until the failure has its one item. */
-    static <T> void isolating(List<T> items, Consumer<List<T>> work, BiConsumer<T, LoadproofException> onFailure) {
+    public static <T> void isolating(
+            List<T> items, Consumer<List<T>> work, BiConsumer<T, LoadproofException> onFailure) {
+        if (items.isEmpty()) {
+            return;
+        }
         try {
             work.accept(items);
         } catch (RuntimeException e) {
