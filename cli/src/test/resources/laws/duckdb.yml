@@ -41,10 +41,10 @@ types:
   decimal(15,5)[]: ['[9999999999.99999]', '[9999999999.99998]']
   hugeint[]: {values: ['[170141183460469231731687303715884105727]', '[170141183460469231731687303715884105726]'], lossy: [parquet]}
   timestamp_ns[]: ['[2025-01-01 00:00:00]', '[2025-01-01 00:00:00.000000001]']
-  blob[]: {values: ["=['\\x00'::blob]", "=['\\x01'::blob]"], unsupported: [jsonl]}
+  blob[]: ["=['\\x00'::blob]", "=['\\x01'::blob]"]
   struct(n int, s varchar): ["={n: NULL, s: NULL}", "={n: 1, s: ''}", "={n: 1, s: NULL}", "={n: 1, s: 'a, b'}"]
   map(varchar, int): ["=map {}", "=map {'a': NULL}", "=map {'a': 1}", "=map {'A': 1}"]
-  union(n int, s varchar): {values: [=union_value(n := 1), "=union_value(s := '1')", =union_value(n := NULL), =union_value(s := NULL)], lossy: [csv], unsupported: [parquet]}
+  union(n int, s varchar): {values: [=union_value(n := 1), "=union_value(s := '1')", =union_value(n := NULL), =union_value(s := NULL)], lossy: [csv]}
 kinds:
   - ['CREATE TABLE {t} AS SELECT * FROM {rows}']
   - ['CREATE TABLE {t} ({columns}, PRIMARY KEY (id), CHECK (id >= 0))', 'INSERT INTO {t} SELECT * FROM {rows}']

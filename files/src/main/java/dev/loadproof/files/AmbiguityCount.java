@@ -14,6 +14,15 @@ final class AmbiguityCount {
         either += other.either;
     }
 
+    /** For a way that is known from elsewhere, and that no number of fields can outvote. */
+    void settle(boolean isFirstWay) {
+        if (isFirstWay) {
+            first += Integer.MAX_VALUE;
+        } else {
+            second += Integer.MAX_VALUE;
+        }
+    }
+
     boolean areSplit() {
         return first > 0 && second > 0;
     }

@@ -118,6 +118,10 @@ final class CsvFile extends RowSource {
         }
     }
 
+    Conventions.Lines linesOf(List<String> header) {
+        return new Conventions.Lines(header, layout.separator(), layout.spaced(), layout.trailing(), layout.style());
+    }
+
     char separator() {
         return layout.separator();
     }

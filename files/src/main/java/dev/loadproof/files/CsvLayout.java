@@ -151,7 +151,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
     }
 
     CsvTokenizer open(FileText text) {
-        return new CsvTokenizer(text, separator, spaced, style);
+        return new CsvTokenizer(new ReadBuffer(text), separator, spaced, style);
     }
 
     /** Whether the file is CSV as RFC 4180 has it, from its first line on. */
@@ -172,7 +172,7 @@ record CsvLayout(char separator, long linesAbove, boolean spaced, boolean traili
 
     private static List<Line> sample(FileText text, char separator, Style style, long linesAbove) {
         List<Line> lines = new ArrayList<>();
-        try (CsvTokenizer records = new CsvTokenizer(text, separator, false, style)) {
+        try (CsvTokenizer records = new CsvTokenizer(new ReadBuffer(text), separator, false, style)) {
             records.skipLines(linesAbove);
             for (long bytes = 0; lines.size() < SAMPLE_RECORDS && bytes < SAMPLE_BYTES; ) {
                 Row row = records.next();

@@ -27,8 +27,8 @@ final class CsvTokenizer implements AutoCloseable {
     private boolean irregular;
 
     /** With {@code spaced}, a space after a separator is part of the separator. */
-    CsvTokenizer(FileText text, char separator, boolean spaced, EscapedRecord.Style style) {
-        this.buffer = new ReadBuffer(text);
+    CsvTokenizer(ReadBuffer buffer, char separator, boolean spaced, EscapedRecord.Style style) {
+        this.buffer = buffer;
         this.separator = (byte) separator;
         this.spaced = spaced;
         escaped = style == EscapedRecord.Style.DOUBLED_QUOTES ? null : new EscapedRecord(style, this.separator);

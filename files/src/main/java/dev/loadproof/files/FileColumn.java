@@ -24,7 +24,7 @@ record FileColumn(ScannedFile file, String name, int position) {
      */
     char decimalMark(CsvOptions options, List<FileColumn> everywhere) {
         AmbiguityCount own = profile().marks;
-        if (options.decimalMark() != null && file.source() instanceof CsvFile) {
+        if (options.decimalMark() != null && !(file.source() instanceof JsonFile)) {
             return options.decimalMark();
         }
         boolean plainlyPoints = !profile().hasAmbiguousComma && file.separator() == ',';

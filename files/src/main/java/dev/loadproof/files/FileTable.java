@@ -133,6 +133,9 @@ public final class FileTable implements AutoCloseable {
                 .filter(name -> !folders.has(name))
                 .toList();
         if (contents instanceof TextTable text) {
+            if (RejectsFile.isMeantFor(theirs)) {
+                text.unpackRejects();
+            }
             text.nameByPosition(theirs);
         }
         Map<String, Long> namesakes = theirs.stream().collect(groupingBy(Names::fold, counting()));
@@ -169,6 +172,12 @@ public final class FileTable implements AutoCloseable {
         return own.isEmpty()
                 ? own
                 : Stream.concat(own.stream(), folders.names().stream()).toList();
+    }
+
+    public Conventions conventionsOf(Path file) {
+        return contents instanceof TextTable text
+                ? text.conventionsOf(file).within(FoundPath.partitionOf(file))
+                : Conventions.NONE;
     }
 
     /** Bad rows count too. */

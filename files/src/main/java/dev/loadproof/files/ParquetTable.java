@@ -11,7 +11,6 @@ import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
-import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,23 +103,16 @@ final class ParquetTable implements FileContents {
     }
 
     private FileRows rowsAs(List<Column> counterparts, Map<String, String> renames) {
-        Map<String, Kind> kinds = counterparts.stream()
-                .collect(toMap(Column::name, column -> column.type().kind(), (first, later) -> first));
-        Map<String, String> paired = Names.pairUp(names(), kinds.keySet(), renames);
+        Map<String, ColumnType> types =
+                counterparts.stream().collect(toMap(Column::name, Column::type, (first, later) -> first));
+        Map<String, String> paired = Names.pairUp(names(), types.keySet(), renames);
         List<FileRows.Field> fields = new ArrayList<>();
         for (Column column : columns) {
-            // A table that keeps a duration as a number has the count of its unit, as other loaders write it.
-            Kind other = kinds.getOrDefault(paired.getOrDefault(column.name(), ""), Kind.OTHER);
-            List<@Nullable TimeUnit> units =
-                    partsOf(column.name()).map(ParquetColumn::unit).distinct().toList();
-            boolean isCount = other.isNumberOrBoolean() && units.size() == 1 && units.get(0) != null;
+            ColumnType type =
+                    typeFacing(column, types.getOrDefault(paired.getOrDefault(column.name(), ""), column.type()));
             String alias = "lp_value" + fields.size();
             fields.add(new FileRows.Field(
-                    isCount ? new Column(column.name(), NeutralTypes.parse("BIGINT"), true) : column,
-                    "CAST(" + alias + " AS VARCHAR)",
-                    alias,
-                    null,
-                    -1));
+                    new Column(column.name(), type, true), "CAST(" + alias + " AS VARCHAR)", alias, null, -1));
         }
         StringJoiner union = new StringJoiner(" UNION ALL ", "(", ")");
         // A column of the files may hide DuckDB's file_index or file_row_number. Then each file is numbered by itself.
@@ -136,6 +128,21 @@ final class ParquetTable implements FileContents {
             }
         });
         return new FileRows(union.toString(), fields, false);
+    }
+
+    private ColumnType typeFacing(Column column, ColumnType other) {
+        // A table that keeps a duration as a number has the count of its unit, as other loaders write it.
+        List<@Nullable TimeUnit> units =
+                partsOf(column.name()).map(ParquetColumn::unit).distinct().toList();
+        if (other.kind().isNumberOrBoolean() && units.size() == 1 && units.get(0) != null) {
+            return NeutralTypes.parse("BIGINT");
+        }
+        // Parquet has no unions, so DuckDB writes a struct whose first member says which of the others is meant.
+        boolean isUnion = other.declared().contains("UNION(")
+                && other.declared()
+                        .replace("UNION(", "STRUCT(element1 UTINYINT, ")
+                        .equals(column.type().declared());
+        return isUnion ? other : column.type();
     }
 
     private String select(

@@ -26,6 +26,12 @@ final class ReadBuffer implements AutoCloseable {
         }
     }
 
+    /** For a part of the file that has been taken out of it. */
+    ReadBuffer(FileText text, InputStream part) {
+        this.text = text;
+        input = part;
+    }
+
     String place() {
         return text.name() + " line " + line;
     }

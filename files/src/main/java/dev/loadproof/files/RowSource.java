@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** A text file whose rows can be read any number of times. Its names and notes are known after the first reading. */
-abstract sealed class RowSource permits CsvFile, JsonFile {
+abstract sealed class RowSource permits CsvFile, JsonFile, RejectsFile {
     final FileText text;
     final Utf8Check utf8 = new Utf8Check();
     /** By position. A column without a name has an empty one. */

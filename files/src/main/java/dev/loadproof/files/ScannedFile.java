@@ -21,6 +21,7 @@ final class ScannedFile {
     private final List<Profile> profiles = new ArrayList<>();
     private final Map<String, Integer> positions = new LinkedHashMap<>();
     private final boolean isThorough;
+    private boolean holdsRejects;
     private long rows;
     private int longestRow;
     private @Nullable String firstProblem;
@@ -29,9 +30,33 @@ final class ScannedFile {
         this.source = source;
         this.isThorough = isThorough;
         source.read(this::add);
+        if (source instanceof RejectsFile rejects) {
+            Conventions known = rejects.conventions();
+            for (int i = 0; i < source.names.size(); i++) {
+                Profile profile = profileAt(i);
+                Optional.ofNullable(known.decimalMarks().get(source.names.get(i)))
+                        .ifPresent(mark -> profile.marks.settle(mark == '.'));
+                Optional.ofNullable(known.dateOrders().get(source.names.get(i)))
+                        .ifPresent(order -> profile.orders.settle(order == CsvOptions.DateOrder.DMY));
+            }
+        }
     }
 
-    static ScannedFile of(Path file, CsvOptions options) {
+    static ScannedFile of(Path file, CsvOptions given) {
+        Optional<CsvOptions> ofRejects = RejectsFile.optionsFor(file);
+        ScannedFile scanned = scanned(file, ofRejects.orElse(given));
+        scanned.holdsRejects = ofRejects.isPresent();
+        return scanned;
+    }
+
+    /** The rows within it, if it is a rejects file; else itself. */
+    ScannedFile unpacked(CsvOptions options) {
+        return holdsRejects && source instanceof CsvFile csv
+                ? new ScannedFile(new RejectsFile(csv, options), false).named()
+                : this;
+    }
+
+    private static ScannedFile scanned(Path file, CsvOptions options) {
         boolean isJson = FileFormat.of(file, options) == CsvOptions.Format.JSON;
         Function<FileText, ScannedFile> scan =
                 text -> new ScannedFile(isJson ? new JsonFile(text) : new CsvFile(text, options), false);

@@ -13,6 +13,7 @@ import dev.loadproof.warehouse.types.Kind;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,6 +68,45 @@ final class TextTable implements FileContents {
             namesByPosition = names;
             columns = columnsOfFiles();
         }
+    }
+
+    /** Reads the records of any rejects file in place of its lines. */
+    void unpackRejects() {
+        List<ScannedFile> unpacked =
+                files.stream().map(file -> file.unpacked(options)).toList();
+        if (!unpacked.equals(files)) {
+            files = unpacked;
+            columns = columnsOfFiles();
+        }
+    }
+
+    /** As of the rows last asked for. */
+    Conventions conventionsOf(Path path) {
+        ScannedFile file = scanned(path);
+        Map<String, Character> marks = new LinkedHashMap<>();
+        Map<String, CsvOptions.DateOrder> orders = new LinkedHashMap<>();
+        List<String> header =
+                new ArrayList<>(Collections.nCopies(file.source().names.size(), ""));
+        for (int i = 0; i < columns.size(); i++) {
+            TextColumn column = columns.get(i);
+            Kind kind = lastReadings.get(i).type().kind();
+            column.in(file).ifPresent(part -> {
+                header.set(part.position(), column.name());
+                AmbiguityCount votes = part.profile().orders;
+                if (kind.hasDate() && votes.first + votes.second + votes.either > 0) {
+                    orders.put(column.name(), part.dateOrder(options, column.parts()));
+                } else if (kind.isExactNumber() || kind == Kind.FLOAT) {
+                    char mark = part.decimalMark(options, column.parts());
+                    if (mark == ',' || part.profile().hasAmbiguousComma) {
+                        marks.put(column.name(), mark);
+                    }
+                }
+            });
+        }
+        return file.source() instanceof RejectsFile rejects
+                ? rejects.conventions()
+                : new Conventions(
+                        marks, orders, file.source() instanceof CsvFile csv ? csv.linesOf(header) : null, Map.of());
     }
 
     List<TextColumn> columns() {

@@ -166,6 +166,57 @@ class LoadFaultsTest {
         rig.copy(file("5.csv", "n\n1.5\n")).assertRefused("5.csv line 2");
     }
 
+    /** Loads the file, corrects its rejects by these replacements, and loads those with the same options. */
+    private String corrected(String file, String options, String... replacements) throws IOException {
+        Path rejects = folder.resolve("rejects.csv");
+        counts(rig.copy(file, options + "on-error: continue, rejects: '" + rejects + "'"));
+        rig.copy(rejects.toString(), options).assertRefused("rejects.csv ");
+        String text = Files.readString(rejects);
+        for (int i = 0; i < replacements.length; i += 2) {
+            assertThat(text).contains(replacements[i]);
+            text = text.replace(replacements[i], replacements[i + 1]);
+        }
+        return counts(rig.copy(file("rejects.csv", text), options));
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void aRejectsFileLoadsOnceItIsCorrected(TestDatabase engine) throws IOException {
+        given(
+                engine,
+                "CREATE TABLE raw.t (id int, amount decimal(9,2), d date, v text, region text, body json, bytes bytea)");
+        Files.createDirectories(folder.resolve("in/region=EU"));
+        file(
+                "in/region=EU/0.csv",
+                "Export\nid;amount;d;v\n1;2,5;31/01/2025;a\n2x;1.234;03/04/2025;\"\"\n-3;1.000;01/02/2025;a;b\n");
+        assertThat(corrected(folder.resolve("in").toString(), "separator: ';', skip-rows: 1, ", "2x", "2", "a;b", "b"))
+                .isEqualTo("2 2 0 0 0 0");
+        assertThat(corrected(
+                        file("1.jsonl", "{\"id\":4,\"d\":\"2025.13\",\"body\":\"1\"}\n{\"id\":5,\"body\":[1]\n"),
+                        "column: [\"d=CAST(strptime(d, '%Y.%m') AS DATE)\"], ",
+                        "2025.13",
+                        "2025.12",
+                        "[1]",
+                        "[1]}"))
+                .isEqualTo("2 2 0 0 0 0");
+        Path parquet = folder.resolve("1.parquet");
+        Databases.execute(
+                "jdbc:duckdb:",
+                "COPY (SELECT 6 AS id, 1.255 AS amount, {'a': 'b'} AS body, '\\x00ab'::blob AS bytes) TO '" + parquet
+                        + "'");
+        assertThat(corrected(parquet.toString(), "", "1.255", "1.25")).isEqualTo("1 1 0 0 0 0");
+        assertThat(
+                        query(
+                                "SELECT concat_ws('|', id, amount, d, v, region, body, octet_length(bytes)) FROM raw.t ORDER BY id"))
+                .containsExactly(
+                        "-3|1000.00|2025-02-01|b|EU",
+                        "1|2.50|2025-01-31|a|EU",
+                        "2|1234.00|2025-04-03||EU",
+                        "4|2025-12-01|\"1\"",
+                        "5|[1]",
+                        "6|1.25|{\"a\":\"b\"}|3");
+    }
+
     @Test
     void anEarlierLoadProvesNoLaterOne() throws IOException {
         given(TestDatabase.DUCKDB);

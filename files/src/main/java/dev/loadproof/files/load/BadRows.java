@@ -3,7 +3,6 @@ package dev.loadproof.files.load;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.files.FileRows;
 import dev.loadproof.files.load.ColumnConversion.Fault;
@@ -18,15 +17,21 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that cannot be loaded as they are: the first fails the load, or all are set aside. */
-record BadRows(FileRows rows, List<Fault> causes, List<Refusal> refused, List<String> paths, ReadOptions options) {
+record BadRows(
+        FileRows rows,
+        List<Fault> causes,
+        List<Refusal> refused,
+        List<String> paths,
+        ReadOptions options,
+        RejectedRows rejected) {
     private static final int LONGEST_QUOTED = 80;
 
     /** Why rows were refused by the table, each wording once. */
@@ -62,16 +67,22 @@ record BadRows(FileRows rows, List<Fault> causes, List<Refusal> refused, List<St
         String select = "SELECT "
                 + String.join(", ", FileRows.FILE, FileRows.ROW, FileRows.LINE, FileRows.PROBLEM, FileRows.RECORD)
                 + ", " + fault() + " AS lp_fault"
-                + rows.fields().stream().map(field -> ", " + field.raw()).collect(joining()) + " FROM " + rows.from()
+                + (options.rejects() == null
+                                ? rows.fields().stream().map(FileRows.Field::raw)
+                                : rejected.texts().stream())
+                        .map(text -> ", " + text)
+                        .collect(joining())
+                + " FROM " + rows.from()
                 + " WHERE lp_fault IS NOT NULL ORDER BY 1, 2";
         if (options.rejects() == null) {
             throw duckDb.one(select + " LIMIT 1", this::failure);
         }
         try (RowsFile file = new RowsFile(options.rejects(), List.of("file", "line", "column", "reason", "record"))) {
             List<String> refusals = refusals();
+            Map<Integer, RejectedRows.Origin> origins = new HashMap<>();
             duckDb.stream(select, row -> {
                 counts.set(row.getInt(1), counts.get(row.getInt(1)) + 1);
-                file.add(lineOf(row, refusals));
+                file.add(lineOf(row, origins.computeIfAbsent(row.getInt(1), rejected::originOf), refusals));
             });
             if (!isDryRun) {
                 file.write(scratch);
@@ -107,19 +118,18 @@ record BadRows(FileRows rows, List<Fault> causes, List<Refusal> refused, List<St
                 : cause.words();
     }
 
-    private Map<String, @Nullable String> lineOf(ResultSet row, List<String> refusals) throws SQLException {
+    private Map<String, @Nullable String> lineOf(ResultSet row, RejectedRows.Origin origin, List<String> refusals)
+            throws SQLException {
         Map<String, @Nullable String> line = new HashMap<>(Map.of(
                 "file", paths.get(row.getInt(1)), "line", requireNonNullElse(row.getString(3), row.getString(2))));
+        Optional.ofNullable(origin.conventions().writtenFor(row.getInt(6) != -1))
+                .ifPresent(text -> line.put("conventions", text));
         if (row.getInt(6) == -1) {
             line.put("reason", "the row " + row.getString(4));
             line.put("record", row.getString(5));
             return line;
         }
-        Map<String, @Nullable String> fields = new LinkedHashMap<>();
-        for (int i = 0; i < rows.fields().size(); i++) {
-            fields.put(rows.fields().get(i).column().name(), row.getString(7 + i));
-        }
-        line.put("record", Json.write(fields));
+        line.put("record", origin.recordIn(row, 7));
         if (row.getInt(6) < 0) {
             line.put("reason", "the row " + refusals.get(-2 - row.getInt(6)));
         } else {

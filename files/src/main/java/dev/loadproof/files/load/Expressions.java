@@ -25,6 +25,9 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
     /** The name of the field that says whether a row deletes its key. */
     static final String DELETES = "--delete-when";
 
+    /** @param own the fields that the files have, which the same rows give too */
+    record Rows(FileRows computed, List<FileRows.Field> own) {}
+
     static Expressions of(ReadOptions options, Warehouse duckDb) {
         Map<String, String> byName = new LinkedHashMap<>(options.expressions());
         options.deletes().ifPresent(sql -> byName.put(DELETES, sql));
@@ -37,7 +40,7 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
     /** The files' rows with the computed fields in place of those of the same name.
      *
      * @param facing the type in which to read each column that is loaded as it is */
-    FileRows over(FileTable table, Map<String, ColumnType> facing) {
+    Rows over(FileTable table, Map<String, ColumnType> facing) {
         try {
             return over(table, facing, false);
         } catch (LoadproofException e) {
@@ -49,7 +52,7 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
         }
     }
 
-    private FileRows over(FileTable table, Map<String, ColumnType> facing, boolean asText) {
+    private Rows over(FileTable table, Map<String, ColumnType> facing, boolean asText) {
         List<Column> read = new ArrayList<>();
         for (String name : table.names()) {
             boolean isInput =
@@ -61,7 +64,7 @@ record Expressions(Map<String, String> byName, Warehouse duckDb) {
             }
         }
         FileRows rows = table.rows(read);
-        return byName.isEmpty() ? rows : computed(rows);
+        return new Rows(byName.isEmpty() ? rows : computed(rows), rows.fields());
     }
 
     private FileRows computed(FileRows rows) {

@@ -50,7 +50,7 @@ public final class LocalFiles implements Source {
     private @Nullable FileTable table;
 
     /** By the types that they face. Reading them can take a copy of the files. */
-    private final Map<Map<String, ColumnType>, FileRows> readings = new HashMap<>();
+    private final Map<Map<String, ColumnType>, Expressions.Rows> readings = new HashMap<>();
 
     public LocalFiles(Writer writer, List<String> locations, ReadOptions options, Warehouse scratch) {
         this.writer = writer;
@@ -61,6 +61,10 @@ public final class LocalFiles implements Source {
         if (options.records() == null) {
             FileSet.expand(new FileReference(locations), options.roots())
                     .forEach(file -> files.put(file.toString(), file));
+            if (files.containsValue(options.rejects())) {
+                throw LoadproofException.invalid(options.rejects()
+                        + " is being loaded, and the rejects would replace it. Name another file with --rejects.");
+            }
             return;
         }
         records = new TemporaryFile("records.json");
@@ -125,7 +129,7 @@ public final class LocalFiles implements Source {
                 .forEach(column -> types.put(column.name(), column.type()));
         if (names.stream().anyMatch(expressions::has)) {
 
-            expressions.over(table(), Map.copyOf(types)).fields().stream()
+            expressions.over(table(), Map.copyOf(types)).computed().fields().stream()
                     .map(FileRows.Field::column)
                     .filter(column -> expressions.has(column.name()))
                     .forEach(column -> types.put(column.name(), column.type()));
@@ -135,7 +139,7 @@ public final class LocalFiles implements Source {
                 .toList();
     }
 
-    private FileRows rowsFacing(Map<String, Column> destinations) {
+    private Expressions.Rows rowsFacing(Map<String, Column> destinations) {
         Map<String, ColumnType> facing = new HashMap<>();
         destinations.forEach((name, column) -> facing.put(name, column.type()));
         return readings.computeIfAbsent(facing, types -> expressions.over(table(), types));
@@ -147,7 +151,7 @@ public final class LocalFiles implements Source {
 
     @Override
     public Map<Column, ColumnType> outgrown(Map<String, Column> destinations, Predicate<Column> mayGrow) {
-        FileRows rows = rowsFacing(destinations);
+        FileRows rows = rowsFacing(destinations).computed();
         Names<FileRows.Field> fields = fieldsOf(rows);
         Map<Column, ColumnType> needed = new LinkedHashMap<>();
         try (Session reader = duckDb.read(writer.session().context())) {
@@ -163,7 +167,7 @@ public final class LocalFiles implements Source {
 
     @Override
     public Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered) {
-        FileRows rows = rowsFacing(destinations);
+        FileRows rows = rowsFacing(destinations).computed();
         Names<FileRows.Field> fields = fieldsOf(rows);
         Optional<FileRows.Field> deletes = fields.find(Expressions.DELETES);
         // Only a session that begins after this question can use the hash.
@@ -185,7 +189,17 @@ public final class LocalFiles implements Source {
                 conversions.replaceAll(each -> isOwnExport(each, reader, rows) ? each.asPrinted() : each);
                 conversions.forEach(each -> faults.addAll(each.faults()));
             }
-            BadRows bad = new BadRows(rows, faults, refused, chosen, options);
+            BadRows bad = new BadRows(
+                    rows,
+                    faults,
+                    refused,
+                    chosen,
+                    options,
+                    new RejectedRows(
+                            table(),
+                            chosen.stream().map(this::fileAt).toList(),
+                            rowsFacing(destinations).own(),
+                            writer.staging()));
             List<Long> rejected = bad.handle(reader, scratch, writer.sql().isDryRun());
             List<Column> columns = conversions.stream()
                     .map(conversion -> conversion.stagedAs(writer.tables()))

@@ -12,9 +12,12 @@ import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 record DuckDbStaging(Statements sql) implements Staging {
+    private static final Pattern BLOB_MEMBER = Pattern.compile("\"[^\"]*\"|'[^']*'|\\b(BLOB)\\b(?! )");
 
     @Override
     public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
@@ -66,9 +69,13 @@ record DuckDbStaging(Statements sql) implements Staging {
     @Override
     public String convert(String value, ColumnType from, ColumnType to) {
         if (from.kind() == Kind.TEXT && to.kind() == Kind.NESTED) {
+            // Straight from JSON, the escapes in the text of a BLOB would be taken for its bytes.
+            String withText = BLOB_MEMBER
+                    .matcher(to.declared())
+                    .replaceAll(part -> part.group(1) == null ? Matcher.quoteReplacement(part.group()) : "VARCHAR");
             // Cast to a union, a NULL text would become the NULL of its text member.
-            return "CASE WHEN %1$s IS NULL THEN NULL WHEN json_valid(%1$s) THEN CAST(CAST(%1$s AS JSON) AS %2$s) ELSE CAST(%1$s AS %2$s) END"
-                    .formatted(value, to.declared());
+            return "CASE WHEN %1$s IS NULL THEN NULL WHEN json_valid(%1$s) THEN CAST(CAST(CAST(%1$s AS JSON) AS %3$s) AS %2$s) ELSE CAST(%1$s AS %2$s) END"
+                    .formatted(value, to.declared(), withText);
         }
         // DuckDB divides to turn a decimal into a float, and can miss the nearest one; reading digits cannot.
         boolean mayMiss = from.kind().isExactNumber() && to.kind() == Kind.FLOAT;

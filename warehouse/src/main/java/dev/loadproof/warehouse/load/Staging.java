@@ -29,6 +29,11 @@ public interface Staging {
      */
     void fill(TableReference stage, Session reader, String rows, List<Column> columns);
 
+    /** The reader's SQL for a value as the engine takes it from CSV. */
+    default String asInput(String value, ColumnType type) {
+        return value;
+    }
+
     TableRules rulesOf(TableReference table);
 
     /** Whether the engine's order for the type means something. Text, and JSON as text, are ordered by their bytes. */

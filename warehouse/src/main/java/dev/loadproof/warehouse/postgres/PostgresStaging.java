@@ -49,8 +49,8 @@ record PostgresStaging(Statements sql) implements Staging {
         }
     }
 
-    /** DuckDB SQL for a value as PostgreSQL reads it. */
-    private static String asInput(String value, ColumnType type) {
+    @Override
+    public String asInput(String value, ColumnType type) {
         return switch (type.kind()) {
             // DuckDB's shortest form is wrong for a few large powers of two.
             case FLOAT ->
@@ -164,10 +164,14 @@ record PostgresStaging(Statements sql) implements Staging {
     @Override
     public String convert(String value, ColumnType from, ColumnType to) {
         if (from.kind() == Kind.TEXT && to.kind() == Kind.NESTED) {
+            // JSON has no NaN, which the server takes in quotes. Bounds, as in [0:1]={1,2}, start its own literal.
+            String json = to.declared().matches("(real|double precision|numeric)[\\[(].*")
+                    ? "regexp_replace(" + value + ", '\"?(NaN|-?Infinity)\"?', '\"\\1\"', 'g')"
+                    : value;
             return """
-                    CASE WHEN %1$s ~ '^[[:space:]]*([[]|[{][[:space:]]*"[^"]*"[[:space:]]*:)' \
-                    THEN (SELECT x FROM json_to_record(json_build_object('x', CAST(%1$s AS json))) AS r (x %2$s)) \
-                    ELSE CAST(%1$s AS %2$s) END""".formatted(value, to.declared());
+                    CASE WHEN %1$s ~ '^[[:space:]]*([[](?!-?[0-9]+:)|[{][[:space:]]*"[^"]*"[[:space:]]*:)' \
+                    THEN (SELECT x FROM json_to_record(json_build_object('x', CAST(%3$s AS json))) AS r (x %2$s)) \
+                    ELSE CAST(%1$s AS %2$s) END""".formatted(value, to.declared(), json);
         }
         return Staging.super.convert(value, from, to);
     }

@@ -78,8 +78,9 @@ record SnowflakeStaging(Statements sql) implements Staging {
                 + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE";
         CopyResult.of(sql, copy).forEach(CopyResult::requireWhole);
     }
-    /** DuckDB SQL for a value as Snowflake reads it. */
-    private static String asInput(String value, ColumnType type) {
+
+    @Override
+    public String asInput(String value, ColumnType type) {
         return switch (type.kind()) {
             case FLOAT ->
                 "CASE WHEN isnan(%1$s) THEN 'NaN' ELSE printf('%%.17g', CAST(%1$s AS DOUBLE)) END".formatted(value);
