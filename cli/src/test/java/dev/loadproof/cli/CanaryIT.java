@@ -62,6 +62,7 @@ class CanaryIT {
             "{select: 'id, ssn, upper(ssn) AS copy'}",
             "{normalize: [{column: v, sql: '{} || ssn'}]}",
             "{accept: [{column: v, within: 1}], tolerance: 0.1}",
+            "{normalize: [{column: ssn, sql: 'lower({})'}], list-accepted: true, metrics: [{name: top, sql: max(ssn)}]}",
             "{metrics: [{name: top, column: v, sql: max(ssn)}, {name: whole, sql: min(ssn)}], levels: [metrics, rows]}",
             "{metrics: [{name: lookup, sql: 'count(CAST(ssn AS regclass))'}]}",
             "{partition-by: ssn}",

@@ -144,6 +144,7 @@ public final class Pairing {
                         "Only the " + (pair.source().nullable() ? Role.SOURCE : Role.TARGET) + " allows NULL."));
             }
         }
+        lostPrimaryKey(source, target).ifPresent(findings::add);
         List<String> inSourceOrder =
                 stored.stream().map(pair -> pair.target().name()).toList();
         if (!inSourceOrder.equals(namesOf(target).stream()
@@ -152,6 +153,26 @@ public final class Pairing {
             findings.add(new Finding(null, Finding.Level.WARNING, "The columns are in a different order."));
         }
     }
+
+    private Optional<Finding> lostPrimaryKey(Relation source, Relation target) {
+        Set<String> expected = source.primaryKey().stream()
+                .map(name -> among(all, name).map(pair -> pair.target().name()).orElse(name))
+                .collect(Collectors.toSet());
+        if (expected.isEmpty()
+                || source.origin() != Relation.Origin.TABLE
+                || target.origin() != Relation.Origin.TABLE
+                || expected.equals(Set.copyOf(target.primaryKey()))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                null,
+                Finding.Level.WARNING,
+                "The source has the primary key (" + String.join(", ", source.primaryKey()) + "), and the target has "
+                        + (target.primaryKey().isEmpty()
+                                ? "none."
+                                : "(" + String.join(", ", target.primaryKey()) + ").")));
+    }
+
     /** As they are compared, in the source's order. */
     public List<ColumnPair> pairs() {
         return pairs;

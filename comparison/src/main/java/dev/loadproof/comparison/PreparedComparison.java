@@ -220,6 +220,9 @@ public record PreparedComparison(
         Map<String, String> options =
                 new TreeMap<>(disclosure.options(spec.options().recorded()));
         inputs.assumedEncoding().ifPresent(encoding -> options.put("encoding", encoding + " (assumed)"));
+        if (spec.files().size() > Scope.LISTED_FILES) {
+            options.put(Scope.MORE_FILES, String.valueOf(spec.files().size() - Scope.LISTED_FILES));
+        }
         if (spec.load() != null && spec.load().replacedAll()) {
             options.put(Scope.FULL_REFRESH, "true");
         }

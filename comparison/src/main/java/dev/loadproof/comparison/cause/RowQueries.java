@@ -87,6 +87,7 @@ record RowQueries(PreparedComparison comparison, Key key, Predicate<ColumnPair> 
         List<String> statements = new ArrayList<>();
         for (Side side : comparison.sides()) {
             List<String> conditions = listed.stream()
+                    .filter(row -> row.change() != CellValues.Change.ACCEPTED)
                     .flatMap(row -> condition(row, side).stream())
                     .distinct()
                     .limit(MOST_ROWS_NAMED)

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts unmatched rows as accepted, changed, added and removed rows. It holds one row at a time, and a list of bounded length. */
@@ -41,6 +42,7 @@ final class DiffAccumulator {
     private final RuleEvaluator evaluator;
     private final RecheckKeys recheckKeys;
     private final RowHasher keyHasher;
+    private final RowHasher rowHasher;
     private final Causes causes;
     private final DifferenceList differences;
     private final long stopAfter;
@@ -54,6 +56,8 @@ final class DiffAccumulator {
     private boolean hashesDiffer;
     private boolean keyRepeats;
     private long sourceRows;
+    private long lead;
+    private long inFlight;
     private long accepted;
     private long changed;
     private long added;
@@ -72,6 +76,8 @@ final class DiffAccumulator {
         this.recheckKeys = recheckKeys;
         evaluator = new RuleEvaluator(comparison);
         keyHasher = new RowHasher(columns, key.columns().isEmpty() ? columns : key.columns());
+        rowHasher = new RowHasher(columns, columns);
+        recheckKeys.readBy(key.columns());
         causes = new Causes(comparison, key);
         differences = new DifferenceList(comparison, key, everyDifference);
         changesByColumn = new long[columns.size()];
@@ -109,15 +115,29 @@ final class DiffAccumulator {
 
     private void settleGroup() {
         if (group != null) {
-            accepted += group.accept(evaluator);
-            group.rest().filter(this::persists).ifPresent(this::countSurplus);
+            accepted += group.accept(evaluator, differences);
+            group.rest()
+                    .filter(row -> isReported(row, row.inSource() > 0 ? row : null, row.inTarget() > 0 ? row : null))
+                    .ifPresent(this::countSurplus);
             group = null;
         }
     }
 
-    private boolean persists(UnmatchedRow row) {
-        return !recheckKeys.areTracked()
-                || recheckKeys.persists(keyHasher.hash(row.values().toArray(String[]::new)));
+    private boolean isReported(UnmatchedRow row, @Nullable UnmatchedRow source, @Nullable UnmatchedRow target) {
+        if (!recheckKeys.areTracked()) {
+            return true;
+        }
+        RecheckKeys.Fate fate = recheckKeys.of(
+                hashOf(row, keyHasher),
+                hashOf(source, rowHasher),
+                hashOf(target, rowHasher),
+                row.duplicate() != null || key.columns().isEmpty());
+        inFlight += fate == RecheckKeys.Fate.IN_FLIGHT ? 1 : 0;
+        return fate == RecheckKeys.Fate.REPORTED;
+    }
+
+    private static long hashOf(@Nullable UnmatchedRow row, RowHasher hasher) {
+        return row == null ? 0 : hasher.hash(row.values().toArray(String[]::new));
     }
 
     private void countSurplus(UnmatchedRow row) {
@@ -151,7 +171,8 @@ final class DiffAccumulator {
         List<Integer> changedColumns = evaluator.unexcused(source.values(), target.values(), 1);
         if (changedColumns.isEmpty()) {
             accepted++;
-        } else if (persists(source)) {
+            differences.addAccepted(source, target, 1);
+        } else if (isReported(source, source, target)) {
             for (int column : changedColumns) {
                 changesByColumn[column]++;
                 causes.changed(
@@ -167,6 +188,7 @@ final class DiffAccumulator {
         hashesDiffer = differingBuckets > 0;
         settleGroup();
         sourceRows = inSource;
+        recheckKeys.note(new RecheckKeys.RowCounts(inSource, inTarget));
         exact &= sawEveryBucket;
         if (!exact) {
             topUp(inSource, inTarget);
@@ -175,9 +197,8 @@ final class DiffAccumulator {
             loaded.otherRows()
                     .ifPresent(others -> countGrowth(inTarget - others - (inSource - removed) - loaded.leftovers()));
             countLeftovers(loaded.leftovers());
-        } else if (recheckKeys.hasForgiven()) {
-            warnings.add(
-                    "Some rows were equal in an earlier read and have changed since. They count as unchanged, as recheck asks.");
+        } else if (recheckKeys.hasForgiven() || inFlight > 0) {
+            settleMovingCounts();
         } else if (inSource - removed != inTarget - added) {
             throw LoadproofException.invalid(
                     "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
@@ -193,6 +214,23 @@ final class DiffAccumulator {
         }
         return this;
     }
+
+    private void settleMovingCounts() {
+        RecheckKeys.RowCounts read =
+                recheckKeys.countsThat(counts -> counts.source() - removed == counts.target() - added
+                        && counts.source() - removed >= changed + accepted + inFlight);
+        sourceRows = read.source();
+        lead = (read.source() - removed) - (read.target() - added);
+        if (recheckKeys.hasForgiven()) {
+            warnings.add(
+                    "Some rows were equal in an earlier read and have changed since. They count as unchanged, as recheck asks.");
+        }
+        if (lead != 0) {
+            warnings.add(
+                    "Rows came or went between the reads. The row counts are those of the last read, and do not add up with the differences.");
+        }
+    }
+
     /** Takes what the metrics say of the whole table, where not all of its rows were compared. */
     void extendTo(long inSource, long inTarget, boolean metricsDiffer) {
         if (inSource - removed != inTarget - added || (metricsDiffer && differingRows() == 0)) {
@@ -259,7 +297,7 @@ final class DiffAccumulator {
 
     /** The target's are those that stand against the source's: for a load, not the table's earlier rows. */
     long rows(Role role) {
-        return role == Role.SOURCE ? sourceRows : sourceRows - removed + added;
+        return role == Role.SOURCE ? sourceRows : sourceRows - removed + added - lead;
     }
 
     boolean isExact() {
@@ -276,7 +314,24 @@ final class DiffAccumulator {
                 .mapToObj(i -> causes.diagnosis(i, changesByColumn[i]))
                 .toList();
         return new Differences(
-                accepted, changed, added, removed, exact, kinds, changedColumns, uncompared, listed().size());
+                accepted,
+                changed,
+                added,
+                removed,
+                exact,
+                kinds,
+                changedColumns,
+                Stream.concat(uncompared.stream(), unfollowed()).toList(),
+                differences.differingRows(),
+                new Differences.Motion(inFlight, lead));
+    }
+
+    /** A lost row that the source keeps changing is another row in each read, unless a key names it. */
+    private Stream<String> unfollowed() {
+        return key.columns().isEmpty() && recheckKeys.hasForgiven() && differingRows() == 0
+                ? Stream.of(
+                        "other rows differed in each read, and without a key those cannot be told from lost rows that keep changing. Name a key")
+                : Stream.empty();
     }
     /** The columns whose metrics can differ. */
     List<ColumnPair> affectedColumns() {

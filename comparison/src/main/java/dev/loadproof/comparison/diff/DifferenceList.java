@@ -12,8 +12,10 @@ import dev.loadproof.model.outcome.Disclosure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of the differing rows, with values as a user would see them. */
@@ -29,20 +31,23 @@ final class DifferenceList {
     private final Disclosure disclosure;
     private final @Nullable Consumer<CellValues.Row> everyDifference;
     private final ListedRows rows;
+    private final @Nullable ListedRows acceptedRows;
 
     DifferenceList(PreparedComparison comparison, Key key, @Nullable Consumer<CellValues.Row> everyDifference) {
         this.everyDifference = everyDifference;
-        columns = comparison.columns();
+        columns = comparison.hashed();
         disclosure = comparison.disclosure();
-        everyColumn = IntStream.range(0, columns.size()).boxed().toList();
+        everyColumn = IntStream.range(0, comparison.columns().size()).boxed().toList();
         keyColumns = key.columns().stream().map(columns::indexOf).toList();
         capacity = comparison.option(TableOption.MAX_DIFFERENCES);
-        rows = new ListedRows(capacity, columns.size());
+        rows = new ListedRows(capacity, everyColumn.size());
+        acceptedRows = comparison.option(TableOption.LIST_ACCEPTED) ? new ListedRows(capacity, columns.size()) : null;
     }
 
     void addChanged(UnmatchedRow source, UnmatchedRow target, List<Integer> changedColumns) {
         if (rows.wants(changedColumns) || everyDifference != null) {
             add(
+                    rows,
                     changedColumns,
                     disclosure.row(
                             CellValues.Change.CHANGED,
@@ -52,6 +57,29 @@ final class DifferenceList {
                             cells(target, Role.TARGET, changedColumns)));
         }
     }
+    /** Shows the values as they are stored, before any normalize rule. */
+    void addAccepted(UnmatchedRow source, UnmatchedRow target, long copies) {
+        if (acceptedRows == null) {
+            return;
+        }
+        List<Integer> excused = IntStream.range(0, columns.size())
+                .filter(i ->
+                        !Objects.equals(source.values().get(i), target.values().get(i)))
+                .boxed()
+                .toList();
+        for (long copy = 0; copy < copies && (acceptedRows.wants(excused) || everyDifference != null); copy++) {
+            add(
+                    acceptedRows,
+                    excused,
+                    disclosure.row(
+                            CellValues.Change.ACCEPTED,
+                            null,
+                            cells(source, Role.SOURCE, keyColumns),
+                            cells(source, Role.SOURCE, excused),
+                            cells(target, Role.TARGET, excused)));
+        }
+    }
+
     /** Lists a row once for every copy that the given side has too many. */
     void addSurplus(UnmatchedRow row, Role side, long copies) {
         List<Integer> group = rows.groupOfSurplus(side, row.duplicate() != null);
@@ -59,6 +87,7 @@ final class DifferenceList {
             Map<String, @Nullable String> values = cells(row, side, everyColumn);
             boolean removed = side == Role.SOURCE;
             add(
+                    rows,
                     group,
                     disclosure.row(
                             removed ? CellValues.Change.REMOVED : CellValues.Change.ADDED,
@@ -69,12 +98,12 @@ final class DifferenceList {
         }
     }
 
-    private void add(List<Integer> groups, CellValues.Row row) {
+    private void add(ListedRows list, List<Integer> groups, CellValues.Row row) {
         if (everyDifference != null) {
             everyDifference.accept(row);
         }
-        if (rows.wants(groups)) {
-            rows.add(groups, row.map(this::cut));
+        if (list.wants(groups)) {
+            list.add(groups, row.map(this::cut));
         }
     }
 
@@ -82,8 +111,15 @@ final class DifferenceList {
         return capacity;
     }
 
+    /** The differing rows, then any accepted ones. */
     List<CellValues.Row> rows() {
-        return rows.list();
+        return Stream.concat(Stream.of(rows), Stream.ofNullable(acceptedRows))
+                .flatMap(list -> list.list().stream())
+                .toList();
+    }
+
+    int differingRows() {
+        return rows.list().size();
     }
 
     private Map<String, @Nullable String> cells(UnmatchedRow row, Role side, List<Integer> positions) {

@@ -34,10 +34,11 @@ final class NormalizedGroup {
         }
     }
     /** How many rows cancel; the rules that were needed are credited with them. */
-    long accept(RuleEvaluator evaluator) {
+    long accept(RuleEvaluator evaluator, DifferenceList list) {
         long accepted = Math.min(inSource, inTarget) - unchanged;
         if (source != null && target != null) {
             evaluator.unexcused(source.values(), target.values(), accepted);
+            list.addAccepted(source, target, accepted);
         }
         return accepted;
     }

@@ -97,7 +97,7 @@ public final class TableOption<T> {
     public static final TableOption<List<CustomMetric>> METRICS = accumulating("metrics", CustomMetric::read)
             .holdingExpressions(
                     all -> all.stream().flatMap(metric -> metric.sql().given()))
-            .is(CAN_DISGUISE);
+            .is(CAN_DISGUISE, RECORDED, OWN_SCAN);
     public static final TableOption<Optional<String>> PARTITION_BY = optional("partition-by", Setting::text)
             .holdingExpressions(Optional::stream)
             .flag("COLUMN", "Give metrics for each value of this column or expression.")
@@ -116,6 +116,10 @@ public final class TableOption<T> {
                     "max-differences", 1000, setting -> setting.integer(0, 100_000))
             .flag("N", "List at most so many differing rows per table (default: 1000). The counts stay exact.")
             .is();
+    public static final TableOption<Boolean> LIST_ACCEPTED = toggle("list-accepted")
+            .flag("", "Also list the rows that a rule accepted.")
+            .is(RECORDED);
+
     public static final TableOption<TooMany> ON_TOO_MANY = replacing(
                     "on-too-many", TooMany.TRUNCATE, setting -> setting.choice(TooMany.class))
             .flag("truncate|fail", "Cut a longer list (the default), or refuse it whole.")
@@ -124,8 +128,11 @@ public final class TableOption<T> {
                     "stop-after", setting -> setting.integer(1, Integer.MAX_VALUE))
             .flag("N", "End the work at so many differences. The counts are then a lower bound.")
             .is(RECORDED);
-    public static final TableOption<Optional<Recheck>> RECHECK =
-            optional("recheck", Recheck::read).is(RECORDED);
+    public static final TableOption<Optional<Recheck>> RECHECK = optional("recheck", Recheck::read)
+            .flag(
+                    "PAUSE[,TIMES]",
+                    "For a source that is being written: read again after each pause, as in 8s,2, and report only what keeps differing.")
+            .is(RECORDED);
     public static final TableOption<Duration> TIME_LIMIT = replacing(
                     "time-limit", Duration.ofHours(6), Setting::duration)
             .flag("TIME", "Stop a comparison's queries after this long (default: 6h).")

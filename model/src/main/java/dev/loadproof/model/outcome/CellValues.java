@@ -1,5 +1,6 @@
 package dev.loadproof.model.outcome;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -21,11 +22,12 @@ public record CellValues(
         List<String> sql) {
     public static final CellValues NONE = ofMetrics(List.of(), List.of());
 
-    /** How a row differs. */
+    /** How a row differs. An accepted one is listed only on request. */
     public enum Change {
         CHANGED,
         ADDED,
-        REMOVED
+        REMOVED,
+        ACCEPTED
     }
 
     /** Where a row's key occurs more than once. */
@@ -59,7 +61,11 @@ public record CellValues(
         }
     }
 
-    /** One measure of both sides, of the table or of a partition, whose own value may be null. */
+    /**
+     * One measure of both sides, of the table or of a partition, whose own value may be null.
+     *
+     * @param declared true for a control total, else null
+     */
     public record Metric(
             boolean ofPartition,
             @Nullable String partition,
@@ -67,10 +73,28 @@ public record CellValues(
             String name,
             @Nullable String source,
             @Nullable String target,
-            boolean equal) {}
+            boolean equal,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean declared) {
+        public Metric(
+                boolean ofPartition,
+                @Nullable String partition,
+                @Nullable String column,
+                String name,
+                @Nullable String source,
+                @Nullable String target,
+                boolean equal) {
+            this(ofPartition, partition, column, name, source, target, equal, null);
+        }
+    }
 
     /** A partition that differs. */
     public record Partition(@Nullable String value, Status status, long sourceRows, long targetRows) {}
+
+    public CellValues withMetrics(List<Metric> others) {
+        return new CellValues(rows, others, partitions, patterns, suggestedRules, sql);
+    }
 
     public static CellValues ofMetrics(List<Metric> metrics, List<Partition> partitions) {
         return new CellValues(List.of(), metrics, partitions, List.of(), List.of(), List.of());

@@ -23,6 +23,10 @@ public record Details(
     public static final Details NONE =
             new Details(Scope.UNREAD, List.of(), List.of(), null, Map.of(), List.of(), List.of(), CellValues.NONE);
 
+    public Details with(List<String> otherWarnings, CellValues otherValues) {
+        return new Details(scope, findings, otherWarnings, strategy, rules, queryIds, statements, otherValues);
+    }
+
     public Details within(Scope other) {
         return new Details(other, findings, warnings, strategy, rules, queryIds, statements, values);
     }

@@ -142,7 +142,8 @@ public final class Disclosure {
                 measured.name(),
                 isShown ? measured.source() : MASK,
                 isShown ? measured.target() : MASK,
-                measured.equal());
+                measured.equal(),
+                measured.declared());
     }
 
     public boolean showsPartitions() {

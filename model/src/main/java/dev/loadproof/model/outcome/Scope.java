@@ -24,6 +24,9 @@ public record Scope(
     /** No scope lists more files. */
     public static final int LISTED_FILES = 100;
 
+    /** Among the options, how many files there are beyond those listed. */
+    public static final String MORE_FILES = "more-files";
+
     /** Among the options, for the proof of a load that replaced all that the table held. */
     public static final String FULL_REFRESH = "full-refresh";
 
@@ -32,6 +35,9 @@ public record Scope(
 
     /** Among the options, for a load that was announced for a table which does not exist. */
     public static final String TABLE_NOT_FOUND = "table-not-found";
+
+    /** Among the options, how many keys were in flight. The events' row counts keep their released members. */
+    public static final String IN_FLIGHT = "in-flight";
 
     /** With further options on record. */
     public Scope noting(Map<String, String> more) {

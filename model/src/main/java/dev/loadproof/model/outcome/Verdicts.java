@@ -5,6 +5,7 @@ import dev.loadproof.model.Role;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,7 +21,11 @@ public final class Verdicts {
             Reading target,
             Differences found,
             UsedKey key,
-            Details details) {
+            Details checked) {
+        long inFlight = found.motion().inFlight();
+        Details details = inFlight == 0
+                ? checked
+                : checked.within(checked.scope().noting(Map.of(Scope.IN_FLIGHT, Long.toString(inFlight))));
         Set<MismatchKind> kinds = EnumSet.noneOf(MismatchKind.class);
         kinds.addAll(found.kinds());
         if (found.changed() > 0) {
@@ -44,13 +49,26 @@ public final class Verdicts {
                     found.columns(),
                     found.listed() < found.rows() || !found.exact());
         }
-        boolean isAccountedFor = found.exact() && found.rows() == 0 && source.rows() == target.rows();
+        boolean isAccountedFor = found.exact()
+                && found.rows() == 0
+                && source.rows() - target.rows() == found.motion().lead();
         List<String> gaps = Stream.of(found.uncompared(), source.unseen(), target.unseen())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
         if (isAccountedFor && gaps.isEmpty()) {
-            return new Outcome.Match(ref, readAt, details, counts(source, target, found, true), key);
+            Counts counts = counts(source, target, found, true);
+            return inFlight == 0
+                    ? new Outcome.Match(ref, readAt, details, counts, key)
+                    : new Outcome.NoProof(
+                            ref,
+                            readAt,
+                            details,
+                            counts,
+                            Outcome.Why.UNPROVEN,
+                            "No row is lost or stuck, but " + inFlight + (inFlight == 1 ? " key" : " keys")
+                                    + " differed in every read while changing on both sides. Compare again when they are at rest.",
+                            false);
         }
         String reason = "No difference was found, but "
                 + (gaps.isEmpty() ? "not every row is accounted for" : String.join(". Also, ", gaps)) + ".";
@@ -69,19 +87,19 @@ public final class Verdicts {
         Stream<String> unseen = Stream.concat(source.unseen().stream(), target.unseen().stream())
                 .distinct()
                 .map(clause -> "Not everything was read: " + clause + ".");
-        return new Details(
-                details.scope(),
-                details.findings(),
-                Stream.concat(details.warnings().stream(), unseen).toList(),
-                details.strategy(),
-                details.rules(),
-                details.queryIds(),
-                details.statements(),
-                details.values());
+        return details.with(Stream.concat(details.warnings().stream(), unseen).toList(), details.values());
     }
 
     private static Counts counts(Reading source, Reading target, Differences found, boolean exact) {
-        long unchanged = exact ? source.rows() - found.removed() - found.changed() - found.accepted() : 0;
+        long paired = Math.min(source.rows() - found.removed(), target.rows() - found.added());
+        long unchanged = exact
+                ? Math.max(
+                        0,
+                        paired
+                                - found.changed()
+                                - found.accepted()
+                                - found.motion().inFlight())
+                : 0;
         return new Counts(
                 source.rows(),
                 target.rows(),
@@ -90,6 +108,6 @@ public final class Verdicts {
                 found.changed(),
                 found.added(),
                 found.removed(),
-                exact);
+                exact && found.motion().lead() == 0);
     }
 }

@@ -40,7 +40,7 @@ enum Count {
 
     /** Whether the count was taken. How many rows are unchanged is known only once all have been compared. */
     boolean isKnownIn(Result.Rows rows) {
-        return rows.exact() || this != UNCHANGED;
+        return rows.exact() || this != UNCHANGED || (rows.inFlight() != null && rows.unchanged() > 0);
     }
 
     /** Every count of a result in plain digits, or empty where it was not taken. */

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ final class CsvReport {
 
     static void print(Run run, PrintWriter out) {
         out.println("source,target,verdict,kinds," + String.join(",", Count.keys())
-                + ",changed_columns,error,causes,exact");
+                + ",changed_columns,error,causes,exact,in_flight,standing,stale,control_totals");
         for (Result result : run.listedResults()) {
             List<@Nullable String> fields =
                     new ArrayList<>(Arrays.asList(result.source(), result.target(), result.verdict()));
@@ -37,6 +38,13 @@ final class CsvReport {
                     result.rows() == null
                             ? null
                             : Boolean.toString(result.rows().exact()));
+            fields.add(
+                    result.rows() == null
+                            ? null
+                            : Objects.toString(result.rows().inFlight(), null));
+            fields.add(Standing.of(result).name());
+            fields.add(Boolean.toString(result.stale()));
+            fields.add(String.join("; ", Wording.controlTotals(result)));
             out.println(fields.stream().map(CsvReport::field).collect(joining(",")));
         }
     }

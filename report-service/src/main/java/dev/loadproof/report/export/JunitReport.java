@@ -7,8 +7,10 @@ import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
@@ -43,7 +45,15 @@ final class JunitReport {
         open("testsuites", "name", "loadproof").attributes(totals);
         open("testsuite", "name", run.title()).attributes(totals);
         attributes("skipped", 0, "timestamp", Wording.time(run.startedAt()).replace("Z", ""));
-        writeProperties(new TreeMap<>(Map.of("runId", run.runId(), "version", Wording.version())));
+        Map<String, String> properties =
+                new LinkedHashMap<>(new TreeMap<>(Map.of("runId", run.runId(), "version", Wording.version())));
+        properties.putAll(RunWording.facts(run));
+        Standing.tablesOf(run.with(List.of()))
+                .forEach((head, tables) -> properties.put(head, String.join(", ", tables)));
+        Optional.of(String.join("; ", RunWording.caveats(run)))
+                .filter(caveats -> !caveats.isEmpty())
+                .ifPresent(caveats -> properties.put("Note", caveats));
+        writeProperties(properties);
         for (Result result : run.listedResults()) {
             writeCase(run, result);
         }
@@ -65,7 +75,10 @@ final class JunitReport {
                         .filter(count -> count.isKnownIn(rows))
                         .map(count -> count.key() + "=" + count.in(rows))
                         .collect(joining(" ", "Rows: ", rows.exact() ? "" : " exact=false")));
-        List<String> findings = Wording.findings(result);
+        List<String> findings = Stream.concat(
+                        Wording.findings(result).stream(),
+                        HarmlessFindings.of(List.of(result)).stream().map(line -> "Schema warning: " + line))
+                .toList();
         if (result.is(Verdict.MATCH)) {
             open("system-out");
         } else if (result.is(Verdict.MISMATCH)) {

@@ -26,9 +26,16 @@ final class MarkdownReport {
         out.println("## Loadproof: " + Markup.markdown(run.title()));
         out.println();
         out.println("**" + TextReport.share(run) + "**");
+        printList(RunWording.caveats(run).stream());
+        printList(Standing.tablesOf(run).entrySet().stream()
+                .map(head -> RunWording.line(head.getKey(), head.getValue())));
         printCauses(CauseGroup.of(results));
         printCounts(results);
+        printList(HarmlessFindings.of(results).stream().map(line -> "Schema warning: " + line));
         results.forEach(this::printFindings);
+        out.println();
+        out.println("### This run");
+        printList(RunWording.facts(run).entrySet().stream().map(fact -> fact.getKey() + ": " + fact.getValue()));
         out.println();
         out.println(Wording.version() + ", run " + Markup.markdownName(run.runId()) + ", started "
                 + Wording.time(run.startedAt()) + ".");
@@ -54,9 +61,10 @@ final class MarkdownReport {
         for (Result result : results) {
             printRow(Stream.concat(
                     Stream.of(
-                            result.is(Verdict.MATCH)
-                                    ? result.verdict()
-                                    : "**" + Markup.markdown(result.verdict()) + "**",
+                            (result.is(Verdict.MATCH)
+                                            ? result.verdict()
+                                            : "**" + Markup.markdown(result.verdict()) + "**")
+                                    + (result.stale() ? " (stale)" : ""),
                             Markup.markdownName(requireNonNullElse(result.source(), "")),
                             Markup.markdownName(result.target())),
                     Count.wordsOf(result).stream()));
@@ -65,14 +73,20 @@ final class MarkdownReport {
 
     private void printFindings(Result result) {
         List<String> findings = Wording.findings(result);
-        if (findings.isEmpty()) {
+        if (findings.isEmpty() && Standing.of(result) == Standing.MATCHED) {
             return;
         }
         out.println();
         out.println("### " + Markup.markdown(Wording.pair(result)));
-        out.println();
-        Stream.concat(findings.stream(), Wording.checked(result).stream())
-                .forEach(line -> out.println("- " + Markup.markdown(line)));
+        printList(Stream.concat(findings.stream(), Wording.checked(result).stream()));
+    }
+
+    private void printList(Stream<String> lines) {
+        List<String> items = lines.map(line -> "- " + Markup.markdown(line)).toList();
+        if (!items.isEmpty()) {
+            out.println();
+            items.forEach(out::println);
+        }
     }
 
     private void printRow(Stream<String> cells) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.report.result.Difference;
+import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import java.io.PrintWriter;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A run for people to read: what each mismatch consists of, then a line per table, then the share that match. */
@@ -31,18 +33,25 @@ public final class TextReport {
     public void print(Run run) {
         List<Result> results = run.listedResults();
         results.forEach(this::printDetails);
+        List<String> harmless = HarmlessFindings.of(results);
+        harmless.forEach(line -> out.println("warning: " + Terminal.visible(line)));
+        if (!harmless.isEmpty()) {
+            out.println();
+        }
         CausesReport.print(run, out);
         List<List<String>> table = new ArrayList<>();
         table.add(List.of("VERDICT", "SOURCE", "TARGET", "ROWS", "DIFFERENCES"));
         results.forEach(result -> table.add(List.of(
-                result.verdict(),
+                result.verdict() + (result.stale() ? " (stale)" : ""),
                 requireNonNullElse(result.source(), "-"),
                 result.target(),
                 result.rows() == null ? "-" : Terminal.number(result.rows().source()),
                 headline(result))));
         Terminal.printTable(table, Set.of(3), out);
         out.println();
-        Wording.followup(run).forEach(line -> out.println(Terminal.visible(line)));
+        Standing.tablesOf(run.with(List.of()))
+                .forEach((head, tables) -> out.println(Terminal.visible(RunWording.line(head, tables))));
+        RunWording.caveats(run).forEach(line -> out.println(Terminal.visible(line)));
         out.println(share(run));
     }
 
@@ -76,6 +85,7 @@ public final class TextReport {
             mention.accept(rows.added(), "added");
             mention.accept(rows.removed(), "removed");
             mention.accept(rows.accepted(), "accepted");
+            mention.accept(Wording.inFlight(result), "in flight");
         }
         String kinds = String.join(", ", result.kinds());
         return counts.isEmpty() ? kinds : String.join(", ", counts) + (kinds.isEmpty() ? "" : " (" + kinds + ")");
@@ -86,7 +96,8 @@ public final class TextReport {
         if (result.error() != null) {
             lines.add(result.error());
         }
-        result.schema()
+        result.schema().stream()
+                .filter(finding -> !HarmlessFindings.includes(finding))
                 .forEach(finding -> lines.add(Names.fold(finding.level()) + ": "
                         + (finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
         result.warnings().forEach(warning -> lines.add("warning: " + warning));
@@ -106,33 +117,42 @@ public final class TextReport {
                 .filter(rule -> rule.excused() > 0)
                 .forEach(rule -> lines.add(
                         rule.rule() + " excused " + Wording.atLeast(result) + Terminal.counted(rule.excused(), "row")));
-        result.partitions().stream()
-                .limit(ROWS_SHOWN)
-                .forEach(partition -> lines.add("partition " + shown(partition.value()) + ": "
+        Wording.controlTotals(result).forEach(total -> lines.add("control total " + total));
+        addSome(
+                result.partitions(),
+                partition -> "partition " + shown(partition.value()) + ": "
                         + Names.fold(partition.status()).replace('_', ' ') + ", "
                         + Terminal.number(partition.sourceRows()) + " -> "
-                        + Terminal.counted(partition.targetRows(), "row")));
-        result.metrics().stream()
-                .filter(metric -> !metric.equal() && result.kinds().contains("METRICS"))
-                .limit(ROWS_SHOWN)
-                .forEach(metric ->
-                        lines.add("metric " + metric.name() + (metric.column() == null ? "" : " of " + metric.column())
-                                + (metric.ofPartition() ? " in " + shown(metric.partition()) : "") + ": "
-                                + shown(metric.source()) + " -> " + shown(metric.target())));
-        result.differences().stream().limit(ROWS_SHOWN).forEach(difference -> lines.add(line(difference)));
-        long unshown = result.rows() == null
-                ? 0
-                : result.rows().changed()
-                        + result.rows().added()
-                        + result.rows().removed()
-                        - ROWS_SHOWN;
-        if (unshown > 0 && result.differences().size() > ROWS_SHOWN) {
-            lines.add("and " + Wording.atLeast(result) + Terminal.number(unshown) + " more; --format json lists "
-                    + (result.differencesTruncated()
-                            ? "the first "
-                                    + Terminal.number(result.differences().size())
-                            : "them"));
-        }
+                        + Terminal.counted(partition.targetRows(), "row"),
+                result.partitions().size(),
+                lines);
+        List<Evidence.Metric> metrics = result.metrics().stream()
+                .filter(metric ->
+                        !metric.equal() && !metric.declared() && result.kinds().contains("METRICS"))
+                .toList();
+        addSome(
+                metrics,
+                metric -> "metric " + Wording.nameOf(metric)
+                        + (metric.ofPartition() ? " in " + shown(metric.partition()) : "") + ": "
+                        + shown(metric.source()) + " -> " + shown(metric.target()),
+                metrics.size(),
+                lines);
+        List<Difference> listed = Wording.listed(result, false);
+        listed.stream().limit(ROWS_SHOWN).forEach(difference -> lines.add(line(difference)));
+        Wording.rowsBeyond(Math.min(ROWS_SHOWN, listed.size()), result)
+                .filter(more -> !listed.isEmpty())
+                .ifPresent(more -> lines.add(more
+                        + (listed.size() <= ROWS_SHOWN
+                                ? ""
+                                : "; --format json lists "
+                                        + (result.differencesTruncated()
+                                                ? "the first " + Terminal.number(listed.size())
+                                                : "them"))));
+        addSome(
+                Wording.listed(result, true),
+                TextReport::line,
+                result.rows() == null ? 0 : result.rows().accepted(),
+                lines);
         result.suggestedRules().forEach(yaml -> {
             lines.add("if this is expected, add under the table in loadproof.yml:");
             yaml.lines().forEach(line -> lines.add("  " + line));
@@ -142,6 +162,12 @@ public final class TextReport {
             lines.forEach(line -> out.println("  " + Terminal.visible(line)));
             out.println();
         }
+    }
+
+    private static <T> void addSome(List<T> items, Function<T, String> line, long total, List<String> lines) {
+        items.stream().limit(ROWS_SHOWN).map(line).forEach(lines::add);
+        Wording.more(items.isEmpty() ? 0 : total - Math.min(ROWS_SHOWN, items.size()))
+                .ifPresent(lines::add);
     }
 
     private static String line(Difference difference) {
@@ -157,10 +183,9 @@ public final class TextReport {
         String key = difference.key().entrySet().stream()
                 .map(part -> part.getKey() + "=" + shown(part.getValue()))
                 .collect(joining(", "));
-        return String.format(Locale.ROOT, "%-8s", Names.fold(difference.change()))
+        return String.format(Locale.ROOT, "%-7s ", Names.fold(difference.change()))
                 + (key.isEmpty() ? "" : key + "  ")
-                + String.join(", ", cells.subList(0, Math.min(cells.size(), CELLS_SHOWN)))
-                + (cells.size() > CELLS_SHOWN ? ", ..." : "")
+                + Wording.some(cells, CELLS_SHOWN)
                 + (difference.duplicate() == null ? "" : "  [" + difference.duplicate() + "]");
     }
 

@@ -3,9 +3,11 @@ package dev.loadproof.report.export;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.Names;
-import dev.loadproof.model.option.TableOptions;
+import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.report.result.CauseGroup;
-import dev.loadproof.report.result.Followup;
+import dev.loadproof.report.result.Difference;
+import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.schemas.Verdict;
@@ -13,8 +15,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The sentences that the exports share. None is escaped yet. */
@@ -46,11 +50,17 @@ final class Wording {
                 .toList();
     }
 
-    /** What was found, beyond the row counts. */
+    /** What was found, beyond the row counts and the {@link HarmlessFindings}. */
     static List<String> findings(Result result) {
         List<String> lines = new ArrayList<>();
         if (result.error() != null) {
             lines.add(result.error());
+        }
+        if (result.stale()) {
+            lines.add("Stale: the table has had a later load or a later mismatch.");
+        }
+        if (inFlight(result) > 0) {
+            lines.add("In flight: " + Terminal.counted(inFlight(result), "row") + ", still changing on both sides.");
         }
         if (!result.kinds().isEmpty()) {
             lines.add("Kinds: " + String.join(", ", result.kinds()));
@@ -59,10 +69,12 @@ final class Wording {
             lines.add("The counts of differences are lower bounds.");
         }
         result.columns().forEach(column -> lines.add(changes(column, result)));
-        result.schema()
+        result.schema().stream()
+                .filter(finding -> !HarmlessFindings.includes(finding))
                 .forEach(finding -> lines.add("Schema " + Names.fold(finding.level()) + ": "
                         + (finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
         result.warnings().forEach(warning -> lines.add("Warning: " + warning));
+        controlTotals(result).forEach(total -> lines.add("Control total " + total));
         return lines;
     }
 
@@ -85,7 +97,12 @@ final class Wording {
         result.rules()
                 .forEach(rule -> lines.add("Rule: " + rule.rule() + "; it excused " + atLeast(result)
                         + Terminal.counted(rule.excused(), "row")));
-        scope.options().forEach((option, value) -> lines.add("Option " + option + ": " + value));
+        Map<String, String> options = new LinkedHashMap<>(scope.options());
+        Optional<String> moreFiles = Optional.ofNullable(options.remove(Scope.MORE_FILES))
+                .map(Long::valueOf)
+                .flatMap(Wording::more);
+        options.remove(Scope.IN_FLIGHT);
+        options.forEach((option, value) -> lines.add("Option " + option + ": " + value));
         addList(
                 "Partitions",
                 scope.partitions().stream()
@@ -97,7 +114,10 @@ final class Wording {
                 Stream.ofNullable(result.strategy()).map(Wording::words).toList(),
                 lines);
         addList("Columns left out", scope.excludedColumns(), lines);
-        addList("Files", scope.files(), lines);
+        addList(
+                "Files",
+                Stream.concat(scope.files().stream(), moreFiles.stream()).toList(),
+                lines);
         addList("Load", Stream.ofNullable(result.loadId()).toList(), lines);
         addList("Batch", Stream.ofNullable(result.batchId()).toList(), lines);
         return lines;
@@ -113,34 +133,47 @@ final class Wording {
         return Names.fold(constant).replace('_', ' ');
     }
 
-    /** What became of the failures that the run was asked to check again. */
-    static List<String> followup(Run run) {
-        Followup followup = run.followup();
-        if (followup == null) {
-            return List.of();
-        }
-        boolean isOfKeys = run.listedResults().stream()
-                .anyMatch(result -> result.scope().options().containsKey(TableOptions.KEYS));
-        BiFunction<String, List<String>, String> line = (label, tables) -> label + ": "
-                + (tables.isEmpty() ? "none" : Terminal.number(tables.size()) + " (" + some(tables, 10) + ")");
-        List<String> lines = new ArrayList<>(List.of(
-                line.apply(isOfKeys ? "Tables fixed, as far as these keys go" : "Tables fixed", followup.fixed()),
-                line.apply("Tables still failing", followup.stillFailing()),
-                line.apply(
-                        "Tables with something new",
-                        followup.fresh().stream()
-                                .map(failure -> failure.table() + ": " + String.join(" and ", failure.what()))
-                                .toList())));
-        if (!followup.notChecked().isEmpty()) {
-            lines.add(line.apply("Tables not checked again", followup.notChecked()));
-        }
-        return lines;
+    static List<Evidence.Metric> controlTotalsOf(Result result) {
+        return result.metrics().stream().filter(Evidence.Metric::declared).toList();
+    }
+
+    static List<String> controlTotals(Result result) {
+        return controlTotalsOf(result).stream()
+                .map(total -> nameOf(total) + ": " + requireNonNullElse(total.source(), "NULL") + " in the source, "
+                        + requireNonNullElse(total.target(), "NULL") + " in the target ("
+                        + (total.equal() ? "agrees" : "differs") + ")")
+                .toList();
+    }
+
+    static String nameOf(Evidence.Metric metric) {
+        return metric.name() + (metric.column() == null ? "" : " of " + metric.column());
+    }
+
+    static long inFlight(Result result) {
+        return result.rows() == null ? 0 : requireNonNullElse(result.rows().inFlight(), 0L);
+    }
+
+    /** How many differing rows there are beyond those shown, as "and 12 more"; empty if none. */
+    static Optional<String> rowsBeyond(long shown, Result result) {
+        Result.Rows rows = result.rows();
+        return more(rows == null ? 0 : rows.changed() + rows.added() + rows.removed() - shown)
+                .map(more -> more.replace("and ", "and " + atLeast(result)));
+    }
+
+    static Optional<String> more(long count) {
+        return count > 0 ? Optional.of("and " + Terminal.number(count) + " more") : Optional.empty();
+    }
+
+    static List<Difference> listed(Result result, boolean accepted) {
+        return result.differences().stream()
+                .filter(row -> row.change().equals(CellValues.Change.ACCEPTED.name()) == accepted)
+                .toList();
     }
 
     /** The first few, and how many more there are. */
     static String some(List<String> items, int most) {
         return String.join(", ", items.subList(0, Math.min(most, items.size())))
-                + (items.size() > most ? " and " + Terminal.number((long) items.size() - most) + " more" : "");
+                + more((long) items.size() - most).map(more -> " " + more).orElse("");
     }
 
     /** The first few places where a cause shows. */

@@ -1,5 +1,6 @@
 package dev.loadproof.report.result;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.loadproof.platform.events.ValueChunks;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import java.util.List;
@@ -26,6 +27,7 @@ public record Evidence(
      * One measure of both sides.
      *
      * @param ofPartition false for the table as a whole; a partition's own value may be null
+     * @param declared whether it is a control total, which the user declared under metrics
      */
     public record Metric(
             boolean ofPartition,
@@ -34,13 +36,40 @@ public record Evidence(
             String name,
             @Nullable String source,
             @Nullable String target,
-            boolean equal) {}
+            boolean equal,
+            boolean declared) {
+        @JsonCreator
+        public Metric {}
+
+        /** Programs written for the first release call this. */
+        public Metric(
+                boolean ofPartition,
+                @Nullable String partition,
+                @Nullable String column,
+                String name,
+                @Nullable String source,
+                @Nullable String target,
+                boolean equal) {
+            this(ofPartition, partition, column, name, source, target, equal, false);
+        }
+    }
 
     /** A partition that differs. Its status is DIFFERENT, SOURCE_ONLY or TARGET_ONLY. */
     public record Partition(@Nullable String value, String status, long sourceRows, long targetRows) {}
 
     public static Evidence in(DifferencesFound chunk) {
         return Results.evidenceOf(ValueChunks.in(chunk));
+    }
+
+    /** Only what every format shows. */
+    public Evidence controlTotals() {
+        return new Evidence(
+                List.of(),
+                metrics.stream().filter(Metric::declared).toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     /** The chunks of one outcome, in their order, as one. */

@@ -3,6 +3,7 @@ package dev.loadproof.report.result;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.schemas.Verdict;
 import java.time.Instant;
@@ -171,7 +172,11 @@ public record Result(
             .thenComparing(result -> String.valueOf(result.source))
             .thenComparing(Result::comparisonId);
 
-    /** source = unchanged + accepted + changed + removed; target likewise, with added. */
+    /**
+     * source = unchanged + accepted + changed + inFlight + removed; target likewise, with added.
+     *
+     * @param inFlight null without the option recheck
+     */
     public record Rows(
             long source,
             long target,
@@ -180,7 +185,26 @@ public record Result(
             long changed,
             long added,
             long removed,
-            boolean exact) {}
+            boolean exact,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long inFlight) {
+        @JsonCreator
+        public Rows {}
+
+        /** Programs written for the first release call this. */
+        public Rows(
+                long source,
+                long target,
+                long unchanged,
+                long accepted,
+                long changed,
+                long added,
+                long removed,
+                boolean exact) {
+            this(source, target, unchanged, accepted, changed, added, removed, exact, null);
+        }
+    }
 
     /** How many changed rows differ in a column. */
     public record ChangedColumn(

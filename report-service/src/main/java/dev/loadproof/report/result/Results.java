@@ -1,6 +1,7 @@
 package dev.loadproof.report.result;
 
 import dev.loadproof.model.ComparisonRef;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Counts;
 import dev.loadproof.model.outcome.Details;
@@ -58,7 +59,10 @@ public final class Results {
                                 rows.changed(),
                                 rows.added(),
                                 rows.removed(),
-                                rows.exact()),
+                                rows.exact(),
+                                scope.options().containsKey(TableOption.RECHECK.key())
+                                        ? Long.valueOf(scope.options().getOrDefault(Scope.IN_FLIGHT, "0"))
+                                        : null),
                 mismatch.stream()
                         .flatMap(found -> found.columns().stream())
                         .map(column -> new Result.ChangedColumn(
@@ -115,7 +119,8 @@ public final class Results {
                                 metric.name(),
                                 metric.source(),
                                 metric.target(),
-                                metric.equal()))
+                                metric.equal(),
+                                metric.declared() != null))
                         .toList(),
                 values.partitions().stream()
                         .map(part -> new Evidence.Partition(

@@ -2,6 +2,7 @@ package dev.loadproof.report.state;
 
 import dev.loadproof.model.outcome.Finding;
 import dev.loadproof.report.result.Result;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -40,12 +41,16 @@ public record Extent(Set<String> traits, long rows) {
 
     /** In words, for an extent that is worse than the known one. */
     public String growthSince(Extent known) {
-        Stream<String> gained =
-                traits.stream().filter(trait -> !known.traits.contains(trait)).sorted();
+        List<String> gained = traits.stream()
+                .filter(trait -> !known.traits.contains(trait))
+                .sorted()
+                .toList();
         Stream<String> doubled = known.rows > 0 && rows >= 2 * known.rows
                 ? Stream.of(rows + " differing rows, up from " + known.rows)
                 : Stream.empty();
-        return Stream.concat(doubled, gained.limit(10)).collect(Collectors.joining(", ", "New: ", "."));
+        return Stream.concat(doubled, gained.stream().limit(10))
+                .collect(Collectors.joining(
+                        ", ", "New: ", gained.size() > 10 ? " and " + (gained.size() - 10) + " more." : "."));
     }
 
     Extent plus(Extent other) {

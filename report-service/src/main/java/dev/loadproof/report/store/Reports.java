@@ -2,6 +2,7 @@ package dev.loadproof.report.store;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.run.Provenance;
 import dev.loadproof.report.result.Evidence;
 import dev.loadproof.report.result.Result;
@@ -14,9 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The questions that the store answers. A result is shown only once all its differing rows have arrived. */
@@ -35,7 +38,7 @@ public record Reports(Store store, boolean readsRows) {
         this(store, true);
     }
 
-    /** The same answers, without differing rows and metrics. */
+    /** The same answers, without differing rows, and with no metrics but the control totals. */
     public Reports withoutRows() {
         return new Reports(store, false);
     }
@@ -182,9 +185,16 @@ public record Reports(Store store, boolean readsRows) {
             @Override
             public Result get(int index) {
                 Result result = results.get(index);
-                return readsRows
-                                && (!result.is(Verdict.MATCH)
-                                        || result.scope().options().containsKey("levels"))
+                Predicate<TableOption<?>> isSet =
+                        option -> result.scope().options().containsKey(option.key());
+                if (!readsRows) {
+                    return isSet.test(TableOption.METRICS)
+                            ? result.with(differencesOf(result).controlTotals())
+                            : result;
+                }
+                return !result.is(Verdict.MATCH)
+                                || Stream.of(TableOption.LEVELS, TableOption.METRICS, TableOption.LIST_ACCEPTED)
+                                        .anyMatch(isSet)
                         ? result.with(differencesOf(result))
                         : result;
             }

@@ -14,11 +14,12 @@ function counts(rows) {
   return figures([
     ['Source rows', number(rows.source)],
     ['Target rows', number(rows.target)],
-    rows.exact ? ['Unchanged', number(rows.unchanged)] : ['Unchanged', '', null, 'not all rows were compared'],
+    rows.exact || rows.unchanged > 0 ? ['Unchanged', number(rows.unchanged)] : ['Unchanged', '', null, 'not all rows were compared'],
     least('Accepted', rows.accepted),
     least('Changed', rows.changed, 'warn'),
     least('Added', rows.added, 'bad'),
     least('Removed', rows.removed, 'bad'),
+    ...(rows.inFlight > 0 ? [['In flight', number(rows.inFlight), 'warn']] : []),
   ]);
 }
 
@@ -51,8 +52,7 @@ function partitions(result) {
     '.partitions');
 }
 
-const metrics = result => table('Metrics that differ', ['Column', 'Metric', 'Source', 'Target'],
-  result.metrics.filter(metric => !metric.ofPartition && !metric.equal),
+const metrics = (title, shown) => table(title, ['Column', 'Metric', 'Source', 'Target'], shown,
   metric => h('tr', h('td', metric.column ?? h('span.muted', 'the table')), h('td', metric.name),
     h('td', value(metric.source)), h('td', value(metric.target))));
 
@@ -111,8 +111,10 @@ export async function comparisonPage(context, id) {
       snippets('If this is expected', 'Add it under the table in loadproof.yml, with a reason and until', result.suggestedRules),
       snippets('See the rows yourself', 'SQL to paste', result.sql)),
     partitions(result),
-    result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0 && differingRows(result, context),
-    metrics(result),
+    (result.differences.length > 0 || (result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0))
+      && differingRows(result, context),
+    metrics('Control totals', result.metrics.filter(metric => metric.declared)),
+    metrics('Metrics that differ', result.metrics.filter(metric => !metric.ofPartition && !metric.equal && !metric.declared)),
     checked(result),
   ];
 }

@@ -93,7 +93,7 @@ function whyNone(differences) {
 }
 
 export function differingRows({differences, rows, columns}, {query, remember}) {
-  const total = rows.changed + rows.added + rows.removed;
+  const total = rows.changed + rows.added + rows.removed + (differences.some(row => row.change === 'ACCEPTED') ? rows.accepted : 0);
   const table = pagedTable('rows', ['Change.tight', 'Key', 'Column', 'Source', 'Target'],
     row => rowsOf(row, query.get('column')), {first: 25, style: '.rows'});
   const changes = [...new Set(differences.map(row => row.change))];
