@@ -53,6 +53,7 @@ public final class Main {
             Map.entry("forget", StateCommand.Forget.class),
             Map.entry("snapshots", SnapshotsCommand.class),
             Map.entry("watch", WatchCommand.class),
+            Map.entry("lineage", LineageCommand.class),
             Map.entry("dead-letters", DeadLettersCommand.class),
             Map.entry("check", CheckCommand.class),
             Map.entry("schemas", SchemasCommand.class),

@@ -1,14 +1,11 @@
 package dev.loadproof.configuration;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loadproof.config.Names;
 import dev.loadproof.config.Setting;
 import dev.loadproof.model.Ids;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param groupWait how long it must be quiet before the alerts so far go out as one message
  */
 public record AlertSettings(
-        String id, int number, Type type, URI url, @Nullable String authorization, Duration groupWait) {
+        String id, int number, Type type, URI url, @Nullable String authorization, Duration groupWait)
+        implements ReceiverSettings {
     /** The form of the message. */
     public enum Type {
         WEBHOOK,
@@ -50,11 +48,7 @@ public record AlertSettings(
                     receivers.size() + 1,
                     type,
                     url,
-                    url.getUserInfo() == null
-                            ? alert.textOrNull("authorization")
-                            : "Basic "
-                                    + Base64.getEncoder()
-                                            .encodeToString(url.getUserInfo().getBytes(UTF_8)),
+                    HttpSettings.basicLoginIn(url).orElse(alert.textOrNull("authorization")),
                     alert.durationOr("group-wait", Duration.ofSeconds(3))));
         }
         return receivers;

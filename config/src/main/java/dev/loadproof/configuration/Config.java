@@ -51,12 +51,14 @@ public record Config(
         FingerprintSettings fingerprint,
         FileRoots fileRoots,
         Duration waitForProof,
+        LineageSettings lineage,
         Optional<Database> store) {
     /** What can change while a service runs. */
     public record Rules(
             TableOptions topLevelOptions,
             Map<String, Pair> pairsByName,
             List<AlertSettings> alerts,
+            Map<String, HookSettings> hooks,
             @Nullable Object written,
             @Nullable String checksum,
             Instant readAt) {
@@ -68,10 +70,12 @@ public record Config(
 
         private static Rules in(Setting root, @Nullable ConfigFile file) {
             TableOptions topLevel = TableOptions.read(root, SECTIONS);
+            Map<String, Pair> pairs = pairsIn(root, topLevel);
             return new Rules(
                     topLevel,
-                    pairsIn(root, topLevel),
+                    pairs,
                     AlertSettings.read(root.section("alerts")),
+                    HookSettings.read(root.section("hooks"), pairs.keySet()),
                     root.plain(),
                     file == null ? null : file.checksum(),
                     Instant.now());
@@ -91,7 +95,9 @@ public record Config(
         "fingerprint",
         "alerts",
         "retention",
-        "estimates"
+        "estimates",
+        "lineage",
+        "hooks"
     };
 
     /** The given connections add to those of the settings, or replace them. */
@@ -112,6 +118,7 @@ public record Config(
                 FingerprintSettings.read(root.section("fingerprint")),
                 rootsIn(root.section("load").allowOnly("roots", "wait-for-proof")),
                 root.section("load").durationOr("wait-for-proof", Duration.ofMinutes(1)),
+                LineageSettings.read(root.section("lineage"), root.section("connections")),
                 root.find("store").map(database -> Database.read("store", database)));
     }
 
@@ -162,7 +169,7 @@ public record Config(
             rules.set(edited.inForce());
         }
         return Stream.of(SECTIONS)
-                .filter(section -> !section.equals("pairs") && !section.equals("alerts"))
+                .filter(section -> !List.of("pairs", "alerts", "hooks").contains(section))
                 .filter(section -> !Objects.equals(
                         root.section(section).plain(),
                         started.settings().section(section).plain()))
@@ -193,6 +200,16 @@ public record Config(
 
     public List<AlertSettings> alerts() {
         return inForce().alerts;
+    }
+
+    /** The receivers of alerts, and then that of lineage.report-to. */
+    public List<ReceiverSettings> receivers() {
+        return Stream.<ReceiverSettings>concat(alerts().stream(), lineage.reportTo().stream())
+                .toList();
+    }
+
+    public Map<String, HookSettings> hooks() {
+        return inForce().hooks;
     }
 
     public Database connection(String name) {

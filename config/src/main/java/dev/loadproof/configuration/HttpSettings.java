@@ -1,5 +1,6 @@
 package dev.loadproof.configuration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
@@ -8,7 +9,9 @@ import dev.loadproof.model.reference.TableReference;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +95,12 @@ public record HttpSettings(
         } catch (URISyntaxException e) {
             throw complaint;
         }
+    }
+
+    /** The Authorization header for a URL that has a user and a password before its host. */
+    static Optional<String> basicLoginIn(URI url) {
+        return Optional.ofNullable(url.getUserInfo())
+                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
     }
 
     private static Token tokenIn(Setting token) {

@@ -1,7 +1,6 @@
 package dev.loadproof.load;
 
 import dev.loadproof.configuration.Config;
-import dev.loadproof.load.announce.CoveredLoadsController;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
 import dev.loadproof.platform.control.Outages;
@@ -23,7 +22,8 @@ import org.springframework.context.annotation.Import;
     LoadController.class,
     LoadStatuses.class,
     LoadIntake.class,
-    CoveredLoadsController.class
+    CoveredLoadsController.class,
+    LineageConfiguration.class
 })
 public class LoadApplication {
     public static final int DEFAULT_PORT = 8081;

@@ -11,6 +11,7 @@ import dev.loadproof.schemas.events.internal.CoordinatorState;
 import dev.loadproof.schemas.events.internal.DifferencesFound;
 import dev.loadproof.schemas.events.internal.EstimateMade;
 import dev.loadproof.schemas.events.internal.EstimateRequested;
+import dev.loadproof.schemas.events.internal.LineageNoted;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.events.internal.PlanRequested;
@@ -34,6 +35,7 @@ public enum Topic {
     VALIDATION_FAILED(ValidationFailed.getClassSchema(), "target"),
     LOAD_REQUESTED(LoadRequested.getClassSchema(), "table"),
     LOAD_STATUS(LoadStatusChanged.getClassSchema(), "loadId"),
+    LINEAGE_NOTED(LineageNoted.getClassSchema(), "lineageRunId"),
     RUN_REQUESTED(RunRequested.getClassSchema(), "runId"),
     PLAN_REQUESTED(PlanRequested.getClassSchema(), "runId"),
     RUN_CONTROLLED(RunControlled.getClassSchema(), "key"),

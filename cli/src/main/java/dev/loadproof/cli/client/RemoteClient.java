@@ -186,6 +186,10 @@ public final class RemoteClient implements Client {
         return reports.post("/tables/" + command, request);
     }
 
+    public JsonNode lineageOutputs() {
+        return loads.get("/lineage/outputs");
+    }
+
     public DeadLetterList deadLetters(int limit) {
         return Documents.JSON.treeToValue(reports.get("/dead-letters?limit=" + limit), DeadLetterList.class);
     }

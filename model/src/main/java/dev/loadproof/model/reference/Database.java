@@ -27,8 +27,11 @@ public record Database(
         int maxConnections,
         Map<String, String> settings) {
 
+    public static final String LINEAGE_NAMESPACES = "lineage-namespaces";
+
     private static final int DEFAULT_MAX_CONNECTIONS = 8;
-    private static final List<String> COMMON_KEYS = List.of("type", "url", "user", "password", "max-connections");
+    private static final List<String> COMMON_KEYS =
+            List.of("type", "url", "user", "password", "max-connections", LINEAGE_NAMESPACES);
 
     public Database {
         if (!name.matches(TableReference.CONNECTION_NAME)) {

@@ -25,4 +25,8 @@ public interface DatabaseType {
     default List<String> settingKeys() {
         return List.of();
     }
+
+    default Address addressOf(Database connection) {
+        return Address.inUrl(connection.url());
+    }
 }

@@ -33,6 +33,9 @@ public final class AccessFilter extends OncePerRequestFilter {
     private static final Pattern ASSET =
             Pattern.compile("/|(?!/(api|actuator|registry)(/|$))(/[\\w-][\\w.-]*+){1,8}/?");
 
+    /** These routes have a larger limit of their own. */
+    private static final Pattern LINEAGE = Pattern.compile("/api/v1/lineage(/batch)?");
+
     private static final List<String> OF_A_BROWSER_OR_PROXY =
             List.of("Origin", "Sec-Fetch-Site", "Forwarded", "X-Forwarded-For", "X-Real-IP", "Via");
 
@@ -55,7 +58,7 @@ public final class AccessFilter extends OncePerRequestFilter {
             throws ServletException, IOException {
         response.setHeader("X-Content-Type-Options", "nosniff");
         Caller caller = callerOf(request);
-        if (settings.tokens().isEmpty() && isFromAnotherSite(request)) {
+        if (settings.tokens().isEmpty() && isFromAnotherSite(request) && !isHook(request)) {
             refuse(
                     response,
                     HttpStatus.FORBIDDEN,
@@ -68,7 +71,8 @@ public final class AccessFilter extends OncePerRequestFilter {
                     "This server needs a token. Send it as Authorization: Bearer, or set LOADPROOF_TOKEN.");
         } else if (caller != null && !onlyReads(request) && !caller.has(TokenRole.RUN)) {
             refuse(response, HttpStatus.FORBIDDEN, caller.lacking(TokenRole.RUN).message());
-        } else if (request.getContentLengthLong() > Bodies.LARGEST) {
+        } else if (request.getContentLengthLong() > Bodies.LARGEST
+                && !LINEAGE.matcher(request.getRequestURI()).matches()) {
             refuse(response, HttpStatus.CONTENT_TOO_LARGE, Bodies.TOO_LARGE);
         } else {
             if (!isAsset(request)) {
@@ -93,6 +97,11 @@ public final class AccessFilter extends OncePerRequestFilter {
         return request.getMethod().matches("GET|HEAD");
     }
 
+    /** A hook checks a secret of its own. */
+    private static boolean isHook(HttpServletRequest request) {
+        return request.getMethod().equals("POST") && request.getRequestURI().matches("/api/v1/hooks/[\\w-]+");
+    }
+
     private static boolean isAsset(HttpServletRequest request) {
         return onlyReads(request) && ASSET.matcher(request.getRequestURI()).matches();
     }
@@ -104,6 +113,7 @@ public final class AccessFilter extends OncePerRequestFilter {
     private static boolean isOpen(HttpServletRequest request) {
         return request.getRequestURI().matches("/actuator/health(/liveness)?")
                 || isAsset(request)
+                || isHook(request)
                 || (isForRegistry(request)
                         && request.getRemoteAddr().equals(request.getLocalAddr())
                         && OF_A_BROWSER_OR_PROXY.stream().allMatch(header -> request.getHeader(header) == null));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.model.outcome.Finding;
+import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.state.Check;
 import dev.loadproof.report.state.Sides;
@@ -145,6 +146,12 @@ record Alert(
                 site + "/#/",
                 List.of(),
                 null);
+    }
+
+    static List<Alert> in(List<String> documents) {
+        return documents.stream()
+                .map(document -> Documents.JSON.readValue(document, Alert.class))
+                .toList();
     }
 
     static String escaped(String id) {

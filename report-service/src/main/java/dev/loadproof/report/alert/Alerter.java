@@ -2,6 +2,7 @@ package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.DatasetNames;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.state.Check;
@@ -12,12 +13,15 @@ import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Raises alerts into the store, in the transaction that notices their cause, so that none is lost or doubled. */
 public final class Alerter {
     private final Store store;
     private final List<AlertSettings> receivers;
+    private final Optional<Outbox> lineage;
+    private final DatasetNames datasets;
     private final Expectations expectations;
     private final SetAside setAside;
     private final Supplier<String> site;
@@ -26,6 +30,8 @@ public final class Alerter {
     public Alerter(Store store, Config config, Supplier<String> site) {
         this.store = store;
         this.receivers = config.alerts();
+        this.lineage = config.lineage().reportTo().map(receiver -> new Outbox(store, receiver));
+        this.datasets = new DatasetNames(config);
         this.expectations = new Expectations(config);
         this.setAside = new SetAside(store, config);
         this.site = site;
@@ -43,6 +49,9 @@ public final class Alerter {
     public void notice(Sql sql, List<Feed.Entry> entries, Instant now) {
         for (Feed.Entry entry : entries) {
             Result result = entry.result();
+            lineage.ifPresent(outbox -> new Assertions(datasets, site.get())
+                    .eventOf(result)
+                    .ifPresent(event -> outbox.add(sql, entry.position(), now, null, result.target(), event)));
             if (Check.isTracked(result)
                     && expectations.fulfil(sql, result, now)
                     && !Notices.isMuted(sql, result, now)) {
@@ -85,14 +94,8 @@ public final class Alerter {
         long position = Feed.nextPosition(sql);
         String runId = alert.loadId() == null ? alert.runId() : null;
         for (AlertSettings receiver : receivers) {
-            sql.update(
-                    "INSERT INTO outbox_alert (receiver, position, raised_at, run_id, target, document) VALUES (?, ?, ?, ?, ?, ?)",
-                    receiver.id(),
-                    position,
-                    alert.at(),
-                    runId == null ? null : Store.indexable(runId),
-                    Store.indexable(alert.target()),
-                    Documents.JSON.writeValueAsString(alert));
+            new Outbox(store, receiver)
+                    .add(sql, position, alert.at(), runId, alert.target(), Documents.JSON.writeValueAsString(alert));
         }
     }
 }

@@ -122,8 +122,7 @@ record Message(String id, String text, Map<Alert.Type, Long> summary, List<Alert
         List<String> parts = new ArrayList<>();
         Result.Rows rows = alert.rows();
         if (rows != null) {
-            parts.add((rows.exact() ? "" : "at least ") + rows.changed() + " changed, " + rows.added() + " added, "
-                    + rows.removed() + " removed");
+            parts.add(countsIn(rows));
         }
         parts.add(String.join(", ", alert.kinds()));
         alert.columns().stream()
@@ -135,6 +134,11 @@ record Message(String id, String text, Map<Alert.Type, Long> summary, List<Alert
                 .forEach(finding ->
                         parts.add((finding.column() == null ? "" : finding.column() + ": ") + finding.message()));
         return String.join("; ", parts);
+    }
+
+    static String countsIn(Result.Rows rows) {
+        return (rows.exact() ? "" : "at least ") + rows.changed() + " changed, " + rows.added() + " added, "
+                + rows.removed() + " removed";
     }
 
     String bodyFor(AlertSettings.Type receiver) {

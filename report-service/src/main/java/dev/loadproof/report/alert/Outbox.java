@@ -1,6 +1,7 @@
 package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
+import dev.loadproof.configuration.ReceiverSettings;
 import dev.loadproof.model.Ids;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Sql;
@@ -11,14 +12,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One receiver's alerts in the store. One message is on its way at a time, so alerts arrive in order, and whatever is
- * raised while the receiver is down follows as one message.
+ * raised while the receiver is down follows as one message. For lineage.report-to it holds events, each a message of its own.
  */
-record Outbox(Store store, AlertSettings receiver) {
+record Outbox(Store store, ReceiverSettings receiver) {
     /** A message that this instance may try to deliver. */
-    record Claim(String messageId, int tries, List<Alert> alerts) {}
+    record Claim(String messageId, int tries, List<String> documents) {}
 
     private record Pending(String messageId, int tries, long nextTryAt) {}
 
@@ -28,21 +30,40 @@ record Outbox(Store store, AlertSettings receiver) {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
     Optional<Claim> claim(Instant now) {
-        Grouping grouping = new Grouping(store, receiver);
+
         boolean isDue = store.read(this::pending)
                 .map(message -> message.nextTryAt <= Store.micros(now))
-                .orElseGet(() -> !store.read(sql -> grouping.due(sql, now)).isEmpty());
+                .orElseGet(() -> !store.read(sql -> due(sql, now)).isEmpty());
         List<Claim> claimed = new ArrayList<>();
         if (isDue) {
             store.write(sql -> {
                 Feed.takeTurn(sql);
                 pending(sql)
-                        .or(() -> group(sql, grouping.due(sql, now)))
+                        .or(() -> group(sql, due(sql, now)))
                         .filter(message -> message.nextTryAt <= Store.micros(now))
                         .ifPresent(message -> claimed.add(lease(sql, message, now)));
             });
         }
         return claimed.stream().findFirst();
+    }
+
+    private List<Long> due(Sql sql, Instant now) {
+        return receiver instanceof AlertSettings alerts ? new Grouping(store, alerts).due(sql, now) : List.of();
+    }
+
+    /** Queues a document, during the feed's turn. An alert waits to be grouped, and anything else is a message at once. */
+    void add(Sql sql, long position, Instant at, @Nullable String runId, String target, String document) {
+        sql.update(
+                "INSERT INTO outbox_alert (receiver, position, raised_at, run_id, target, document) VALUES (?, ?, ?, ?, ?, ?)",
+                receiver.id(),
+                position,
+                at,
+                runId == null ? null : Store.indexable(runId),
+                Store.indexable(target),
+                document);
+        if (!(receiver instanceof AlertSettings)) {
+            group(sql, List.of(position));
+        }
     }
 
     private Optional<Pending> pending(Sql sql) {
@@ -75,14 +96,12 @@ record Outbox(Store store, AlertSettings receiver) {
                 "UPDATE outbox_message SET tries = tries + 1, next_try_at = ? WHERE message_id = ?",
                 now.plus(LEASE),
                 message.messageId);
-        return new Claim(message.messageId, message.tries + 1, alertsOf(sql, message.messageId));
+        return new Claim(message.messageId, message.tries + 1, documentsOf(sql, message.messageId));
     }
 
-    static List<Alert> alertsOf(Sql sql, String messageId) {
+    static List<String> documentsOf(Sql sql, String messageId) {
         return sql.list(
-                Sql.document(Alert.class),
-                "SELECT document FROM outbox_alert WHERE message_id = ? ORDER BY position",
-                messageId);
+                String.class, "SELECT document FROM outbox_alert WHERE message_id = ? ORDER BY position", messageId);
     }
 
     void delivered(Claim claim) {

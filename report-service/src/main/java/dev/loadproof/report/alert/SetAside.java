@@ -2,6 +2,8 @@ package dev.loadproof.report.alert;
 
 import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.LineageSettings;
+import dev.loadproof.configuration.ReceiverSettings;
 import dev.loadproof.model.Ids;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.Sql;
@@ -27,14 +29,14 @@ public record SetAside(Store store, Config config) {
                         "SELECT message_id, receiver, set_aside_at, reason FROM outbox_message WHERE set_aside_at IS NOT NULL ORDER BY set_aside_at DESC LIMIT ?",
                         MOST_LISTED)
                 .stream()
-                .map(row -> entryOf(row, Outbox.alertsOf(sql, row.messageId)))
+                .map(row -> entryOf(row, Outbox.documentsOf(sql, row.messageId)))
                 .toList());
     }
 
-    private Entry entryOf(Row row, List<Alert> alerts) {
-        String receiver = config.alerts().stream()
+    private Entry entryOf(Row row, List<String> documents) {
+        String receiver = config.receivers().stream()
                 .filter(settings -> settings.id().equals(row.receiver))
-                .map(AlertSettings::toString)
+                .map(ReceiverSettings::toString)
                 .findFirst()
                 .orElse("a receiver that is no longer configured");
         return new Entry(
@@ -42,8 +44,10 @@ public record SetAside(Store store, Config config) {
                 receiver,
                 Store.timeOf(row.setAsideAt),
                 row.reason,
-                alerts.size(),
-                Message.of(row.messageId, alerts, "").text());
+                documents.size(),
+                row.receiver.equals(LineageSettings.ReportTo.ID)
+                        ? documents.get(0)
+                        : Message.of(row.messageId, Alert.in(documents), "").text());
     }
 
     /** Queues again those whose receivers are configured, and returns how many they are. */
@@ -51,7 +55,7 @@ public record SetAside(Store store, Config config) {
         AtomicInteger count = new AtomicInteger();
         store.write(sql -> {
             Feed.takeTurn(sql);
-            config.alerts()
+            config.receivers()
                     .forEach(receiver -> count.addAndGet(sql.update(
                             "UPDATE outbox_message SET set_aside_at = NULL, reason = NULL, tries = 0, next_try_at = 0 WHERE receiver = ? AND set_aside_at IS NOT NULL",
                             receiver.id())));
@@ -71,7 +75,7 @@ public record SetAside(Store store, Config config) {
             }
         }
         for (String receiver : sql.list(String.class, "SELECT DISTINCT receiver FROM outbox_alert")) {
-            if (config.alerts().stream().noneMatch(settings -> settings.id().equals(receiver))) {
+            if (config.receivers().stream().noneMatch(settings -> settings.id().equals(receiver))) {
                 String id = Ids.random();
                 if (sql.update(
                                 "UPDATE outbox_alert SET message_id = ? WHERE receiver = ? AND message_id IS NULL",

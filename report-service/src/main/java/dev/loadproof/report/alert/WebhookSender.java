@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.configuration.AlertSettings;
+import dev.loadproof.configuration.ReceiverSettings;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.store.Store;
@@ -29,6 +30,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Takes one receiver's messages to it. Its URL is a secret, so no log line has it. */
 public final class WebhookSender {
@@ -49,35 +51,49 @@ public final class WebhookSender {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(java.net.ProxySelector.getDefault())
             .build();
-    private final AlertSettings receiver;
+    private final ReceiverSettings receiver;
     private final Outbox outbox;
     private final Supplier<String> site;
     private final Counter sent;
     private final Counter failures;
 
-    public WebhookSender(Store store, AlertSettings receiver, Supplier<String> site, MeterRegistry meters) {
+    public WebhookSender(Store store, ReceiverSettings receiver, Supplier<String> site, MeterRegistry meters) {
         this.receiver = receiver;
         this.outbox = new Outbox(store, receiver);
         this.site = site;
-        this.sent = meters.counter("loadproof.alert.messages", "receiver", String.valueOf(receiver.number()));
-        this.failures = meters.counter("loadproof.alert.failures", "receiver", String.valueOf(receiver.number()));
+        String label = receiver instanceof AlertSettings alerts ? String.valueOf(alerts.number()) : receiver.id();
+        this.sent = meters.counter("loadproof.alert.messages", "receiver", label);
+        this.failures = meters.counter("loadproof.alert.failures", "receiver", label);
     }
 
-    /** Tries one message, if one is due. */
+    /** Tries the messages that are due, in their order. */
     public void deliver(Supplier<Instant> clock) {
-        outbox.claim(clock.get())
-                .ifPresent(claim -> post(Message.of(claim.messageId(), claim.alerts(), site.get()), clock)
-                        .ifPresentOrElse(obstacle -> failed(claim, obstacle, clock.get()), () -> delivered(claim)));
+        while (!Thread.currentThread().isInterrupted()) {
+            Outbox.Claim claim = outbox.claim(clock.get()).orElse(null);
+            if (claim == null) {
+                return;
+            }
+            post(claim, clock)
+                    .ifPresentOrElse(obstacle -> failed(claim, obstacle, clock.get()), () -> delivered(claim));
+        }
+    }
+
+    private String bodyOf(Outbox.Claim claim) {
+        return receiver instanceof AlertSettings alerts
+                ? Message.of(claim.messageId(), Alert.in(claim.documents()), site.get())
+                        .bodyFor(alerts.type())
+                : claim.documents().get(0);
     }
 
     private void delivered(Outbox.Claim claim) {
         sent.increment();
         outbox.delivered(claim);
-        LOG.info(
-                "The {} took message {} with {} alerts.",
-                receiver,
-                claim.messageId(),
-                claim.alerts().size());
+        LOG.atLevel(receiver instanceof AlertSettings ? Level.INFO : Level.DEBUG)
+                .log(
+                        "The {} took message {} with {} alerts.",
+                        receiver,
+                        claim.messageId(),
+                        claim.documents().size());
     }
 
     private void failed(Outbox.Claim claim, Obstacle obstacle, Instant now) {
@@ -94,22 +110,22 @@ public final class WebhookSender {
         outbox.failed(claim, now, obstacle.retryAfter);
         if (Integer.bitCount(claim.tries()) == 1) {
             LOG.warn(
-                    "The {} {} at try {}. Its alerts are kept and will be sent again.",
+                    "The {} {} at try {}. Its messages are kept and will be sent again.",
                     receiver,
                     obstacle.what,
                     claim.tries());
         }
     }
 
-    private Optional<Obstacle> post(Message message, Supplier<Instant> clock) {
+    private Optional<Obstacle> post(Outbox.Claim claim, Supplier<Instant> clock) {
         // Only the beginning of an answer is kept, however long it is.
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         CompletableFuture<HttpResponse<Void>> answer = http.sendAsync(
                 HttpRequest.newBuilder(receiver.url())
                         .header("Content-Type", "application/json")
-                        .header("Idempotency-Key", message.id())
+                        .header("Idempotency-Key", claim.messageId())
                         .headers(headersOf(receiver))
-                        .POST(HttpRequest.BodyPublishers.ofString(message.bodyFor(receiver.type())))
+                        .POST(HttpRequest.BodyPublishers.ofString(bodyOf(claim)))
                         .build(),
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk ->
                         chunk.filter(bytes -> body.size() < 10 * LONGEST_ANSWER).ifPresent(body::writeBytes)));
@@ -167,7 +183,7 @@ public final class WebhookSender {
         }
     }
 
-    private static String[] headersOf(AlertSettings receiver) {
+    private static String[] headersOf(ReceiverSettings receiver) {
         String authorization = receiver.authorization();
         return authorization == null
                 ? new String[] {"User-Agent", "Loadproof"}

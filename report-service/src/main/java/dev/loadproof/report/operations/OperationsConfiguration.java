@@ -2,13 +2,14 @@ package dev.loadproof.report.operations;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.loadproof.configuration.AlertSettings;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.ReceiverSettings;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.report.alert.Alerter;
 import dev.loadproof.report.alert.SetAside;
 import dev.loadproof.report.alert.WebhookSender;
 import dev.loadproof.report.operations.ScheduledTasks.Task;
+import dev.loadproof.report.run.HookController;
 import dev.loadproof.report.run.StateController;
 import dev.loadproof.report.store.Feed;
 import dev.loadproof.report.store.States;
@@ -34,7 +35,8 @@ import org.springframework.core.env.Environment;
     SetAside.class,
     SetAsideController.class,
     States.class,
-    StateController.class
+    StateController.class,
+    HookController.class
 })
 public class OperationsConfiguration {
     private static final Duration BRIEFLY = Duration.ofMillis(200);
@@ -66,7 +68,7 @@ public class OperationsConfiguration {
                 new Task("Counting for the metrics", Duration.ofSeconds(1), gauges::refresh),
                 new Task("Ending lost comparisons", Duration.ofSeconds(5), () -> unanswered.end(Instant.now())),
                 new Task("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
-        for (AlertSettings receiver : config.alerts()) {
+        for (ReceiverSettings receiver : config.receivers()) {
             WebhookSender sender = new WebhookSender(store, receiver, site, meters);
             tasks.add(new Task("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
         }

@@ -1,5 +1,6 @@
 package dev.loadproof.report.operations;
 
+import dev.loadproof.configuration.LineageSettings;
 import dev.loadproof.configuration.RetentionSettings;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Feed;
@@ -71,6 +72,13 @@ final class Retention {
                     "DELETE FROM outbox_alert WHERE message_id IN (SELECT message_id FROM outbox_message WHERE set_aside_at < ?)",
                     resultsFrom);
             sql.update("DELETE FROM outbox_message WHERE set_aside_at < ?", resultsFrom);
+            // There is one for every verdict, so a receiver that stays away would fill the store.
+            String unsentEvents = "FROM outbox_alert WHERE receiver = ? AND raised_at < ?";
+            sql.update(
+                    "DELETE FROM outbox_message WHERE message_id IN (SELECT message_id " + unsentEvents + ")",
+                    LineageSettings.ReportTo.ID,
+                    resultsFrom);
+            sql.update("DELETE " + unsentEvents, LineageSettings.ReportTo.ID, resultsFrom);
         });
     }
 

@@ -3,7 +3,7 @@ info:
   title: Loadproof
   version: "1"
   description: >-
-    The load service has the routes under /loads, and the report service the others; `loadproof up` has all.
+    The load service has the routes under /loads and /lineage, and the report service the others; `loadproof up` has all.
     Documents may gain members. Errors are RFC 9457 problem documents.
 servers: [{url: /api/v1}]
 security: [{token: []}, {}]
@@ -76,6 +76,31 @@ paths:
       summary: The points in a table's past that can be compared.
       parameters: [{$ref: "#/components/parameters/table"}]
       responses: {"200": {description: "{snapshots: [{reference, loadId, committedAt, rows}]}"}}
+  /lineage:
+    post:
+      summary: Take an OpenLineage event of up to 16 MB, plain or with Content-Encoding gzip.
+      requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
+      responses: {"202": {description: Taken}, default: {$ref: "#/components/responses/Problem"}}
+  /lineage/batch:
+    post:
+      summary: Take several OpenLineage events, of up to 16 MB in all.
+      requestBody: {required: true, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+      responses: {"200": {description: "{status, summary, failed_events: [{index, reason, retriable}]}"}, default: {$ref: "#/components/responses/Problem"}}
+  /lineage/outputs:
+    get:
+      summary: The outputs of recent OpenLineage runs, and why some matched nothing.
+      responses: {"200": {description: "{outputs: [{namespace, name, tables, reason, yaml, job, loadId, batchId, queryId, eventTime}], unfinishedRuns}"}}
+  /hooks/{name}:
+    post:
+      summary: Check the pair of a hook. Takes the hook's secret, or a signature made with it, in place of a token.
+      security: [{}]
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: secret, in: query, schema: {type: string}}
+      responses:
+        "200": {description: "{ignored}: the call does not fit the hook's conditions"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        default: {$ref: "#/components/responses/Problem"}
   /runs:
     post:
       summary: Start a comparison.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
@@ -27,11 +28,14 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -67,6 +71,24 @@ public final class DuckDb implements WritableEngine {
             boolean isShared = readOnly && fileOf(database).isPresent();
             String title = "DuckDB (connection " + database.name() + ")";
             return new DuckDb(database, title, isShared ? Map.of("duckdb.read_only", "true") : Map.of());
+        }
+
+        /** dbt sends the path as its profile has it, which may be relative to any folder above the file. */
+        @Override
+        public Address addressOf(Database connection) {
+            return fileOf(connection)
+                    .map(file -> {
+                        Path whole = file.toAbsolutePath().normalize();
+                        int depth = whole.getNameCount();
+                        return new Address(
+                                Stream.concat(
+                                                Stream.of(file, whole),
+                                                IntStream.range(0, depth).mapToObj(from -> whole.subpath(from, depth)))
+                                        .map(path -> "duckdb://" + path)
+                                        .toList(),
+                                StringUtils.substringBefore(String.valueOf(whole.getFileName()), "."));
+                    })
+                    .orElse(new Address(List.of(), null));
         }
 
         /** It spills to a temporary folder instead of growing in memory. */

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
 import java.io.File;
 import java.net.URLDecoder;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -101,6 +104,30 @@ final class Login {
                     + " is not an account identifier. Write it as in myorg-myaccount, without https://.");
         }
         return Snowflake.URL_PREFIX + "//" + (account.endsWith(DOMAIN) ? account : account + DOMAIN) + "/";
+    }
+
+    /** Producers complete a locator with the default region and cloud, and cut a name of the form org-account short. */
+    Address address() {
+        String account = Names.fold(
+                        hasAddress()
+                                ? database.url().replaceAll("^[^/]*//|[/:?].*", "")
+                                : values.getOrDefault(Option.ACCOUNT, ""))
+                .replace(DOMAIN, "");
+        String[] parts = account.split("\\.", -1);
+        String completed = parts[0].contains("-")
+                ? parts[0]
+                : account + (parts.length == 1 ? ".us-west-1" : "") + (parts.length < 3 ? ".aws" : "");
+        String named = values.get(Option.DATABASE);
+        return new Address(
+                account.isEmpty()
+                        ? List.of()
+                        : Stream.of(completed, account)
+                                .distinct()
+                                .map(name -> "snowflake://" + name)
+                                .toList(),
+                named == null
+                        ? null
+                        : named.startsWith("\"") ? named.replace("\"", "") : named.toUpperCase(Locale.ROOT));
     }
 
     Properties properties() {

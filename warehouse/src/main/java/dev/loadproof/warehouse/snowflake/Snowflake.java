@@ -2,6 +2,7 @@ package dev.loadproof.warehouse.snowflake;
 
 import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
@@ -71,6 +72,11 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
         @Override
         public Engine create(Database database, boolean readOnly) {
             return new Snowflake(database);
+        }
+
+        @Override
+        public Address addressOf(Database connection) {
+            return new Login(connection, System.getenv()).address();
         }
 
         @Override

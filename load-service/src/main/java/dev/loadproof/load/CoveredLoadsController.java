@@ -1,7 +1,8 @@
-package dev.loadproof.load.announce;
+package dev.loadproof.load;
 
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.load.announce.Coverage;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
@@ -24,7 +25,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Announces several tables under one load id. */
 @RestController
-public record CoveredLoadsController(Config config, EventSink sink, Warehouses warehouses) {
+record CoveredLoadsController(Config config, EventSink sink, Warehouses warehouses) {
     /** @param table as the request spelled it */
     record Announced(String table, String loadId, String runId) {}
 
