@@ -23,6 +23,7 @@ CREATE MACRO sf_regexp_replace(x, pattern, replacement) AS regexp_replace(x, pat
 CREATE MACRO sf_hex_encode(x) AS hex(x), (x, upper_case) AS CASE upper_case WHEN 0 THEN lower(hex(x)) ELSE hex(x) END;
 CREATE MACRO sf_dateadd(part, seconds, x) AS x::TIMESTAMP + to_seconds(seconds);
 CREATE MACRO sf_to_binary(x, format) AS unhex(x);
+CREATE MACRO sf_try_to_binary(x, format) AS CASE WHEN regexp_full_match(x, '([0-9A-Fa-f]{2})*') THEN unhex(x) END;
 CREATE MACRO sf_parse_json(x) AS json_normalize(x)::JSON;
 CREATE MACRO sf_try_parse_json(x) AS CASE WHEN json_valid(x) THEN sf_parse_json(x) END;
 CREATE MACRO sf_is_array(x) AS json_type(x) = 'ARRAY';

@@ -21,7 +21,7 @@ record GeneratedTable(String engine, List<Type> types, Type version, String kind
 smallint | -32768 | 0 | 32767
 bigint | -9223372036854775808 | 9 | 10 | 9223372036854775807
 decimal(38,10) | -0.0000000001 | 9.5000000000 | 1234567890123456789012345678.0123456789
-double precision | -1e+300 | 1e-300 | 0.30000000000000004 | 1e+22
+double precision | -1e+300 | 1e-300 | 5e-324 | 0.30000000000000004 | 1e+22
 boolean | false | true
 date | 0001-01-01 | 2024-02-29 | 9999-12-31
 time | 00:00:00 | 09:00:00.5 | 23:59:59.999999

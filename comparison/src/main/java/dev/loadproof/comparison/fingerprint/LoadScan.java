@@ -1,5 +1,7 @@
 package dev.loadproof.comparison.fingerprint;
 
+import dev.loadproof.comparison.NearLoadedRows;
+import java.util.stream.Stream;
 import dev.loadproof.comparison.Buckets;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Hashing;
@@ -71,8 +73,8 @@ final class LoadScan {
         if (comparison.isInOneWarehouse() && hashing.isInSql()) {
             return lookUp(
                     reads.of(comparison.target()),
-                    comparison.sides().stream()
-                            .map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
+                    Stream.of(comparison.source(), NearLoadedRows.in(comparison))
+.map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
                                     + side.rows())
                             .toList(),
                     comparison.target().rows());

@@ -199,9 +199,7 @@ final class Passage {
             guards.require(staged);
         }
         if (isRemote && !writer.sql().isDryRun()) {
-            new SecondRead(writer, source, layout.destinations(), options)
-                    .requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN"));
-            warnings.add(SecondRead.NOTE);
+            warnings.add(new SecondRead(writer, source, layout.destinations(), options).requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN")));
         }
         return staged;
     }

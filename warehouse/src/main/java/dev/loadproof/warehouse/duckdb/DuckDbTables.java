@@ -24,7 +24,7 @@ record DuckDbTables(Statements sql) implements TableDdl, RowChanges {
     }
 
     @Override
-    public long deleteRepeats(TableReference table, List<Column> columns, String window) {
+    public long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window) {
         if (columns.stream().anyMatch(column -> column.name().equalsIgnoreCase("rowid"))) {
             throw LoadproofException.invalid(
                     table + " has a column named rowid, which hides DuckDB's own, so its rows cannot be"

@@ -10,9 +10,9 @@ import java.util.List;
 public interface RowChanges {
     Statements sql();
 
-    /** The query has the given columns, in their order. */
-    default void insert(TableReference table, List<Column> columns, String query) {
-        sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + overriding() + query);
+    /** The query has the given columns, in their order. Returns how many rows it had. */
+default long insert(TableReference table, List<Column> columns, String query) {
+return sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + overriding() + query);
     }
 
     /** What an insert says, with a space after it, to put its own values into an identity column. */
@@ -51,7 +51,8 @@ public interface RowChanges {
     /**
      * Deletes all but the first row of each partition, and returns how many went.
      *
-     * @param window PARTITION BY and ORDER BY, over the table as {@code t}
+     * @param deciding the columns of the key and of the order
+ * @param window PARTITION BY and ORDER BY, over the table as {@code t}
      */
-    long deleteRepeats(TableReference table, List<Column> columns, String window);
+    long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window);
 }

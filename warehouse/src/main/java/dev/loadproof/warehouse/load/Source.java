@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.load;
 
+import java.util.Optional;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
@@ -53,7 +54,12 @@ public interface Source extends AutoCloseable {
      * @param destinations the table's column for some of the {@link #names}
      * @param numbered whether the stage needs {@link #FILE} and {@link #ROW} */
     Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered);
-    /** Makes bad rows of these, for the next {@link #stage}. Only an engine whose {@link TableRules} find any needs it. */
+    /** Whether a query of remote files gives those columns as they were last staged; empty if no query can read them. */
+default Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
+return Optional.empty();
+}
+
+/** Makes bad rows of these, for the next {@link #stage}. Only an engine whose {@link TableRules} find any needs it. */
     default void refuse(List<Refusal> rows) {
         throw new UnsupportedOperationException();
     }

@@ -176,7 +176,7 @@ record PostgresTables(Statements sql) implements TableDdl, RowChanges {
 
     /** A ctid alone repeats from one partition to the next. */
     @Override
-    public long deleteRepeats(TableReference table, List<Column> columns, String window) {
+    public long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window) {
         return alone(table, () -> sql.run("""
                 DELETE FROM %1$s WHERE (tableoid, ctid) IN (SELECT part, place FROM \
                 (SELECT tableoid AS part, ctid AS place, row_number() OVER (%2$s) AS n FROM %1$s AS t) AS ranked WHERE n > 1)""".formatted(sql.nameOf(table), window)));

@@ -79,7 +79,16 @@ final class Policies {
         return all.unseen;
     }
 
-    Protection of(Place place) {
+    /** Whether that is all that it says. */
+static boolean isRowPolicy(Unseen unseen) {
+return unseen.clause().startsWith(policyOf(ROW_ACCESS));
+}
+
+private static String policyOf(String kind) {
+return "the " + kind + " policy of ";
+}
+
+Protection of(Place place) {
         return protections.computeIfAbsent(place, first -> new Protection(new TreeSet<>(), new ArrayList<>()));
     }
 
@@ -132,7 +141,7 @@ final class Policies {
 
     private void note(Place place, String policyKind) {
         if (HIDING.contains(policyKind)) {
-            of(place).mayHide("the " + policyKind + " policy of " + place.sql() + " may hide data from this role");
+            of(place).mayHide(policyOf(policyKind) + place.sql() + " may hide data from this role");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.snowflake;
 
+import dev.loadproof.warehouse.types.Operand;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -46,6 +47,8 @@ final class RemoteFiles implements Source {
     private final Map<String, String> filesByColumn = new HashMap<>();
     private List<StageLocation.Listed> chosen = List.of();
     private String format = "";
+/** The columns of the private table, if COPY took every row into it. */
+private List<Column> readWhole = List.of();
 
     RemoteFiles(Writer writer, List<String> places, ReadOptions options, TableReference beside, Warehouse scratch) {
         this.writer = writer;
@@ -216,7 +219,8 @@ final class RemoteFiles implements Source {
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
         }
-        RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes);
+        readWhole = copied.stream().allMatch(file -> file.loaded() == file.parsed()) ? List.copyOf(copiedColumns) : List.of();
+RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes);
         Staged counts = rejects.collect(copied, raw, options.rejects(), scratch);
         List<Column> columns = loaded.stream()
                 .map(column -> new Column(column.name(), column.type(), true))
@@ -252,11 +256,27 @@ final class RemoteFiles implements Source {
                 }));
     }
 
-    /** Every timestamp is inferred as one without a zone, and 007 as a number. */
+    /** Nothing says whether COPY and a query agree on JSON's null, so structures are left to a second COPY. */
+@Override
+public Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
+List<Column> columns = readWhole.stream().filter(column -> isCompared.test(column.name())).toList();
+boolean byName = options.expressions().isEmpty();
+if (columns.isEmpty() || columns.stream().anyMatch(column -> column.type().kind().isStructured()) || (byName && options.fileFormat() != null)) {
+return Optional.empty();
+}
+StageQuery query = new StageQuery(session, location, chosen);
+String total = "SELECT count(*), " + new SnowflakeValues().nativeTotal(columns.stream().map(column -> Operand.of(SnowflakeSql.name(column.name()), column.type())).toList()) + " FROM ";
+return SnowflakeErrors.ifAllowed(() -> (byName ? query.byName(columns, types.size(), temporary("ROWS")) : query.computing(columns, options.expressions(), format))
+.map(rows -> session.list(total + writer.nameOf(raw) + " UNION ALL " + total + "(" + rows + ") q", row -> row.getLong(1) + " " + row.getString(2))))
+.flatMap(totals -> totals)
+.map(totals -> totals.get(0).equals(totals.get(1)));
+}
+
+/** Every timestamp is inferred as one without a zone, 007 as a number, and a decimal at a scale that COPY rounds to. */
     private ColumnType readAs(ColumnType inferred, ColumnType destination) {
         return !options.expressions().isEmpty()
                 ? inferred
-                : destination.kind().isText()
+                : destination.kind().isText() || (destination.kind().isNumberOrBoolean() && inferred.kind() == Kind.DECIMAL && options.deleteWhen() == null)
                         ? SnowflakeTypes.parse("VARCHAR")
                         : destination.kind().hasDate() && inferred.kind() == Kind.TIMESTAMP
                                 ? SnowflakeTypes.parse("TIMESTAMP_TZ")
@@ -285,9 +305,7 @@ final class RemoteFiles implements Source {
     /** COPY takes only some functions. A query takes all, but cannot go on after a row that makes one of them fail. */
     private CopyResult insert(String select, StageLocation.Listed file) {
         long rows = writer.sql()
-                .run("INSERT INTO " + writer.nameOf(raw) + " " + select + location.sql(file.path())
-                        + " (FILE_FORMAT => " + SnowflakeSql.literal(format) + ") WHERE ENDSWITH(METADATA$FILENAME, "
-                        + SnowflakeSql.literal(file.path()) + ")");
+                .run("INSERT INTO " + writer.nameOf(raw) + " " + select + location.only(file, format));
         return new CopyResult(file.name(), "LOADED", rows, rows, null, null, null);
     }
 

@@ -50,7 +50,7 @@ record RemoteValue(String value, ColumnType from, ColumnType to) {
                                         ? " OR TRY_CAST(" + text() + " AS FLOAT) <> " + value
                                         : ""));
             case BINARY -> {
-                String bytes = from.kind() == Kind.BINARY ? value : "TO_BINARY(" + text() + ", 'HEX')";
+                String bytes = from.kind() == Kind.BINARY ? value : "TRY_TO_BINARY(" + text() + ", 'HEX')";
                 yield new Conversion(bytes, isTooLong(bytes));
             }
             case JSON, NESTED -> Conversion.exact(structure());

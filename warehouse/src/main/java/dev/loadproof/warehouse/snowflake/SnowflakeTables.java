@@ -1,5 +1,8 @@
 package dev.loadproof.warehouse.snowflake;
 
+import java.util.HashSet;
+import java.util.Set;
+import dev.loadproof.warehouse.ValueSql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
@@ -16,7 +19,11 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
+record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements TableDdl, RowChanges {
+SnowflakeTables(Statements sql) {
+this(sql, new HashSet<>());
+}
+
     @Override
     public ColumnType typeFor(ColumnType portable) {
         String length = portable.isBounded() ? "(" + portable.size() + ")" : "";
@@ -114,10 +121,9 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
         return RowChanges.super.deleteMatching(table, query, sameKey);
     }
 
-    /** A key that a policy hides would be inserted a second time. The catalog's count is of all rows. */
+    /** A key that a policy hides would be inserted a second time. The catalog counts all committed rows, so it is asked before the first change. */
     private void requireEveryRow(TableReference table) {
-        if (Definition.of(sql.session(), table)
-                .filter(found -> found.policies().contains(Policies.ROW_ACCESS))
+        if (!seenWhole.add(table) || Definition.of(sql.session(), table).filter(found -> found.policies().contains(Policies.ROW_ACCESS))
                 .isEmpty()) {
             return;
         }
@@ -132,21 +138,32 @@ record SnowflakeTables(Statements sql) implements TableDdl, RowChanges {
         }
     }
 
-    /** Rows have no id to delete them by, so the table is written again. */
-    @Override
-    public long deleteRepeats(TableReference table, List<Column> columns, String window) {
-        String rank = " FROM " + sql.nameOf(table) + " AS t QUALIFY row_number() OVER (" + window + ")";
-        long repeats = sql.count("(SELECT 1" + rank + " > 1) AS r");
-        if (repeats == 0) {
-            return 0;
-        }
-        Relation seen = sql.session().describe(table);
-        if (!seen.maskedColumns().isEmpty() || !seen.unseen().isEmpty()) {
-            throw LoadproofException.invalid(
-                    table
-                            + " has repeated keys, and has or may have a masking or row access policy. Writing it again could store the masks and lose the hidden rows. Remove the repeats by hand, or use load merge.");
-        }
-        replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + rank + " = 1");
-        return repeats;
-    }
+    /** Rows have no id, so a repeat is deleted by its values. Only exact copies make it necessary to write the table again. */
+@Override
+public long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window) {
+String ranked = " FROM " + sql.nameOf(table) + " AS t QUALIFY ";
+String over = " OVER (" + window + ")";
+long repeats = sql.count("(SELECT 1" + ranked + "row_number()" + over + " > 1) AS r");
+if (repeats == 0) {
+return 0;
+}
+Relation seen = sql.session().describe(table);
+requireEveryRow(table);
+if (deciding.stream().map(Column::name).anyMatch(seen.maskedColumns()::contains) || !seen.unseen().stream().allMatch(Policies::isRowPolicy)) {
+throw LoadproofException.invalid(table
++ " seems to have repeated keys, but a policy masks or may mask --key or --order-by, so rows that only look alike could be lost. Use load merge, or where it is a tag that may bring a mask, a role with APPLY MASKING POLICY on the account.");
+}
+ValueSql values = sql.session().dialect().values();
+String sameRow = columns.stream().map(column -> values.joinCondition("t." + sql.quote(column.name()), "s." + sql.quote(column.name()), column)).collect(joining(" AND "));
+// The window orders by every column, so only the copies of a key's first row share its rank.
+String older = "SELECT " + sql.namesOf(columns) + ranked + "rank()" + over + " > 1";
+if (RowChanges.super.deleteMatching(table, older, sameRow) < repeats) {
+if (!seen.maskedColumns().isEmpty()) {
+throw LoadproofException.invalid(table
++ " has rows that look the same in every column, and a masking policy. Keeping one of them would store its masks. Remove the copies by hand, or use load merge.");
+}
+replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + ranked + "row_number()" + over + " = 1");
+}
+return repeats;
+}
 }

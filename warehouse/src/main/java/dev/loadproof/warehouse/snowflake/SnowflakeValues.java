@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.snowflake;
 
+import dev.loadproof.warehouse.types.Column;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
@@ -77,8 +78,15 @@ final class SnowflakeValues implements HashSql {
         return "CAST(%1$s AS FLOAT), IFF(%2$s, %1$s, '')".formatted(toTextSql(operand), isLong);
     }
 
-    @Override
-    public String bucketOf(String hash, int buckets) {
+    /** Snowflake can prune by the plain column, though not by one whose collation was removed. */
+@Override
+public String joinCondition(String one, String other, Column column) {
+String exact = HashSql.super.joinCondition(one, other, column);
+return column.type().kind() != Kind.TEXT ? exact : (column.nullable() ? same(one, other) : one + " = " + other) + " AND " + exact;
+}
+
+@Override
+public String bucketOf(String hash, int buckets) {
         return "ABS(MOD(" + hash + ", " + buckets + "))";
     }
     /** Snowflake has no function that gives a float's bits. */

@@ -26,18 +26,22 @@ final class StageFormat {
                     "--stage-format is neither a name nor a list of options. Write it as in TYPE = JSON STRIP_OUTER_ARRAY = TRUE.");
         }
         session.update("CREATE OR REPLACE TEMPORARY FILE FORMAT " + temporaryName + " "
-                + requireNonNullElse(given, optionsFor(Names.fold(firstFile), byName)));
+                + (given != null ? given : withHeader(optionsFor(firstFile), byName)));
         return temporaryName;
     }
-    /** Snowflake's defaults know no quotes, take a backslash for an escape, and read Parquet's bytes as text. */
-    private static String optionsFor(String file, boolean byName) {
+    private static String withHeader(String options, boolean byName) {
+return !options.contains("TYPE = CSV") ? options : options + (byName ? " PARSE_HEADER = TRUE ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE" : " SKIP_HEADER = 1");
+}
+
+/** Snowflake's defaults know no quotes, take a backslash for an escape, and read Parquet's bytes as text. */
+    static String optionsFor(String path) {
+String file = Names.fold(path);
         if (file.endsWith(".parquet")) {
             return "TYPE = PARQUET USE_LOGICAL_TYPE = TRUE BINARY_AS_TEXT = FALSE";
         } else if (file.matches("(?s).*[.](json|jsonl|ndjson)([.]gz)?")) {
             return "TYPE = JSON STRIP_OUTER_ARRAY = TRUE";
         }
         return "TYPE = CSV FIELD_DELIMITER = '" + (file.contains(".tsv") ? "\\t" : ",")
-                + "' FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () SKIP_BLANK_LINES = TRUE "
-                + (byName ? "PARSE_HEADER = TRUE ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE" : "SKIP_HEADER = 1");
-    }
+                + "' FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () SKIP_BLANK_LINES = TRUE";
+}
 }

@@ -68,7 +68,12 @@ record StageLocation(String stage, String root, String path) {
         return SnowflakeSql.literal("@" + stage + "/" + within);
     }
 
-    private String missingSlash() {
+    /** What stands after FROM for one file's rows, with a WHERE. */
+String only(Listed file, String format) {
+return sql(file.path) + " (FILE_FORMAT => " + SnowflakeSql.literal(format) + ") WHERE ENDSWITH(METADATA$FILENAME, " + SnowflakeSql.literal(file.path) + ")";
+}
+
+private String missingSlash() {
         return root.isEmpty() || root.endsWith("/") ? "" : "/";
     }
 
