@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable
 
 import duckdb
-
 from data import duckdb_file, jdbc_url, orders, postgres_database
 from measure import ROUNDS, WORK, loadproof, medians, report_cost, require
 

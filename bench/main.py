@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+import appends
 import commands
 import fairness
 import laws_of_loading
@@ -24,6 +25,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "pages-sqlite": pages.on_sqlite,
     "pages-postgres": pages.on_postgres,
     "load": commands.load,
+    "append-duckdb": appends.on_duckdb,
+    "append-postgres": appends.on_postgres,
     "start": commands.start_up,
     "scaling": commands.scaling,
     "instances": remote.two_instances,

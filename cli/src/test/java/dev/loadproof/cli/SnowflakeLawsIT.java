@@ -21,12 +21,17 @@ class SnowflakeLawsIT extends ExportLaw {
     @Override
     void export(Specimens.Table table, String name, String condition, Path file) {
         boolean isParquet = file.toString().endsWith(".parquet");
-String duckDb = TestDatabase.DUCKDB.newDatabase(folder);
+        String duckDb = TestDatabase.DUCKDB.newDatabase(folder);
         List<Specimens.Type> types = table.types().stream()
-                .map(type -> new Specimens.Type(type.exportedAs().equals("blob") && !isParquet ? "varchar" : type.exportedAs(), type.literals(), type.lossy(), type.unsupported(), ""))
-.toList();
-// Snowflake unloads bytes into text as hex.
-Databases.execute(duckDb, "CREATE MACRO to_binary(hex, format) AS " + (isParquet ? "unhex(hex)" : "hex"));
+                .map(type -> new Specimens.Type(
+                        type.exportedAs().equals("blob") && !isParquet ? "varchar" : type.exportedAs(),
+                        type.literals(),
+                        type.lossy(),
+                        type.unsupported(),
+                        ""))
+                .toList();
+        // Snowflake unloads bytes into text as hex.
+        Databases.execute(duckDb, "CREATE MACRO to_binary(hex, format) AS " + (isParquet ? "unhex(hex)" : "hex"));
         Databases.execute(
                 duckDb, new Specimens.Table(types, table.rows()).createdAs("t").toArray(String[]::new));
         copyOut(duckDb, "t", condition, file);

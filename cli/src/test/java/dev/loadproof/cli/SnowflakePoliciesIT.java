@@ -1,6 +1,5 @@
 package dev.loadproof.cli;
 
-import java.util.function.Function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.report.result.Result;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -145,28 +145,31 @@ class SnowflakePoliciesIT {
     }
 
     @Test
-void repeatsGoWhereNoPolicyHidesWhatDecides() {
-tables("filtered", "masked", "masked_key");
-account.sql("INSERT INTO filtered VALUES (1, 'y')");
-account.server.account().showOnly(account.named("FILTERED"), "TRUE");
-account.server.account().mask(account.named("MASKED"), "V");
-account.server.account().mask(account.named("MASKED_KEY"), "ID");
-String file = new Workspace(folder).file("t.csv", "id,v\n2,new\n");
-Function<String, CommandResult> load = table -> account.run("load", "copy", "wh:" + table, file, "--key", "id", "--deduplicate", "--force");
-for (String table : List.of("masked", "filtered")) {
-assertThat(account.server.queries("OVERWRITE INTO")).as("masks are not written back").isEmpty();
-Result proof = load.apply(table).only();
-assertThat(proof.verdict()).as(proof.error()).isEqualTo("UNPROVEN");
-assertThat(account.query("SELECT v FROM " + table + " ORDER BY id")).containsExactly("y", "new");
-}
-load.apply("masked_key").assertRefused("masks or may mask --key");
-account.sql("INSERT INTO masked VALUES (1, 'y'), (1, 'a')");
-load.apply("masked").assertRefused("would store its masks");
-assertThat(account.query("SELECT v FROM masked ORDER BY v")).containsExactly("a", "new", "y", "y");
-}
+    void repeatsGoWhereNoPolicyHidesWhatDecides() {
+        tables("filtered", "masked", "masked_key");
+        account.sql("INSERT INTO filtered VALUES (1, 'y')");
+        account.server.account().showOnly(account.named("FILTERED"), "TRUE");
+        account.server.account().mask(account.named("MASKED"), "V");
+        account.server.account().mask(account.named("MASKED_KEY"), "ID");
+        String file = new Workspace(folder).file("t.csv", "id,v\n2,new\n");
+        Function<String, CommandResult> load =
+                table -> account.run("load", "copy", "wh:" + table, file, "--key", "id", "--deduplicate", "--force");
+        for (String table : List.of("masked", "filtered")) {
+            assertThat(account.server.queries("OVERWRITE INTO"))
+                    .as("masks are not written back")
+                    .isEmpty();
+            Result proof = load.apply(table).only();
+            assertThat(proof.verdict()).as(proof.error()).isEqualTo("UNPROVEN");
+            assertThat(account.query("SELECT v FROM " + table + " ORDER BY id")).containsExactly("y", "new");
+        }
+        load.apply("masked_key").assertRefused("masks or may mask --key");
+        account.sql("INSERT INTO masked VALUES (1, 'y'), (1, 'a')");
+        load.apply("masked").assertRefused("would store its masks");
+        assertThat(account.query("SELECT v FROM masked ORDER BY v")).containsExactly("a", "new", "y", "y");
+    }
 
-@Test
-void aRecreatedTableKeepsItsTagsAndSettings() {
+    @Test
+    void aRecreatedTableKeepsItsTagsAndSettings() {
         account.sql(
                 "CREATE TRANSIENT TABLE t (id int, v text)",
                 "ALTER TABLE t MODIFY COLUMN v SET TAG governance.public.team = 'x'",

@@ -273,7 +273,8 @@ class SnowflakeProtocolIT {
         assertThat(counts(fromBucket("in/a.csv", "--metadata"))).isEqualTo("2 2 0 0 0 0");
         assertThat(counts(fromBucket("in/a.csv"))).isEqualTo("0 0 0 0 0 0");
         assertThat(server.queries("MATCH_BY_COLUMN_NAME"))
-                .as("one for the load, and one to prove the skipped file").hasSize(2);
+                .as("one for the load, and one to prove the skipped file")
+                .hasSize(2);
         engine.execute(url, "CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
         assertThat(counts(run(
                         "load",

@@ -1,9 +1,9 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.testkit.Databases;
-import dev.loadproof.testkit.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.testkit.Databases;
+import dev.loadproof.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,36 +73,43 @@ id,amount,seen,day,body,ratio
     }
 
     @Test
-void theSmallestFloatAndBytesLoadFromHereAndFromAStage() throws IOException {
-account.sql("CREATE TABLE t (ratio float, raw_bytes binary)");
-String file = work.file("in/a.csv", "ratio,raw_bytes\n5e-324,00FF\n-5e-324,\n1e-400,\n1,no hex\n");
-Path rejects = folder.resolve("rejects.csv");
-for (String place : List.of(file, "@lake/a.csv")) {
-account.loaded("copy", "wh:t", place, "--full-refresh", "--on-error", "continue", "--rejects", rejects.toString());
-assertThat(Files.readAllLines(rejects).stream().skip(1).map(line -> line.split(",", -1)[2])).containsExactly("RATIO", "RAW_BYTES");
-assertThat(account.query("SELECT concat(ratio, '|', hex_encode(raw_bytes)) FROM t ORDER BY ratio DESC")).containsExactly("5e-324|00FF", "-5e-324|");
-}
-}
+    void theSmallestFloatAndBytesLoadFromHereAndFromAStage() throws IOException {
+        account.sql("CREATE TABLE t (ratio float, raw_bytes binary)");
+        String file = work.file("in/a.csv", "ratio,raw_bytes\n5e-324,00FF\n-5e-324,\n1e-400,\n1,no hex\n");
+        Path rejects = folder.resolve("rejects.csv");
+        for (String place : List.of(file, "@lake/a.csv")) {
+            account.loaded(
+                    "copy", "wh:t", place, "--full-refresh", "--on-error", "continue", "--rejects", rejects.toString());
+            assertThat(Files.readAllLines(rejects).stream().skip(1).map(line -> line.split(",", -1)[2]))
+                    .containsExactly("RATIO", "RAW_BYTES");
+            assertThat(account.query("SELECT concat(ratio, '|', hex_encode(raw_bytes)) FROM t ORDER BY ratio DESC"))
+                    .containsExactly("5e-324|00FF", "-5e-324|");
+        }
+    }
 
-@Test
-void aQueryOfTheFilesFindsWhatEveryCopyGetsWrong() {
-work.file("in/csv/a.csv", "id,v\n1,\"\"\n");
-work.file("in/csv/b.csv", "v,id\nx,2\n");
-work.file("in/a.jsonl", "{\"id\": 1, \"v\": \"\"}\n");
-Databases.execute(TestDatabase.DUCKDB.newDatabase(folder), "COPY (SELECT 1::BIGINT AS id, '' AS v) TO '" + folder.resolve("in/a.parquet") + "'");
-for (String place : List.of("@lake/csv", "@lake/a.jsonl", "@lake/a.parquet")) {
-assertThat(account.run("load", "copy", "wh:t", place).only().warnings()).anyMatch(warning -> warning.endsWith("by a query."));
-}
-account.server.script("_LOADPROOF_PATH, _LOADPROOF_NUMBER, CASE", 9, sql -> {
-account.sql("UPDATE " + sql.replaceFirst("(?s).* FROM (\\S+) WHERE.*", "$1") + " SET \"v\" = NULLIF(\"v\", '')");
-return null;
-});
-account.run("load", "copy", "wh:t", "@lake/csv", "--force").assertRefused("A second read");
-assertThat(account.query("SELECT count(v) FROM t")).containsExactly("4");
-}
+    @Test
+    void aQueryOfTheFilesFindsWhatEveryCopyGetsWrong() {
+        work.file("in/csv/a.csv", "id,v\n1,\"\"\n");
+        work.file("in/csv/b.csv", "v,id\nx,2\n");
+        work.file("in/a.jsonl", "{\"id\": 1, \"v\": \"\"}\n");
+        Databases.execute(
+                TestDatabase.DUCKDB.newDatabase(folder),
+                "COPY (SELECT 1::BIGINT AS id, '' AS v) TO '" + folder.resolve("in/a.parquet") + "'");
+        for (String place : List.of("@lake/csv", "@lake/a.jsonl", "@lake/a.parquet")) {
+            assertThat(account.run("load", "copy", "wh:t", place).only().warnings())
+                    .anyMatch(warning -> warning.endsWith("by a query."));
+        }
+        account.server.script("_LOADPROOF_PATH, _LOADPROOF_NUMBER, CASE", 9, sql -> {
+            account.sql("UPDATE " + sql.replaceFirst("(?s).* FROM (\\S+) WHERE.*", "$1")
+                    + " SET \"v\" = NULLIF(\"v\", '')");
+            return null;
+        });
+        account.run("load", "copy", "wh:t", "@lake/csv", "--force").assertRefused("A second read");
+        assertThat(account.query("SELECT count(v) FROM t")).containsExactly("4");
+    }
 
-@Test
-void anExpressionMayUseAFunctionThatCopyLacks() {
+    @Test
+    void anExpressionMayUseAFunctionThatCopyLacks() {
         work.file("in/a.csv", "v\nx\n");
         work.file("in/a.csv.bak", "v\nold\n");
         account.loaded("copy", "wh:t", "@lake/a.csv", "--column", "v=upper($1)");

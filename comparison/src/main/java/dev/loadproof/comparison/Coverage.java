@@ -7,6 +7,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** What the target has to hold for a match. */
@@ -36,16 +37,21 @@ public sealed interface Coverage {
         }
         Ledger ledger = new Ledger(reads.of(comparison.target()), (TableReference)
                 comparison.spec().target());
-        LedgerEntry entry = load.hasLedger() ? ledger.find(load.id()).orElse(null) : null;
-        if (entry == null) {
+        // A pinned table has no snapshot to share with the ledger, and no later load can change it.
+        List<LedgerEntry> loads =
+                comparison.inputs().readsStage() && comparison.inputs().arePinned()
+                        ? comparison.inputs().loads()
+                        : load.hasLedger() ? ledger.since(load.id()) : List.of();
+        if (loads.isEmpty()) {
             return load.replacedAll() ? new WholeTable() : new LoadedRows(OptionalLong.empty(), 0);
         }
+        LedgerEntry entry = loads.get(0);
         if (comparison.inputs().readsStage() && entry.isProved()) {
             return new Proved(
                     entry.details().rowsToProve(), requireNonNull(entry.proof()).readAt());
         }
         LedgerEntry latest = entry;
-        for (LedgerEntry later : ledger.after(entry.sequence())) {
+        for (LedgerEntry later : loads.subList(1, loads.size())) {
             if (comparison.inputs().readsStage() || !later.onlyAppends() || later.rowsBefore() != latest.rowsAfter()) {
                 return new Superseded(later.loadId());
             }

@@ -20,6 +20,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import dev.loadproof.warehouse.types.Column;
 import java.nio.charset.Charset;
@@ -45,7 +46,7 @@ public final class Inputs implements AutoCloseable {
     private final List<String> warnings = new ArrayList<>();
     private int pinnedSides;
     private boolean selectsElsewhere;
-    private boolean readsStage;
+    private List<LedgerEntry> loads = List.of();
 
     Inputs(ComparisonSpec spec, Warehouses warehouses, BiFunction<Warehouse, TableReference, Relation> tables) {
         this.spec = spec;
@@ -214,11 +215,16 @@ public final class Inputs implements AutoCloseable {
     private Optional<Relation> stagedRows() {
         Optional<LoadProof.Evidence> evidence = LoadProof.evidenceFor(spec, warehouses);
         evidence.ifPresent(found -> warnings.addAll(found.warnings()));
-        readsStage = evidence.isPresent();
+        loads = evidence.map(LoadProof.Evidence::loads).orElse(List.of());
         return evidence.map(LoadProof.Evidence::rows);
     }
     /** Whether the source is what a load staged, and not its files. */
     boolean readsStage() {
-        return readsStage;
+        return !loads.isEmpty();
+    }
+
+    /** If it {@link #readsStage}: that load and the later ones, as they were when the sides were opened. */
+    List<LedgerEntry> loads() {
+        return loads;
     }
 }

@@ -18,8 +18,8 @@ import java.util.Optional;
 
 /** What the proof of one of our own loads compares the table with. */
 final class LoadProof {
-    /** Staged rows, and what the load had to say about its files. */
-    record Evidence(Relation rows, List<String> warnings) {}
+    /** Staged rows, what the load had to say about its files, and the ledger from that load on. */
+    record Evidence(Relation rows, List<String> warnings, List<LedgerEntry> loads) {}
 
     private LoadProof() {}
     /** Empty if the spec's source is to be read as it is named. */
@@ -31,30 +31,31 @@ final class LoadProof {
         TableReference table = (TableReference) spec.target();
         try (Session session = warehouses.get(table.connection(), spec.role()).read()) {
             Ledger ledger = new Ledger(session, table);
-            LedgerEntry entry = ledger.find(load.id()).orElse(null);
-            if (entry == null) {
+            List<LedgerEntry> loads = ledger.since(load.id());
+            if (loads.isEmpty()) {
                 return Optional.empty();
             }
+            LedgerEntry entry = loads.get(0);
             // The staged rows go when the load is proved or the next one lands.
-            boolean isStaged =
-                    !entry.isProved() && ledger.after(entry.sequence()).isEmpty();
+            boolean isStaged = !entry.isProved() && loads.size() == 1;
             if (!isStaged
                     && entry.details().asInFiles()
                     && entry.files().stream().allMatch(LoadProof::isUnchanged)) {
                 return Optional.empty();
             }
-            Relation rows = session.describe(isStaged ? ledger.proofRows(entry) : table);
-            List<Column> columns = rows.columns().stream()
+            TableReference rows = isStaged ? ledger.proofRows(entry) : table;
+            List<Column> columns = session.engine().catalog().columnsOf(session, rows).stream()
                     .filter(column -> !column.name().startsWith(Listing.OWN_SCHEMA + "_"))
                     .toList();
             LedgerEntry.Vacated vacated = entry.details().vacated();
             String from = isStaged && vacated != null && vacated.where() == null
-                    ? "(SELECT * FROM " + rows.from() + " t WHERE NOT "
+                    ? "(SELECT * FROM " + session.dialect().nameOf(rows) + " t WHERE NOT "
                             + session.dialect().quote(Source.DELETES) + ")"
-                    : rows.from();
+                    : session.dialect().nameOf(rows);
             return Optional.of(new Evidence(
-                    new Relation(rows.warehouse(), from, columns, List.of(), Relation.Origin.TYPED),
-                    entry.details().warnings()));
+                    new Relation(session.warehouse(), from, columns, List.of(), Relation.Origin.TYPED),
+                    entry.details().warnings(),
+                    loads));
         }
     }
     /** A file that was overwritten after its load says nothing about the load. */

@@ -13,6 +13,16 @@ public interface Catalog {
 
     Listing list(Session session, @Nullable String database);
 
+    /** As much of its database's listing as it takes to resolve one name, and all of {@link Listing#ownTables}. */
+    default Listing listFor(Session session, TableReference named) {
+        return list(session, named.database());
+    }
+
+    /** A resolved table's columns, for a caller that does not ask what is hidden in it. */
+    default List<Column> columnsOf(Session session, TableReference table) {
+        return session.describe(table).columns();
+    }
+
     /** The present columns of resolved tables, in the same order. Fails as a whole if one of them cannot be read. */
     List<Relation> describe(Session session, List<TableReference> tables);
 

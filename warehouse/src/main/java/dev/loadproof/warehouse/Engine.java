@@ -66,6 +66,9 @@ public interface Engine extends Dialect, AutoCloseable {
     /** For an engine that must later undo what a statement leaves in its session. */
     default void beforeRunning(Connection connection, String sql) {}
 
+    /** For an engine whose statements can each carry their run and their time limit. */
+    default void label(Statement statement, QueryContext context) throws SQLException {}
+
     /** What the warehouse calls the statement that was just run. */
     default Optional<String> queryIdOf(Statement statement) throws SQLException {
         return Optional.empty();

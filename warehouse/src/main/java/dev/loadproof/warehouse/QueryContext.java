@@ -22,6 +22,7 @@ public final class QueryContext {
     private final BooleanSupplier stopped;
     private volatile @Nullable String silentConnection;
     private boolean isOpenEnded;
+    private boolean hasOwnLimit;
     private volatile Duration lockWait = Duration.ZERO;
     private final long startedAt = System.nanoTime();
     private final List<String> statements = new CopyOnWriteArrayList<>();
@@ -31,6 +32,7 @@ public final class QueryContext {
     public QueryContext(String runId, Duration timeLimit, BooleanSupplier stopped) {
         this.runId = runId;
         this.timeLimit = timeLimit.isZero() || timeLimit.compareTo(LONGEST) > 0 ? LONGEST : timeLimit;
+        hasOwnLimit = this.timeLimit.compareTo(LONGEST) < 0;
         this.stopped = stopped;
     }
 
@@ -50,6 +52,11 @@ public final class QueryContext {
         return timeLimit;
     }
 
+    /** Whether the limit is one that was chosen for this work, and not only a bound on work that has none. */
+    public boolean hasOwnLimit() {
+        return hasOwnLimit;
+    }
+
     /** How long a statement waits for a lock, on an engine that can limit that; zero for as long as the time limit allows. */
     public Duration lockWait() {
         return lockWait;
@@ -59,6 +66,7 @@ public final class QueryContext {
     QueryContext under(Duration defaultLimit, Duration longestLockWait) {
         QueryContext limited = isOpenEnded ? new QueryContext(runId, defaultLimit, stopped) : this;
         limited.lockWait = longestLockWait;
+        limited.hasOwnLimit = hasOwnLimit;
         return limited;
     }
 

@@ -240,6 +240,7 @@ public final class Session implements AutoCloseable {
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sent)) {
             running = statement;
             engine().beforeRunning(connection, sql);
+            engine().label(statement, context);
             if (fetchSize != 0) {
                 statement.setFetchSize(fetchSize);
             }

@@ -4,6 +4,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class Warehouse {
     private final Engine engine;
     private final AtomicBoolean closed;
     private final UnaryOperator<QueryContext> limits;
+    private volatile @Nullable CatalogRead reused;
 
     Warehouse(String name, Engine engine) {
         this(name, engine, new AtomicBoolean(), UnaryOperator.identity());
@@ -59,7 +61,15 @@ public final class Warehouse {
         return write(QueryContext.of(""));
     }
 
+    void reuse(CatalogRead read) {
+        reused = read;
+    }
+
     public Listing list(@Nullable String database) {
+        CatalogRead read = reused;
+        if (read != null && Objects.equals(read.table().database(), database)) {
+            return read.listing();
+        }
         try (Session session = read()) {
             session.endWithNextQuery();
             return session.listing(database);
@@ -67,6 +77,10 @@ public final class Warehouse {
     }
 
     public List<Relation> describe(List<TableReference> tables) {
+        CatalogRead read = reused;
+        if (read != null && tables.equals(List.of(read.table()))) {
+            return List.of(read.relation());
+        }
         try (Session session = read()) {
             session.endWithNextQuery();
             return engine.catalog().describe(session, tables);

@@ -1,11 +1,10 @@
 package dev.loadproof.comparison.fingerprint;
 
-import dev.loadproof.comparison.NearLoadedRows;
-import java.util.stream.Stream;
 import dev.loadproof.comparison.Buckets;
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Hashing;
 import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.NearLoadedRows;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.model.Role;
@@ -17,6 +16,7 @@ import dev.loadproof.warehouse.SpillTable;
 import dev.loadproof.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The statements that prove a load. */
 final class LoadScan {
@@ -74,7 +74,7 @@ final class LoadScan {
             return lookUp(
                     reads.of(comparison.target()),
                     Stream.of(comparison.source(), NearLoadedRows.in(comparison))
-.map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
+                            .map(side -> "SELECT " + hashing.hash(side, comparison.columns()) + " AS row_hash FROM "
                                     + side.rows())
                             .toList(),
                     comparison.target().rows());

@@ -81,7 +81,9 @@ record NewestRows(Writer writer, Layout layout, TableReference table, List<Colum
         return writer.rows()
                 .deleteRepeats(
                         table,
-                        layout.columns(), Stream.concat(key.stream(), orderBy.stream()).toList(), window(layout.columns().stream()
+                        layout.columns(),
+                        Stream.concat(key.stream(), orderBy.stream()).toList(),
+                        window(layout.columns().stream()
                                 .map(column -> writer.values().descendingNullsLast(value("t", column)))));
     }
 

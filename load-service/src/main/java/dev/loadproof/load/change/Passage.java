@@ -199,7 +199,8 @@ final class Passage {
             guards.require(staged);
         }
         if (isRemote && !writer.sql().isDryRun()) {
-            warnings.add(new SecondRead(writer, source, layout.destinations(), options).requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN")));
+            warnings.add(new SecondRead(writer, source, layout.destinations(), options)
+                    .requireEqual(stage, work.stage().sibling(work.stage().table() + "_AGAIN")));
         }
         return staged;
     }

@@ -7,6 +7,7 @@ import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
@@ -28,7 +29,7 @@ final class Spellings {
                 : type + text.length() + ":" + text;
     }
 
-    /** A float prints ten digits, as it does on Snowflake. */
+    /** A float prints ten digits and bytes print in hex, as they do on Snowflake. */
     private static String asVarchar(String type, String text) {
         if (type.equals("DOUBLE") && Character.isDigit(text.charAt(text.length() - 1))) {
             BigDecimal rounded = new BigDecimal(text).round(new MathContext(10)).stripTrailingZeros();
@@ -37,6 +38,12 @@ final class Spellings {
                     : rounded.toString().replace('E', 'e');
         } else if (type.startsWith("DECIMAL")) {
             return new BigDecimal(text).toPlainString();
+        } else if (type.equals("BLOB")) {
+            return Pattern.compile("(?s)\\\\x(..)|.")
+                    .matcher(text)
+                    .replaceAll(part -> part.group(1) != null
+                            ? part.group(1)
+                            : "%02X".formatted((int) part.group().charAt(0)));
         }
         return type.equals("JSON") && text.startsWith("\"")
                 ? JsonMapper.shared().readTree(text).asString()

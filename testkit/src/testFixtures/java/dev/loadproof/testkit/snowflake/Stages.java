@@ -143,7 +143,8 @@ final class Stages {
     private static String reader(Path file, Map<String, Token> format, boolean byName, boolean asText) {
         String name = Tokens.literal(file.toString());
         return switch (format.get("TYPE").text()) {
-            case "PARQUET" -> byName ? "read_parquet(" + name + ")" : "(SELECT to_json(r) FROM read_parquet(" + name + ") r)";
+            case "PARQUET" ->
+                byName ? "read_parquet(" + name + ")" : "(SELECT to_json(r) FROM read_parquet(" + name + ") r)";
             case "JSON" ->
                 byName ? "read_json(" + name + ")" : "(SELECT json AS \"$1\" FROM read_json_objects(" + name + "))";
             default ->

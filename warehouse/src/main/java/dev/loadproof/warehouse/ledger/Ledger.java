@@ -9,12 +9,12 @@ import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.load.Writer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -119,6 +119,38 @@ public final class Ledger {
         return entries("load_id = ?", loadId).stream().findFirst();
     }
 
+    /** Where a load begins from.
+     *
+     * @param earlier the entry of an earlier delivery of the same request
+     */
+    public record Start(Optional<LedgerEntry> earlier, Optional<LedgerEntry> latest) {
+        public static final Start FIRST = new Start(Optional.empty(), Optional.empty());
+
+        public long sequence() {
+            return latest.map(LedgerEntry::sequence).orElse(0L) + 1;
+        }
+    }
+
+    public Start startOf(String loadId) {
+        List<LedgerEntry> found = entries(
+                "(load_id = ? OR l.load_number = (SELECT max(load_number) FROM " + name(LOADS)
+                        + " WHERE table_name = ?))",
+                loadId,
+                tableKey);
+        return new Start(
+                found.stream().filter(entry -> entry.loadId().equals(loadId)).findFirst(),
+                found.stream().reduce((earlier, later) -> later));
+    }
+
+    /** That load and those after it, oldest first; none if there has been no such load. */
+    public List<LedgerEntry> since(String loadId) {
+        return entries(
+                "l.load_number >= (SELECT min(load_number) FROM " + name(LOADS)
+                        + " WHERE table_name = ? AND load_id = ?)",
+                tableKey,
+                loadId);
+    }
+
     /** The number of the last load; 0 if there has been none. */
     public long lastSequence() {
         return latest().map(LedgerEntry::sequence).orElse(0L);
@@ -136,12 +168,12 @@ public final class Ledger {
     private Optional<LedgerEntry> lastBy(long millis) {
         String last =
                 "SELECT max(load_number) FROM " + name(LOADS) + " WHERE table_name = ? AND committed_at_millis <= ?";
-        return entries("load_number = (" + last + ")", tableKey, millis).stream()
+        return entries("l.load_number = (" + last + ")", tableKey, millis).stream()
                 .findFirst();
     }
     /** The loads after the one with that number, oldest first. */
     public List<LedgerEntry> after(long sequence) {
-        return entries("load_number > ?", sequence);
+        return entries("l.load_number > ?", sequence);
     }
     /** The checksums of the files loaded since the table was last empty. */
     public Set<String> loadedChecksums() {
@@ -198,47 +230,54 @@ public final class Ledger {
                 sql.formatted(name(LOADS)), proof.verdict(), proof.readAt().toEpochMilli(), tableKey, sequence);
     }
 
+    /** The condition is on {@code l}, the loads. Each comes in a row for each of its files, with its details in the first. */
     private List<LedgerEntry> entries(String condition, Object... values) {
-        Map<Long, List<LedgerEntry.LoadedFile>> files = new HashMap<>();
-        String loads = name(LOADS) + " WHERE table_name = ? AND " + condition;
-        List<LedgerEntry> entries = session.list(
-                "SELECT load_id, load_number, load_mode, batch_id, committed_at_millis, rows_before, rows_after, details, query_id, verdict, proved_at_millis FROM "
-                        + loads + " ORDER BY load_number",
-                row -> new LedgerEntry(
-                        row.getString(1),
-                        row.getLong(2),
-                        LedgerEntry.Mode.valueOf(row.getString(3)),
-                        row.getString(4),
-                        Instant.ofEpochMilli(row.getLong(5)),
-                        row.getLong(6),
-                        row.getLong(7),
-                        files.computeIfAbsent(row.getLong(2), number -> new ArrayList<>()),
-                        Json.read(row.getString(8), LedgerEntry.Details.class),
-                        row.getString(9),
-                        row.getString(10) == null
-                                ? null
-                                : new LedgerEntry.Proof(row.getString(10), Instant.ofEpochMilli(row.getLong(11)))),
-                Stream.concat(Stream.of(tableKey), Stream.of(values)).toArray());
-        if (!entries.isEmpty()) {
-            session.forEach(
-                    "SELECT load_number, path, checksum, skipped, rows_parsed, rows_inserted, rows_updated, rows_skipped, rows_rejected FROM "
-                            + name("load_files")
-                            + " WHERE table_name = ? AND load_number BETWEEN ? AND ? ORDER BY file_number",
-                    row -> files.getOrDefault(row.getLong(1), new ArrayList<>())
-                            .add(new LedgerEntry.LoadedFile(
-                                    row.getString(2),
-                                    row.getString(3),
-                                    row.getBoolean(4),
-                                    row.getLong(5),
-                                    row.getLong(6),
-                                    row.getLong(7),
-                                    row.getLong(8),
-                                    row.getLong(9))),
-                    tableKey,
-                    entries.get(0).sequence(),
-                    entries.get(entries.size() - 1).sequence());
-        }
+        String sql = """
+        SELECT load_id, l.load_number, load_mode, batch_id, committed_at_millis, rows_before, rows_after,
+               CASE WHEN coalesce(file_number, 0) = 0 THEN details END, query_id, verdict, proved_at_millis,
+               path, checksum, skipped, rows_parsed, rows_inserted, rows_updated, rows_skipped, rows_rejected
+        FROM %s l LEFT JOIN (SELECT * FROM %s WHERE table_name = ?) f ON f.load_number = l.load_number
+        WHERE l.table_name = ? AND %s ORDER BY l.load_number, file_number""".formatted(name(LOADS), name("load_files"), condition);
+        List<LedgerEntry> entries = new ArrayList<>();
+        session.forEach(
+                sql,
+                row -> {
+                    if (row.getString(8) != null) {
+                        entries.add(entryIn(row));
+                    }
+                    if (row.getString(12) != null) {
+                        entries.get(entries.size() - 1)
+                                .files()
+                                .add(new LedgerEntry.LoadedFile(
+                                        row.getString(12),
+                                        row.getString(13),
+                                        row.getBoolean(14),
+                                        row.getLong(15),
+                                        row.getLong(16),
+                                        row.getLong(17),
+                                        row.getLong(18),
+                                        row.getLong(19)));
+                    }
+                },
+                Stream.concat(Stream.of(tableKey, tableKey), Stream.of(values)).toArray());
         return entries;
+    }
+
+    private static LedgerEntry entryIn(ResultSet row) throws SQLException {
+        return new LedgerEntry(
+                row.getString(1),
+                row.getLong(2),
+                LedgerEntry.Mode.valueOf(row.getString(3)),
+                row.getString(4),
+                Instant.ofEpochMilli(row.getLong(5)),
+                row.getLong(6),
+                row.getLong(7),
+                new ArrayList<>(),
+                Json.read(row.getString(8), LedgerEntry.Details.class),
+                row.getString(9),
+                row.getString(10) == null
+                        ? null
+                        : new LedgerEntry.Proof(row.getString(10), Instant.ofEpochMilli(row.getLong(11))));
     }
 
     private TableReference own(String name) {

@@ -11,8 +11,9 @@ public interface RowChanges {
     Statements sql();
 
     /** The query has the given columns, in their order. Returns how many rows it had. */
-default long insert(TableReference table, List<Column> columns, String query) {
-return sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + overriding() + query);
+    default long insert(TableReference table, List<Column> columns, String query) {
+        return sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(columns) + ") " + overriding()
+                + query);
     }
 
     /** What an insert says, with a space after it, to put its own values into an identity column. */
@@ -52,7 +53,7 @@ return sql().run("INSERT INTO " + sql().nameOf(table) + " (" + sql().namesOf(col
      * Deletes all but the first row of each partition, and returns how many went.
      *
      * @param deciding the columns of the key and of the order
- * @param window PARTITION BY and ORDER BY, over the table as {@code t}
+     * @param window PARTITION BY and ORDER BY, over the table as {@code t}
      */
     long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window);
 }

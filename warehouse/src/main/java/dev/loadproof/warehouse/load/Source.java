@@ -1,12 +1,12 @@
 package dev.loadproof.warehouse.load;
 
-import java.util.Optional;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.NeutralTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,11 +55,11 @@ public interface Source extends AutoCloseable {
      * @param numbered whether the stage needs {@link #FILE} and {@link #ROW} */
     Staged stage(TableReference stage, Map<String, Column> destinations, boolean numbered);
     /** Whether a query of remote files gives those columns as they were last staged; empty if no query can read them. */
-default Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
-return Optional.empty();
-}
+    default Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
+        return Optional.empty();
+    }
 
-/** Makes bad rows of these, for the next {@link #stage}. Only an engine whose {@link TableRules} find any needs it. */
+    /** Makes bad rows of these, for the next {@link #stage}. Only an engine whose {@link TableRules} find any needs it. */
     default void refuse(List<Refusal> rows) {
         throw new UnsupportedOperationException();
     }

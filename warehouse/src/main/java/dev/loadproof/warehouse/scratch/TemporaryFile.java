@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.FileUtils;
 
 /** A path for a copy of users' data, in a folder that only this user can read. It goes with the process. */
 public final class TemporaryFile implements AutoCloseable {
@@ -50,7 +51,6 @@ public final class TemporaryFile implements AutoCloseable {
     @Override
     public void close() {
         OPEN_SINCE.remove(this);
-        path().toFile().delete();
-        folder.toFile().delete();
+        FileUtils.deleteQuietly(folder.toFile());
     }
 }

@@ -80,15 +80,15 @@ final class Policies {
     }
 
     /** Whether that is all that it says. */
-static boolean isRowPolicy(Unseen unseen) {
-return unseen.clause().startsWith(policyOf(ROW_ACCESS));
-}
+    static boolean isRowPolicy(Unseen unseen) {
+        return unseen.clause().startsWith(policyOf(ROW_ACCESS));
+    }
 
-private static String policyOf(String kind) {
-return "the " + kind + " policy of ";
-}
+    private static String policyOf(String kind) {
+        return "the " + kind + " policy of ";
+    }
 
-Protection of(Place place) {
+    Protection of(Place place) {
         return protections.computeIfAbsent(place, first -> new Protection(new TreeSet<>(), new ArrayList<>()));
     }
 

@@ -1,6 +1,5 @@
 package dev.loadproof.warehouse.snowflake;
 
-import dev.loadproof.warehouse.types.Operand;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -17,6 +16,7 @@ import dev.loadproof.warehouse.load.Writer;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,8 +47,8 @@ final class RemoteFiles implements Source {
     private final Map<String, String> filesByColumn = new HashMap<>();
     private List<StageLocation.Listed> chosen = List.of();
     private String format = "";
-/** The columns of the private table, if COPY took every row into it. */
-private List<Column> readWhole = List.of();
+    /** The columns of the private table, if COPY took every row into it. */
+    private List<Column> readWhole = List.of();
 
     RemoteFiles(Writer writer, List<String> places, ReadOptions options, TableReference beside, Warehouse scratch) {
         this.writer = writer;
@@ -219,8 +219,10 @@ private List<Column> readWhole = List.of();
             throw LoadproofException.invalid("Snowflake's COPY read " + copied.size() + " of " + chosen.size()
                     + " files. Check that they are all still there.");
         }
-        readWhole = copied.stream().allMatch(file -> file.loaded() == file.parsed()) ? List.copyOf(copiedColumns) : List.of();
-RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes);
+        readWhole = copied.stream().allMatch(file -> file.loaded() == file.parsed())
+                ? List.copyOf(copiedColumns)
+                : List.of();
+        RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes);
         Staged counts = rejects.collect(copied, raw, options.rejects(), scratch);
         List<Column> columns = loaded.stream()
                 .map(column -> new Column(column.name(), column.type(), true))
@@ -257,26 +259,42 @@ RemoteRejects rejects = new RemoteRejects(writer, chosen, read, loaded, deletes)
     }
 
     /** Nothing says whether COPY and a query agree on JSON's null, so structures are left to a second COPY. */
-@Override
-public Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
-List<Column> columns = readWhole.stream().filter(column -> isCompared.test(column.name())).toList();
-boolean byName = options.expressions().isEmpty();
-if (columns.isEmpty() || columns.stream().anyMatch(column -> column.type().kind().isStructured()) || (byName && options.fileFormat() != null)) {
-return Optional.empty();
-}
-StageQuery query = new StageQuery(session, location, chosen);
-String total = "SELECT count(*), " + new SnowflakeValues().nativeTotal(columns.stream().map(column -> Operand.of(SnowflakeSql.name(column.name()), column.type())).toList()) + " FROM ";
-return SnowflakeErrors.ifAllowed(() -> (byName ? query.byName(columns, types.size(), temporary("ROWS")) : query.computing(columns, options.expressions(), format))
-.map(rows -> session.list(total + writer.nameOf(raw) + " UNION ALL " + total + "(" + rows + ") q", row -> row.getLong(1) + " " + row.getString(2))))
-.flatMap(totals -> totals)
-.map(totals -> totals.get(0).equals(totals.get(1)));
-}
+    @Override
+    public Optional<Boolean> agreesWithAQuery(Predicate<String> isCompared) {
+        List<Column> columns = readWhole.stream()
+                .filter(column -> isCompared.test(column.name()))
+                .toList();
+        boolean byName = options.expressions().isEmpty();
+        if (columns.isEmpty()
+                || columns.stream().anyMatch(column -> column.type().kind().isStructured())
+                || (byName && options.fileFormat() != null)) {
+            return Optional.empty();
+        }
+        StageQuery query = new StageQuery(session, location, chosen);
+        String total = "SELECT count(*), "
+                + new SnowflakeValues()
+                        .nativeTotal(columns.stream()
+                                .map(column -> Operand.of(SnowflakeSql.name(column.name()), column.type()))
+                                .toList())
+                + " FROM ";
+        return SnowflakeErrors.ifAllowed(() -> (byName
+                                ? query.byName(columns, types.size(), temporary("ROWS"))
+                                : query.computing(columns, options.expressions(), format))
+                        .map(rows -> session.list(
+                                total + writer.nameOf(raw) + " UNION ALL " + total + "(" + rows + ") q",
+                                row -> row.getLong(1) + " " + row.getString(2))))
+                .flatMap(totals -> totals)
+                .map(totals -> totals.get(0).equals(totals.get(1)));
+    }
 
-/** Every timestamp is inferred as one without a zone, 007 as a number, and a decimal at a scale that COPY rounds to. */
+    /** Every timestamp is inferred as one without a zone, 007 as a number, and a decimal at a scale that COPY rounds to. */
     private ColumnType readAs(ColumnType inferred, ColumnType destination) {
         return !options.expressions().isEmpty()
                 ? inferred
-                : destination.kind().isText() || (destination.kind().isNumberOrBoolean() && inferred.kind() == Kind.DECIMAL && options.deleteWhen() == null)
+                : destination.kind().isText()
+                                || (destination.kind().isNumberOrBoolean()
+                                        && inferred.kind() == Kind.DECIMAL
+                                        && options.deleteWhen() == null)
                         ? SnowflakeTypes.parse("VARCHAR")
                         : destination.kind().hasDate() && inferred.kind() == Kind.TIMESTAMP
                                 ? SnowflakeTypes.parse("TIMESTAMP_TZ")
@@ -304,8 +322,7 @@ return SnowflakeErrors.ifAllowed(() -> (byName ? query.byName(columns, types.siz
 
     /** COPY takes only some functions. A query takes all, but cannot go on after a row that makes one of them fail. */
     private CopyResult insert(String select, StageLocation.Listed file) {
-        long rows = writer.sql()
-                .run("INSERT INTO " + writer.nameOf(raw) + " " + select + location.only(file, format));
+        long rows = writer.sql().run("INSERT INTO " + writer.nameOf(raw) + " " + select + location.only(file, format));
         return new CopyResult(file.name(), "LOADED", rows, rows, null, null, null);
     }
 

@@ -1,28 +1,28 @@
 package dev.loadproof.warehouse.snowflake;
 
-import java.util.HashSet;
-import java.util.Set;
-import dev.loadproof.warehouse.ValueSql;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.load.RowChanges;
 import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
 record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements TableDdl, RowChanges {
-SnowflakeTables(Statements sql) {
-this(sql, new HashSet<>());
-}
+    SnowflakeTables(Statements sql) {
+        this(sql, new HashSet<>());
+    }
 
     @Override
     public ColumnType typeFor(ColumnType portable) {
@@ -123,8 +123,10 @@ this(sql, new HashSet<>());
 
     /** A key that a policy hides would be inserted a second time. The catalog counts all committed rows, so it is asked before the first change. */
     private void requireEveryRow(TableReference table) {
-        if (!seenWhole.add(table) || Definition.of(sql.session(), table).filter(found -> found.policies().contains(Policies.ROW_ACCESS))
-                .isEmpty()) {
+        if (!seenWhole.add(table)
+                || Definition.of(sql.session(), table)
+                        .filter(found -> found.policies().contains(Policies.ROW_ACCESS))
+                        .isEmpty()) {
             return;
         }
         List<String> stored = sql.session()
@@ -139,31 +141,37 @@ this(sql, new HashSet<>());
     }
 
     /** Rows have no id, so a repeat is deleted by its values. Only exact copies make it necessary to write the table again. */
-@Override
-public long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window) {
-String ranked = " FROM " + sql.nameOf(table) + " AS t QUALIFY ";
-String over = " OVER (" + window + ")";
-long repeats = sql.count("(SELECT 1" + ranked + "row_number()" + over + " > 1) AS r");
-if (repeats == 0) {
-return 0;
-}
-Relation seen = sql.session().describe(table);
-requireEveryRow(table);
-if (deciding.stream().map(Column::name).anyMatch(seen.maskedColumns()::contains) || !seen.unseen().stream().allMatch(Policies::isRowPolicy)) {
-throw LoadproofException.invalid(table
-+ " seems to have repeated keys, but a policy masks or may mask --key or --order-by, so rows that only look alike could be lost. Use load merge, or where it is a tag that may bring a mask, a role with APPLY MASKING POLICY on the account.");
-}
-ValueSql values = sql.session().dialect().values();
-String sameRow = columns.stream().map(column -> values.joinCondition("t." + sql.quote(column.name()), "s." + sql.quote(column.name()), column)).collect(joining(" AND "));
-// The window orders by every column, so only the copies of a key's first row share its rank.
-String older = "SELECT " + sql.namesOf(columns) + ranked + "rank()" + over + " > 1";
-if (RowChanges.super.deleteMatching(table, older, sameRow) < repeats) {
-if (!seen.maskedColumns().isEmpty()) {
-throw LoadproofException.invalid(table
-+ " has rows that look the same in every column, and a masking policy. Keeping one of them would store its masks. Remove the copies by hand, or use load merge.");
-}
-replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + ranked + "row_number()" + over + " = 1");
-}
-return repeats;
-}
+    @Override
+    public long deleteRepeats(TableReference table, List<Column> columns, List<Column> deciding, String window) {
+        String ranked = " FROM " + sql.nameOf(table) + " AS t QUALIFY ";
+        String over = " OVER (" + window + ")";
+        long repeats = sql.count("(SELECT 1" + ranked + "row_number()" + over + " > 1) AS r");
+        if (repeats == 0) {
+            return 0;
+        }
+        Relation seen = sql.session().describe(table);
+        requireEveryRow(table);
+        if (deciding.stream().map(Column::name).anyMatch(seen.maskedColumns()::contains)
+                || !seen.unseen().stream().allMatch(Policies::isRowPolicy)) {
+            throw LoadproofException.invalid(
+                    table
+                            + " seems to have repeated keys, but a policy masks or may mask --key or --order-by, so rows that only look alike could be lost. Use load merge, or where it is a tag that may bring a mask, a role with APPLY MASKING POLICY on the account.");
+        }
+        ValueSql values = sql.session().dialect().values();
+        String sameRow = columns.stream()
+                .map(column ->
+                        values.joinCondition("t." + sql.quote(column.name()), "s." + sql.quote(column.name()), column))
+                .collect(joining(" AND "));
+        // The window orders by every column, so only the copies of a key's first row share its rank.
+        String older = "SELECT " + sql.namesOf(columns) + ranked + "rank()" + over + " > 1";
+        if (RowChanges.super.deleteMatching(table, older, sameRow) < repeats) {
+            if (!seen.maskedColumns().isEmpty()) {
+                throw LoadproofException.invalid(
+                        table
+                                + " has rows that look the same in every column, and a masking policy. Keeping one of them would store its masks. Remove the copies by hand, or use load merge.");
+            }
+            replaceRows(table, columns, "SELECT " + sql.namesOf(columns) + ranked + "row_number()" + over + " = 1");
+        }
+        return repeats;
+    }
 }

@@ -1,10 +1,10 @@
 package dev.loadproof.warehouse.snowflake;
 
-import dev.loadproof.warehouse.types.Column;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
@@ -79,14 +79,16 @@ final class SnowflakeValues implements HashSql {
     }
 
     /** Snowflake can prune by the plain column, though not by one whose collation was removed. */
-@Override
-public String joinCondition(String one, String other, Column column) {
-String exact = HashSql.super.joinCondition(one, other, column);
-return column.type().kind() != Kind.TEXT ? exact : (column.nullable() ? same(one, other) : one + " = " + other) + " AND " + exact;
-}
+    @Override
+    public String joinCondition(String one, String other, Column column) {
+        String exact = HashSql.super.joinCondition(one, other, column);
+        return column.type().kind() != Kind.TEXT
+                ? exact
+                : (column.nullable() ? same(one, other) : one + " = " + other) + " AND " + exact;
+    }
 
-@Override
-public String bucketOf(String hash, int buckets) {
+    @Override
+    public String bucketOf(String hash, int buckets) {
         return "ABS(MOD(" + hash + ", " + buckets + "))";
     }
     /** Snowflake has no function that gives a float's bits. */

@@ -1,7 +1,5 @@
 package dev.loadproof.warehouse.snowflake;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.warehouse.Session;
@@ -29,13 +27,17 @@ final class StageFormat {
                 + (given != null ? given : withHeader(optionsFor(firstFile), byName)));
         return temporaryName;
     }
-    private static String withHeader(String options, boolean byName) {
-return !options.contains("TYPE = CSV") ? options : options + (byName ? " PARSE_HEADER = TRUE ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE" : " SKIP_HEADER = 1");
-}
 
-/** Snowflake's defaults know no quotes, take a backslash for an escape, and read Parquet's bytes as text. */
+    private static String withHeader(String options, boolean byName) {
+        return !options.contains("TYPE = CSV")
+                ? options
+                : options
+                        + (byName ? " PARSE_HEADER = TRUE ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE" : " SKIP_HEADER = 1");
+    }
+
+    /** Snowflake's defaults know no quotes, take a backslash for an escape, and read Parquet's bytes as text. */
     static String optionsFor(String path) {
-String file = Names.fold(path);
+        String file = Names.fold(path);
         if (file.endsWith(".parquet")) {
             return "TYPE = PARQUET USE_LOGICAL_TYPE = TRUE BINARY_AS_TEXT = FALSE";
         } else if (file.matches("(?s).*[.](json|jsonl|ndjson)([.]gz)?")) {
@@ -43,5 +45,5 @@ String file = Names.fold(path);
         }
         return "TYPE = CSV FIELD_DELIMITER = '" + (file.contains(".tsv") ? "\\t" : ",")
                 + "' FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () SKIP_BLANK_LINES = TRUE";
-}
+    }
 }

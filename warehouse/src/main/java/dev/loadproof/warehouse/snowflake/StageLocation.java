@@ -69,11 +69,12 @@ record StageLocation(String stage, String root, String path) {
     }
 
     /** What stands after FROM for one file's rows, with a WHERE. */
-String only(Listed file, String format) {
-return sql(file.path) + " (FILE_FORMAT => " + SnowflakeSql.literal(format) + ") WHERE ENDSWITH(METADATA$FILENAME, " + SnowflakeSql.literal(file.path) + ")";
-}
+    String only(Listed file, String format) {
+        return sql(file.path) + " (FILE_FORMAT => " + SnowflakeSql.literal(format)
+                + ") WHERE ENDSWITH(METADATA$FILENAME, " + SnowflakeSql.literal(file.path) + ")";
+    }
 
-private String missingSlash() {
+    private String missingSlash() {
         return root.isEmpty() || root.endsWith("/") ? "" : "/";
     }
 
