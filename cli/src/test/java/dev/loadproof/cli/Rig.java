@@ -7,6 +7,7 @@ import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.model.reference.Database;
@@ -14,6 +15,7 @@ import dev.loadproof.model.run.Origin;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Results;
 import dev.loadproof.warehouse.Warehouses;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,7 +51,8 @@ final class Rig {
             events.addAll(plan.ended());
             new Fingerprinter(warehouses, config.fingerprint()).fingerprint(plan.scans(), ref -> false, events::addAll);
 
-            new Explainer(warehouses, 2, null).explain(all(SuspectedMismatch.class), ref -> false, events::addAll);
+            new Explainer(warehouses, new FingerprintSettings(25, 2, Duration.ZERO), null)
+                    .explain(all(SuspectedMismatch.class), ref -> false, events::addAll);
         }
         return all(Outcome.class).stream()
                 .map(Results::of)

@@ -119,7 +119,7 @@ final class Rig {
         new Fingerprinter(warehouses, new FingerprintSettings(25, AT_ONCE, Duration.ZERO))
                 .fingerprint(requests, ref -> false, batch -> batch.forEach(keep));
         beforeTheDiff.run();
-        new Explainer(warehouses, 2, null)
+        new Explainer(warehouses, new FingerprintSettings(25, 2, Duration.ZERO), null)
                 .explain(List.copyOf(suspicions.values()), ref -> false, batch -> batch.forEach(keep));
         assertThat(results).hasSameSizeAs(requests);
         return results;

@@ -1,5 +1,6 @@
 package dev.loadproof.diff;
 
+import dev.loadproof.comparison.batch.Paces;
 import dev.loadproof.comparison.diff.Explainer;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.model.option.TableOption;
@@ -32,12 +33,16 @@ public class DiffApplication {
     }
 
     @Bean
-    Subscription explaining(Warehouses warehouses, StageRunner runner) {
-        return runner.explaining((mismatches, stopped, sink) -> new Explainer(
-                        warehouses.within(
-                                mismatches.get(0).spec().options().get(TableOption.TIME_LIMIT), Outages.LOCK_WAIT),
-                        1,
-                        null)
-                .explain(mismatches, stopped, sink));
+    Subscription explaining(Config config, Warehouses warehouses, StageRunner runner) {
+        return runner.explaining(
+                new Paces(warehouses, config.fingerprint())::of,
+                Explainer::isSmall,
+                (mismatches, stopped, sink) -> new Explainer(
+                                warehouses.within(
+                                        mismatches.get(0).spec().options().get(TableOption.TIME_LIMIT),
+                                        Outages.LOCK_WAIT),
+                                config.fingerprint().oneAtOnce(),
+                                null)
+                        .explain(mismatches, stopped, sink));
     }
 }

@@ -1,8 +1,8 @@
 package dev.loadproof.fingerprint;
 
+import dev.loadproof.comparison.batch.Paces;
 import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.platform.PlatformConfiguration;
 import dev.loadproof.platform.Services;
@@ -49,14 +49,14 @@ public class FingerprintApplication {
     @Bean
     Subscription hashing(Config config, Warehouses warehouses, StageRunner runner) {
         // The runner makes the batches, and gives each a thread. A batch has one time limit.
-        FingerprintSettings oneBatch = new FingerprintSettings(
-                config.fingerprint().pairsPerStatement(),
-                1,
-                config.fingerprint().retryFor());
-        return runner.fingerprinting((requests, stopped, sink) -> new Fingerprinter(
-                        warehouses.within(
-                                requests.get(0).spec().options().get(TableOption.TIME_LIMIT), Outages.LOCK_WAIT),
-                        oneBatch)
-                .fingerprint(requests, stopped, sink));
+
+        return runner.fingerprinting(
+                new Paces(warehouses, config.fingerprint())::of,
+                (requests, stopped, sink) -> new Fingerprinter(
+                                warehouses.within(
+                                        requests.get(0).spec().options().get(TableOption.TIME_LIMIT),
+                                        Outages.LOCK_WAIT),
+                                config.fingerprint().oneAtOnce())
+                        .fingerprint(requests, stopped, sink));
     }
 }

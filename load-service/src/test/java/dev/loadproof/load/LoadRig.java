@@ -13,6 +13,7 @@ import dev.loadproof.load.table.TableOperation;
 import dev.loadproof.load.table.Target;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.Role;
@@ -194,7 +195,8 @@ final class LoadRig {
         new Fingerprinter(warehouses, config.fingerprint())
                 .fingerprint(List.of(new ScanRequest(ref, spec, 0)), any -> false, results::addAll);
         if (results.get(0) instanceof SuspectedMismatch suspicion) {
-            new Explainer(warehouses, 1, null).explain(List.of(suspicion), any -> false, results::addAll);
+            new Explainer(warehouses, new FingerprintSettings(25, 1, Duration.ZERO), null)
+                    .explain(List.of(suspicion), any -> false, results::addAll);
         }
         return (Outcome) results.get(results.size() - 1);
     }

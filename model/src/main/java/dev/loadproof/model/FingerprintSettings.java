@@ -43,7 +43,12 @@ public record FingerprintSettings(
     public Pace paceAt(Duration roundTrip, int maxConnections, boolean sharesDescriptions) {
         long onTheirWay = roundTrip.multipliedBy(concurrentStatements).dividedBy(STATEMENT_TIME);
         long room = followsLatency ? Math.max(0, maxConnections - SPARE_CONNECTIONS - concurrentStatements) : 0;
-        long statements = sharesDescriptions ? Math.min(MOST_STATEMENTS_PER_BATCH, 1 + onTheirWay) : 1;
-        return new Pace(concurrentStatements + (int) Math.min(room, onTheirWay), pairsPerStatement * (int) statements);
+        long statements = sharesDescriptions
+                ? Math.min(MOST_STATEMENTS_PER_BATCH, 1 + 2 * roundTrip.toNanos() / STATEMENT_TIME.toNanos())
+                : 1;
+        return new Pace(
+                concurrentStatements + (int) Math.min(room, onTheirWay),
+                pairsPerStatement * (int) statements,
+                statements > 1 ? 2 * pairsPerStatement : 1);
     }
 }

@@ -66,8 +66,7 @@ final class Stages implements AutoCloseable {
         };
         sink.accept(List.of());
         new Fingerprinter(warehouses, config.fingerprint()).fingerprint(plan.scans(), ref -> false, sink);
-        new Explainer(warehouses, config.fingerprint().concurrentStatements(), everyDifference)
-                .explain(suspected, ref -> false, sink);
+        new Explainer(warehouses, config.fingerprint(), everyDifference).explain(suspected, ref -> false, sink);
         if (outcomes.size() != run.comparisons().size()) {
             throw new IllegalStateException(
                     outcomes.size() + " results for " + run.comparisons().size() + " planned comparisons");

@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 
 /** Chooses the pace of work from what has been measured of its warehouses. It asks them nothing. */
 public record Paces(Warehouses warehouses, FingerprintSettings settings) {
+    public Pace of(ComparisonSpec spec) {
+        return of(List.of(spec));
+    }
+
     public Pace of(List<ComparisonSpec> specs) {
         List<Engine> engines = specs.stream()
                 .flatMap(spec -> spec.tables().stream())

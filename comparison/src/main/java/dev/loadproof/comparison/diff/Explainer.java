@@ -2,10 +2,12 @@ package dev.loadproof.comparison.diff;
 
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.Workers;
+import dev.loadproof.comparison.batch.Paces;
 import dev.loadproof.comparison.failure.Failures;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
+import dev.loadproof.model.FingerprintSettings;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Outcome;
@@ -31,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  * @param everyDifference gets each differing row, uncut, however many there are
  */
 public record Explainer(
-        Warehouses warehouses, int atOnce, @Nullable BiConsumer<ComparisonRef, CellValues.Row> everyDifference) {
-    private static final int MOST_PAIRS_PER_STATEMENT = 25;
+        Warehouses warehouses,
+        FingerprintSettings settings,
+        @Nullable BiConsumer<ComparisonRef, CellValues.Row> everyDifference) {
 
     /** Whether it is worth explaining together with others, since they can share a statement. */
     public static boolean isSmall(SuspectedMismatch mismatch) {
@@ -45,7 +48,10 @@ public record Explainer(
         List<MismatchGroup> small = new ArrayList<>();
         List<MismatchGroup> alone = Collections.synchronizedList(new ArrayList<>());
         MismatchGroup.of(mismatches).forEach(group -> (isSmall(group.mismatch()) ? small : alone).add(group));
-        Workers.forEach(SmallDiffs.batchesOf(small, MOST_PAIRS_PER_STATEMENT), atOnce, batch -> {
+        int atOnce = new Paces(warehouses, settings)
+                .of(mismatches.stream().map(SuspectedMismatch::spec).toList())
+                .atOnce();
+        Workers.forEach(SmallDiffs.batchesOf(small, settings.pairsPerStatement()), atOnce, batch -> {
             Map<MismatchGroup, Outcome> outcomes = new SmallDiffs(this, stopped).outcomesOf(batch);
             List<StageResult> results = new ArrayList<>();
             for (MismatchGroup group : batch) {

@@ -1,13 +1,13 @@
 package dev.loadproof.platform.control;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.Names;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.Pace;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.Disclosure;
@@ -75,17 +75,20 @@ public final class StageRunner {
         closesAt = time;
     }
 
-    public Subscription fingerprinting(Stage<ScanRequest> stage) {
+    public Subscription fingerprinting(Function<ComparisonSpec, Pace> paces, Stage<ScanRequest> stage) {
         Function<SpecificRecord, ScanRequest> read = event -> RequestEvents.in((ComparisonRequested) event);
         return subscription("fingerprint", batch -> pass(batch, read, ScanRequest::spec, stage))
                 .placedBy(received -> {
                     ScanRequest request = read.apply(received.event());
-                    return placement(
-                            request.ref(), request.spec(), request.estimatedRows(), settings.pairsPerStatement());
+                    return placement(request.ref(), request.spec(), request.estimatedRows(), paces, false);
                 });
     }
 
-    public Subscription explaining(Stage<SuspectedMismatch> stage) {
+    /** Only small mismatches share a batch, and none of a load. */
+    public Subscription explaining(
+            Function<ComparisonSpec, Pace> paces,
+            Predicate<SuspectedMismatch> isSmall,
+            Stage<SuspectedMismatch> stage) {
         Function<SpecificRecord, SuspectedMismatch> read = event -> OutcomeReader.suspectedIn((TableMismatched) event);
         return subscription("diff", batch -> pass(batch, read, SuspectedMismatch::spec, stage))
                 .placedBy(received -> {
@@ -93,9 +96,12 @@ public final class StageRunner {
                     return placement(
                             mismatch.ref(),
                             mismatch.spec(),
-                            requireNonNullElse(mismatch.sourceRows(), 0L)
-                                    + requireNonNullElse(mismatch.targetRows(), 0L),
-                            1);
+                            mismatch.rows(),
+                            spec -> new Pace(
+                                    paces.apply(spec).atOnce(),
+                                    settings.pairsPerStatement(),
+                                    2 * settings.pairsPerStatement()),
+                            mismatch.ref().loadId() != null || !isSmall.test(mismatch));
                 });
     }
 
@@ -106,8 +112,12 @@ public final class StageRunner {
         });
     }
 
-    /** Loads have queues of their own, so that none waits for a sweep. The runs of one queue take turns. */
-    Placement placement(ComparisonRef ref, ComparisonSpec spec, long rows, int batchSize) {
+    /**
+     * Loads have queues of their own, so that none waits for a sweep. The runs of one queue take turns. Only a run's small
+     * tables go at the pace that their warehouse's distance calls for, since they soon give their connections back.
+     */
+    Placement placement(
+            ComparisonRef ref, ComparisonSpec spec, long rows, Function<ComparisonSpec, Pace> paces, boolean isAlone) {
         String connections = spec.tables().stream()
                 .map(table -> Names.fold(table.connection()))
                 .distinct()
@@ -117,8 +127,9 @@ public final class StageRunner {
         boolean isSmallLoad = isOfLoad && rows < SMALL;
         WorkQueue queue = new WorkQueue(
                 connections + (isSmallLoad ? ": loads" : isOfLoad ? ": large loads" : ": runs"),
-                settings.concurrentStatements(),
-                batchSize,
+                next -> isOfLoad || next >= SMALL
+                        ? new Pace(settings.concurrentStatements(), settings.pairsPerStatement())
+                        : paces.apply(spec),
                 isSmallLoad ? SLOW : null);
         String group = (isOfLoad ? "" : ref.runId()) + " " + spec.options().get(TableOption.TIME_LIMIT);
         // The coordinator asks again for a scan that it has not heard of, and the two must not run side by side.
@@ -127,7 +138,8 @@ public final class StageRunner {
                 ref.target(),
                 group,
                 isSmallLoad ? 0 : rows,
-                Signals.isCoordinated(ref) ? ref.comparisonId() : null);
+                Signals.isCoordinated(ref) ? ref.comparisonId() : null,
+                isAlone);
     }
 
     <T> void pass(

@@ -2,6 +2,7 @@ package dev.loadproof.platform.work;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.model.Pace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,6 +28,10 @@ public final class Scheduler {
     private record Job(Received received, Placement placement, long number) {
         long weight() {
             return placement.rows() + ROWS_PER_EVENT;
+        }
+
+        boolean mayShareABatch() {
+            return received.crashes() == 0 && !placement.isAlone();
         }
     }
 
@@ -101,8 +106,19 @@ public final class Scheduler {
             makeReady(job, retriesApart ? job.placement.queue().forRetries() : job.placement.queue());
         }
         ready.forEach((queue, groups) -> {
-            while (!isStopped && !groups.isEmpty() && hasTurn(queue, now)) {
-                Run run = new Run(queue, nextBatch(queue, groups), now);
+            while (!isStopped && !groups.isEmpty()) {
+                Pace pace = queue.pace()
+                        .apply(groups.values()
+                                .iterator()
+                                .next()
+                                .jobs
+                                .element()
+                                .placement
+                                .rows());
+                if (busyIn(queue, now) >= pace.atOnce()) {
+                    break;
+                }
+                Run run = new Run(queue, nextBatch(pace, groups), now);
                 running.add(run);
                 threads.execute(() -> carryOut(run));
             }
@@ -110,7 +126,7 @@ public final class Scheduler {
         ready.values().removeIf(Map::isEmpty);
     }
 
-    private boolean hasTurn(WorkQueue queue, Instant now) {
+    private long busyIn(WorkQueue queue, Instant now) {
         List<Run> own = running.stream().filter(run -> run.queue.equals(queue)).toList();
         Duration slowAfter = queue.slowAfter();
         long slow = slowAfter == null
@@ -118,23 +134,24 @@ public final class Scheduler {
                 : own.stream()
                         .filter(run -> !run.since.plus(slowAfter).isAfter(now))
                         .count();
-        return own.size() - Math.min(slow, MOST_SLOW) < queue.atOnce();
+        return own.size() - Math.min(slow, MOST_SLOW);
     }
 
     /** Batches are of about equal weight, so that none is left running long after the others. */
-    private static List<Job> nextBatch(WorkQueue queue, Map<String, Group> groups) {
+    private static List<Job> nextBatch(Pace pace, Map<String, Group> groups) {
         String name = groups.keySet().iterator().next();
         Group group = requireNonNull(groups.remove(name));
-        long room = Math.min(MOST_ROWS_PER_BATCH, group.weight / queue.atOnce());
+        long room = Math.min(
+                MOST_ROWS_PER_BATCH, Math.max(group.weight / pace.atOnce(), pace.leastSmallPairs() * ROWS_PER_EVENT));
         List<Job> batch = new ArrayList<>();
         do {
             batch.add(group.jobs.remove());
             room -= batch.get(batch.size() - 1).weight();
         } while (room > 0
-                && batch.size() < queue.batchSize()
+                && batch.size() < pace.pairsPerBatch()
                 && !group.jobs.isEmpty()
-                && batch.get(0).received.crashes() == 0
-                && group.jobs.element().received.crashes() == 0);
+                && batch.get(0).mayShareABatch()
+                && group.jobs.element().mayShareABatch());
         if (!group.jobs.isEmpty()) {
             groups.put(name, group);
         }

@@ -6,6 +6,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.FingerprintSettings;
+import dev.loadproof.model.Pace;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.CellValues;
@@ -222,10 +223,10 @@ class StageRunnerTest {
         ComparisonSpec there =
                 ComparisonSpec.of(Reference.parse("far:a.t"), Reference.parse("wh:b.t"), TableOptions.NONE);
         assertThat(Stream.of(
-                                runner.placement(ASKED, here, 1, 25),
-                                runner.placement(OF_A_LOAD, here, 1, 25),
-                                runner.placement(OF_A_LOAD, here, 50_000_000, 25),
-                                runner.placement(OF_A_LOAD, there, 1, 25))
+                                runner.placement(ASKED, here, 1, spec -> new Pace(3, 25), false),
+                                runner.placement(OF_A_LOAD, here, 1, spec -> new Pace(3, 25), false),
+                                runner.placement(OF_A_LOAD, here, 50_000_000, spec -> new Pace(3, 25), false),
+                                runner.placement(OF_A_LOAD, there, 1, spec -> new Pace(3, 25), false))
                         .map(Placement::queue))
                 .doesNotHaveDuplicates();
     }

@@ -3,6 +3,7 @@ package dev.loadproof.platform.work;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.model.Pace;
 import dev.loadproof.schemas.events.TableLoaded;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +13,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -106,6 +108,23 @@ class SchedulerTest {
         advanceBy(0);
         runAll();
         assertThat(handled).containsExactly("large", "x", "a+b", "c+d");
+    }
+
+    @Test
+    void aQueueTakesThePaceOfTheMomentAndKeepsSmallWorkTogether() {
+        AtomicReference<Pace> pace = new AtomicReference<>(new Pace(1, 2));
+        Stream.of("a", "b", "c", "d", "e")
+                .forEach(name -> add(name, new WorkQueue("far", rows -> pace.get(), null), "", 0, null));
+        scheduler.add(
+                new Received(new TableLoaded(), "alone", 0),
+                new Placement(new WorkQueue("far", rows -> pace.get(), null), "alone", "", 0, null, true));
+        advanceBy(0);
+        assertThat(started).hasSize(1);
+        pace.set(new Pace(6, 10, 10));
+        advanceBy(0);
+        assertThat(started).hasSize(3);
+        runAll();
+        assertThat(handled).containsExactly("a+b", "c+d+e", "alone");
     }
 
     @Test
