@@ -6,9 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.types.ColumnType;
-import dev.loadproof.warehouse.types.Kind;
-import dev.loadproof.warehouse.types.Operand;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -33,6 +30,7 @@ public final class Buckets {
     private final int count;
     private final List<Map<Integer, Fingerprint>> sides = List.of(new HashMap<>(), new HashMap<>());
     private final @Nullable BucketHint followed;
+    private final @Nullable KeyRange range;
 
     /** With no key and no expected rows there is one bucket, which is the plain fingerprint. */
     public Buckets(PreparedComparison comparison, ReadTransactions reads, Key key, long expectedRows) {
@@ -45,7 +43,7 @@ public final class Buckets {
      */
     public static Optional<Buckets> following(
             BucketHint hint, PreparedComparison comparison, ReadTransactions reads, Key key) {
-        if (!comparison.hashing().isInSql()) {
+        if (!comparison.hashing().isInSql() || hint.equals(BucketHint.MOST_DIFFER)) {
             return Optional.empty();
         }
         return Optional.of(new Buckets(comparison, reads, key, hint.buckets(), hint))
@@ -72,6 +70,7 @@ public final class Buckets {
                                 || column.domain().hasOneSpelling())
                         .toList();
         count = by.isEmpty() ? 1 : wanted;
+        range = hasBlocks() ? KeyRange.of(comparison, reads, key).orElse(null) : null;
         if (comparison.hashing().isInSql()) {
             expectFewGroups(reads, true);
             reads.union(
@@ -97,17 +96,18 @@ public final class Buckets {
                 + Fingerprint.sql(comparison, side) + " FROM " + from + (count == 1 ? "" : " GROUP BY 2");
     }
 
-    /** A whole number needs no hash, unless it is secret: bucket numbers travel in events. */
+    /** A whole number needs no hash. */
     private String bucketOf(Side side) {
-        Operand first = side.operand(by.get(0));
-        boolean isSecret = !comparison.disclosure().shows(by.get(0).name());
-        return by.size() == 1 && !isSecret && isWord(first.type()) && isWord(first.otherType())
-                ? "coalesce(" + side.hashes().orElseThrow().bucketOf(first.sql(), count) + ", 0)"
-                : comparison.hashing().bucket(side, by, count);
+        return KeyRange.wholeNumberIn(by, comparison)
+                .map(side::valueOf)
+                .map(key -> hasBlocks() ? "(%1$s - %1$s %% %2$d)".formatted(key, KeyRange.BLOCK) : key)
+                .map(number -> "coalesce(" + side.hashes().orElseThrow().bucketOf(number, count) + ", 0)")
+                .orElseGet(() -> comparison.hashing().bucket(side, by, count));
     }
 
-    private static boolean isWord(ColumnType type) {
-        return type.kind() == Kind.INTEGER && type.isBounded() && type.size() <= Long.SIZE;
+    /** Rows that lie together are quicker to group, and can be read back by an index. */
+    private boolean hasBlocks() {
+        return count > 2 * MANY_BUCKETS;
     }
 
     private void stream(Side side, Session session) {
@@ -145,8 +145,16 @@ public final class Buckets {
                 .boxed()
                 .toList();
     }
-    /** Empty if nothing differs, or so much that the diff has to read everything anyway. */
+    /** Whether a large table differs all over. */
+    public boolean mostDiffer() {
+        return count >= MANY_BUCKETS / 4 && differing().size() > count / 2;
+    }
+
+    /** Empty if nothing differs, or more than is worth listing. */
     public Optional<BucketHint> hint() {
+        if (mostDiffer()) {
+            return Optional.of(BucketHint.MOST_DIFFER);
+        }
         List<Integer> differing = differing();
         if (differing.isEmpty() || !isWorthListing(differing)) {
             return Optional.empty();
@@ -182,7 +190,11 @@ public final class Buckets {
             return side.rows();
         }
         return side.rows() + " WHERE " + bucketOf(side)
-                + buckets.stream().map(String::valueOf).collect(joining(", ", " IN (", ")"));
+                + buckets.stream().map(String::valueOf).collect(joining(", ", " IN (", ")"))
+                + Optional.ofNullable(range)
+                        .flatMap(keys -> keys.around(side, buckets, count))
+                        .map(near -> " AND " + near)
+                        .orElse("");
     }
     /** Reads at least the rows of those buckets out of the warehouse. */
     public void read(Session session, Side side, List<Integer> buckets, Consumer<@Nullable String[]> handler) {

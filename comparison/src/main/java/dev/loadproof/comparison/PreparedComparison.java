@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,6 +127,21 @@ public record PreparedComparison(
                         values,
                         inputs,
                         disclosure);
+    }
+
+    /** Some of the rows, to look at; no result may come of it. */
+    public PreparedComparison where(Function<Side, String> condition) {
+        return new PreparedComparison(
+                spec,
+                source.where(condition.apply(source)),
+                target.where(condition.apply(target)),
+                pairing,
+                givenKey,
+                hashing,
+                partitioning,
+                partitions,
+                inputs,
+                disclosure);
     }
 
     public List<ColumnPair> columns() {

@@ -82,11 +82,17 @@ public final class ReadTransactions implements AutoCloseable {
 
     /** Does the work for each side, in all warehouses at once. */
     public void onEach(List<Side> sides, Consumer<Side> work) {
-        atOnce(
-                List.copyOf(sides.stream()
-                        .collect(Collectors.groupingBy(side -> of(side)))
-                        .values()),
-                together -> together.forEach(work));
+        onEach(sides, work, () -> {});
+    }
+
+    /** As above, where one side may be waiting for another that fails. */
+    public void onEach(List<Side> sides, Consumer<Side> work, Runnable afterFailure) {
+        List<List<Side>> bySession = List.copyOf(
+                sides.stream().collect(Collectors.groupingBy(side -> of(side))).values());
+        Workers.forEach(bySession, bySession.size(), together -> together.forEach(work), () -> {
+            afterFailure.run();
+            cancelStatements();
+        });
     }
     /** Runs one statement per warehouse, made of a query for each side and its place in the list. */
     public void union(List<Side> sides, BiFunction<Side, Integer, String> select, Session.RowHandler handler) {
@@ -125,7 +131,11 @@ public final class ReadTransactions implements AutoCloseable {
     }
 
     private <T> void atOnce(List<T> items, Consumer<T> work) {
-        Workers.forEach(items, items.size(), work, () -> sessions.values().forEach(Session::cancelStatement));
+        Workers.forEach(items, items.size(), work, this::cancelStatements);
+    }
+
+    private void cancelStatements() {
+        sessions.values().forEach(Session::cancelStatement);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** How an engine hashes rows by itself. */
 public interface HashSql extends ValueSql {
@@ -88,6 +89,11 @@ public interface HashSql extends ValueSql {
     /** Empty for an engine that lacks the functions. Sessions that begin after this call can use it. */
     default Optional<SharedHash> shared() {
         return Optional.empty();
+    }
+
+    /** True for a row store, where a scan costs much however few columns it takes, and only an index avoids it. */
+    default boolean readsWholeRows() {
+        return false;
     }
 
     /** Says whether the session's next queries have far fewer groups than rows, to a planner that cannot tell. */

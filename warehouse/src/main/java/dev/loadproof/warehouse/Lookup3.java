@@ -51,8 +51,14 @@ public final class Lookup3 {
 
     /** With zeros past the end. */
     private static int wordAt(byte[] bytes, int at) {
+        if (at + 4 <= bytes.length) {
+            return (bytes[at] & 0xff)
+                    | (bytes[at + 1] & 0xff) << 8
+                    | (bytes[at + 2] & 0xff) << 16
+                    | bytes[at + 3] << 24;
+        }
         int word = 0;
-        for (int i = Math.min(at + 4, bytes.length) - 1; i >= at; i--) {
+        for (int i = bytes.length - 1; i >= at; i--) {
             word = word << 8 | (bytes[i] & 0xff);
         }
         return word;

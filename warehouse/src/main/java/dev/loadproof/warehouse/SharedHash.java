@@ -22,7 +22,7 @@ public record SharedHash(HashSql engine, SharedHash.Functions sql) {
 
         String ofDouble(String value, long seed);
 
-        String ofText(String value, long seed);
+        String ofText(String value, String seed);
 
         String xor(String one, String other);
 
@@ -42,13 +42,14 @@ public record SharedHash(HashSql engine, SharedHash.Functions sql) {
     private static final int MICROSECOND_DIGITS = 6;
 
     /**
-     * Each column has its own seed. The XOR of their hashes is mixed again, so that values cannot swap between rows. Texts
-     * are hashed as one, since each call costs DuckDB dearly, and their lengths keep them apart.
+     * Each column has its own seed. The XOR of their hashes is mixed again, so that values cannot swap between rows. Each
+     * call costs DuckDB dearly, so texts are hashed as one, in that last step. Their lengths keep them apart, two to a seed.
      */
     public String of(List<Operand> operands) {
         SplittableRandom seeds = new SplittableRandom(1);
         List<String> hashes = new ArrayList<>();
         List<String> texts = new ArrayList<>();
+        List<String> lengths = new ArrayList<>();
         for (Operand operand : operands) {
             String salt = String.valueOf(seeds.nextInt(1 << 30));
             Optional<String> hash = withoutText(operand, salt, seeds.nextLong() >>> 1);
@@ -60,13 +61,14 @@ public record SharedHash(HashSql engine, SharedHash.Functions sql) {
                 texts.addAll(List.of(printAlike(operand) ? sql.digits(operand) : text(operand), "','"));
             } else {
                 texts.add(text(operand));
-                hashes.add("coalesce(" + sql.ofInt(salt, engine.byteLength(text(operand))) + ", " + ofNull + ")");
+                lengths.add("coalesce(" + engine.byteLength(text(operand)) + " + 1, 0)");
             }
         }
-        if (!texts.isEmpty()) {
-            hashes.add(sql.ofText(sql.joined(texts), seeds.nextLong() >>> 1));
+        for (List<String> two : Catalog.inBatches(lengths, 2)) {
+            hashes.add(sql.ofInt(String.valueOf(seeds.nextInt(1 << 30)), String.join(" * 4294967296 + ", two)));
         }
-        return sql.ofInt("0", hashes.isEmpty() ? "1" : tree(hashes, sql::xor));
+        String together = hashes.isEmpty() ? "1" : tree(hashes, sql::xor);
+        return texts.isEmpty() ? sql.ofInt("0", together) : sql.ofText(sql.joined(texts), together);
     }
 
     /** Applies an operator to all the terms, within a parser's depth. */
@@ -102,7 +104,7 @@ public record SharedHash(HashSql engine, SharedHash.Functions sql) {
         String ofNumber = own.kind() == Kind.DATE
                 ? sql.ofInt("CAST(" + value + " - DATE '2000-01-01' AS INTEGER)", String.valueOf(seed))
                 : sql.ofDouble(sql.seconds(value), seed);
-        return Optional.of(inExactYears(value, ofNumber, sql.ofText(text(operand), seed)));
+        return Optional.of(inExactYears(value, ofNumber, sql.ofText(text(operand), String.valueOf(seed))));
     }
 
     /** Chooses between two hashes of a time, by whether a double holds each microsecond of its year. */

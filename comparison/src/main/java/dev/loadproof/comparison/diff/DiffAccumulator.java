@@ -200,8 +200,7 @@ final class DiffAccumulator {
         } else if (recheckKeys.hasForgiven() || inFlight > 0) {
             settleMovingCounts();
         } else if (inSource - removed != inTarget - added) {
-            throw LoadproofException.invalid(
-                    "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
+            throw rowsHaveChanged();
         }
         if (keyRepeats && !key.columns().isEmpty()) {
             warnings.add(UsedKey.warningOfRepeats(key.names()));
@@ -229,6 +228,11 @@ final class DiffAccumulator {
             warnings.add(
                     "Rows came or went between the reads. The row counts are those of the last read, and do not add up with the differences.");
         }
+    }
+
+    static LoadproofException rowsHaveChanged() {
+        return LoadproofException.invalid(
+                "The rows changed while they were being read, so the counts do not add up. Compare again once the files are at rest, and keep random or time-dependent expressions out of views and filters.");
     }
 
     /** Takes what the metrics say of the whole table, where not all of its rows were compared. */

@@ -12,6 +12,7 @@ import dev.loadproof.comparison.cause.Causes;
 import dev.loadproof.comparison.failure.Failures;
 import dev.loadproof.comparison.metrics.Metrics;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.Recheck;
 import dev.loadproof.model.option.TableOption;
@@ -102,7 +103,12 @@ final class Investigation {
                     mismatch.ref(), Outcome.Why.SUPERSEDED, "Another check has proved this load in the meantime.");
         }
         if (depth.isRowsAlone()) {
-            DiffAccumulator diff = new RowDiff(comparison, coverage, reads, warehouses.scratch())
+            DiffAccumulator diff = new RowDiff(
+                            comparison,
+                            coverage,
+                            reads,
+                            warehouses.scratch(),
+                            BucketHint.MOST_DIFFER.equals(mismatch.hint()))
                     .count(expectedRows(), recheckKeys, everyDifference, key -> byHint(key, reads));
             if (depth.measuresMismatches()
                     && diff.differingRows() > 0

@@ -47,7 +47,13 @@ final class ListedRows {
 
     /** Whether a row of these groups may still be listed, and so is worth spelling out. */
     boolean wants(List<Integer> groups) {
-        return hasRoom() || (keptFrom > 0 && groups.stream().anyMatch(group -> listedByGroup[group] < examples));
+        // Asked for each of millions of rows, so without a stream.
+        for (int i = 0; keptFrom > 0 && i < groups.size(); i++) {
+            if (listedByGroup[groups.get(i)] < examples) {
+                return true;
+            }
+        }
+        return hasRoom();
     }
 
     void add(List<Integer> groups, CellValues.Row row) {

@@ -18,7 +18,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the differing rows of one comparison, in one snapshot, reading no more of them than it must. */
-record RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransactions reads, Warehouse scratch) {
+record RowDiff(
+        PreparedComparison comparison,
+        Coverage coverage,
+        ReadTransactions reads,
+        Warehouse scratch,
+        boolean mostDiffer) {
+    RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransactions reads, Warehouse scratch) {
+        this(comparison, coverage, reads, scratch, false);
+    }
+
     /** From the buckets that {@code known} gives for the key, if it has any. */
     DiffAccumulator count(
             long expectedRows,
@@ -33,7 +42,16 @@ record RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransaction
             new UnmatchedRows(comparison, key, false).cancel(rows.copies(), diff::count);
             return diff.finish(rows.count(Role.SOURCE), rows.count(Role.TARGET), 0, true);
         }
+        boolean mayBeWholesale = coverage instanceof Coverage.WholeTable
+                && !recheckKeys.areTracked()
+                && comparison.option(TableOption.STOP_AFTER).isEmpty();
+        if (mayBeWholesale && mostDiffer && countsWholesale(key, diff)) {
+            return diff;
+        }
         Buckets buckets = known.apply(key).orElseGet(() -> new Buckets(comparison, reads, key, expectedRows));
+        if (mayBeWholesale && !mostDiffer && buckets.mostDiffer() && countsWholesale(key, diff)) {
+            return diff;
+        }
         List<Integer> differing = buckets.differing();
         // Each differing bucket holds a difference, unless a rule or a spelling can explain it.
         boolean alarmsAreTrue = evaluator.isEmpty()
@@ -55,5 +73,15 @@ record RowDiff(PreparedComparison comparison, Coverage coverage, ReadTransaction
         }
         return diff.finish(
                 buckets.rows(Role.SOURCE), buckets.rows(Role.TARGET), differing.size(), enough == differing.size());
+    }
+
+    /** False, with nothing counted, if the tables differ in another way. */
+    private boolean countsWholesale(Key key, DiffAccumulator diff) {
+        Optional<WholesaleChange> found = WholesaleChange.find(comparison, reads, key);
+        found.ifPresent(change -> {
+            change.forEach(reads, diff::count);
+            diff.finish(change.rows(), change.rows(), 1, true);
+        });
+        return found.isPresent();
     }
 }

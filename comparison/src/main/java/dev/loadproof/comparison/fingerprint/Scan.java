@@ -2,6 +2,7 @@ package dev.loadproof.comparison.fingerprint;
 
 import dev.loadproof.comparison.Coverage;
 import dev.loadproof.comparison.Key;
+import dev.loadproof.comparison.KeyRange;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.rules.RuleEvaluator;
@@ -23,22 +24,41 @@ import org.jspecify.annotations.Nullable;
 
 /** A requested comparison that is ready to be hashed, and the results that the hashes can lead to. */
 record Scan(ScanGroup request, PreparedComparison comparison) {
-    private static final long ROWS_WORTH_A_HINT = 100_000;
+    private static final long ROWS_WORTH_A_HINT = 50_000;
+    private static final long ROWS_WORTH_A_FIRST_LOOK = 400_000;
+
+    long rowsPerSide() {
+        return request.estimatedRows() / 2;
+    }
+
+    /** The key whose latest rows are hashed first. Not for MD5, which is too slow to risk a second scan. */
+    Optional<Key> keyForFirstLook() {
+        return keyOfAtLeast(ROWS_WORTH_A_FIRST_LOOK)
+                .filter(key -> KeyRange.isIndexed(comparison, key)
+                        && (!isPortable() || !comparison.hashing().shared().isEmpty()));
+    }
 
     /** The key by which a large comparison is split at once. That doubles a native scan's time, but adds little to a portable one. */
     Optional<Key> keyForHint() {
+        return keyOfAtLeast(ROWS_WORTH_A_HINT)
+                .filter(key -> isPortable() && keyForFirstLook().isEmpty());
+    }
+
+    private Optional<Key> keyOfAtLeast(long rows) {
         return comparison
                 .givenKey()
-                .filter(key -> !key.columns().isEmpty()
-                        && request.estimatedRows() >= ROWS_WORTH_A_HINT
-                        && comparison.hashing().strategy() == TableOption.Strategy.PORTABLE
-                        && comparison.partitions() == null);
+                .filter(key -> !key.columns().isEmpty() && rowsPerSide() >= rows && comparison.partitions() == null);
+    }
+
+    private boolean isPortable() {
+        return comparison.hashing().strategy() == TableOption.Strategy.PORTABLE;
     }
 
     /** Whether one fingerprint of each side, in SQL, is all that it takes. */
     boolean isPlain() {
         return comparison.spec().load() == null
                 && keyForHint().isEmpty()
+                && keyForFirstLook().isEmpty()
                 && comparison.partitions() == null
                 && comparison.hashing().isInSql()
                 && comparison.depth().isRowsAlone()

@@ -22,9 +22,12 @@ final class SoloScan {
         Depth depth = comparison.depth();
         KeyAudit.check(comparison, reads);
         if (depth.isRowsAlone()) {
+            Optional<StageResult> alarm = scan.keyForFirstLook().flatMap(key -> FirstLook.alarmOf(scan, reads, key));
+            if (alarm.isPresent()) {
+                return alarm;
+            }
             Buckets whole = scan.keyForHint()
-                    .map(key ->
-                            new Buckets(comparison, reads, key, scan.request().estimatedRows()))
+                    .map(key -> new Buckets(comparison, reads, key, scan.rowsPerSide()))
                     .orElseGet(() -> new Buckets(comparison, reads, Key.NONE, 0));
             long source = whole.rows(Role.SOURCE);
             long target = whole.rows(Role.TARGET);

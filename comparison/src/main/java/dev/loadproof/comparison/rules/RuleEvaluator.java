@@ -69,11 +69,12 @@ public final class RuleEvaluator {
         for (int i = 0; i < columns.size(); i++) {
             String one = source.get(i);
             String other = target.get(i);
-            Integer rawColumn = rawColumns.get(i);
+            Integer rawColumn = rawColumns.isEmpty() ? null : rawColumns.get(i);
             if (!Objects.equals(one, other)) {
-                Optional<Excuse> excuse = byColumn.getOrDefault(i, List.of()).stream()
-                        .filter(rule -> rule.covers.test(one, other))
-                        .findFirst();
+                Optional<Excuse> excuse = Optional.ofNullable(byColumn.get(i))
+                        .flatMap(rules -> rules.stream()
+                                .filter(rule -> rule.covers.test(one, other))
+                                .findFirst());
                 if (excuse.isPresent()) {
                     needed.add(excuse.get().rule);
                 } else {

@@ -66,7 +66,7 @@ final class DuckDbHashFunctions implements SharedHash.Functions {
     }
 
     @Override
-    public String ofText(String value, long seed) {
+    public String ofText(String value, String seed) {
         return OF_TEXT + "(" + value + ", " + seed + ")";
     }
 

@@ -24,7 +24,7 @@ final class PostgresHashFunctions implements SharedHash.Functions {
     }
 
     @Override
-    public String ofText(String value, long seed) {
+    public String ofText(String value, String seed) {
         return "hashtextextended(" + value + " COLLATE \"C\", " + seed + ")";
     }
 

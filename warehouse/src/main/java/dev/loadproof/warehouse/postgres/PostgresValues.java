@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ final class PostgresValues implements HashSql {
     private static String hashOf(Operand operand, int salt, long seed) {
         String value = operand.sql();
         Kind kind = operand.type().kind();
-        String ofText = SQL.ofText("(" + PostgresSpelling.portable(operand) + ")", seed);
+        String ofText = SQL.ofText("(" + PostgresSpelling.portable(operand) + ")", String.valueOf(seed));
         if (operand.domain() != Domain.NUMBER && kind != operand.otherType().kind()) {
             return ofText;
         }
@@ -115,6 +116,11 @@ final class PostgresValues implements HashSql {
         boolean printsAsItIs = (operand.domain() == Domain.DATE && kind == Kind.DATE)
                 || (operand.domain() == Domain.TIMESTAMP && kind == Kind.TIMESTAMP);
         return printsAsItIs ? operand.sql() : portableText(operand).orElseThrow();
+    }
+
+    @Override
+    public boolean readsWholeRows() {
+        return true;
     }
 
     /** Left to itself, the planner expects a bucket per key, and sorts the whole table on disk. */
