@@ -4,7 +4,6 @@ import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 
 /** How an engine hashes rows by itself. */
 public interface HashSql extends ValueSql {
