@@ -2,7 +2,9 @@ package dev.loadproof.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +70,56 @@ class DbtIT {
         return result.run().results().stream()
                 .map(one -> one.target() + " " + one.verdict())
                 .toList();
+    }
+
+    /** Runs dbt-ol, and returns what the commands printed. */
+    private String reporting(String commands) throws Exception {
+        return project.run(
+                commands.replace("http://127.0.0.1:8080", server.http().url()));
+    }
+
+    private void awaitVerdictsOfLastInvocation(String... expected) throws IOException {
+        String invocation = Documents.JSON
+                .readTree(project.folder().resolve("target/run_results.json"))
+                .at("/metadata/invocation_id")
+                .asString();
+        server.http().awaitResults("loadId=" + invocation, expected.length);
+        server.awaitIdle();
+        assertThat(server.http().results("loadId=" + invocation))
+                .extracting(result -> result.target() + " " + result.verdict())
+                .containsExactlyInAnyOrder(expected);
+    }
+
+    @Test
+    @Order(1)
+    void dbtOlGivesEachModelOneVerdict() throws Exception {
+        reporting(DbtProject.commandsUnder("A verdict on each model"));
+
+        awaitVerdictsOfLastInvocation(
+                "wh:analytics.customers MATCH", "wh:analytics.orders MATCH", "wh:analytics_finance.revenue MATCH");
+        assertThat(CommandResult.of(List.of("lineage", "--server", server.http().url()))
+                        .out()
+                        .lines())
+                .hasSize(3)
+                .anyMatch(line -> line.endsWith("shop.analytics.orders is checked as wh:analytics.orders."));
+        assertThat(gate("target").status()).isZero();
+        assertThat(server.http().results(""))
+                .as("the gate finds the same loads")
+                .hasSize(3);
+    }
+
+    @Test
+    @Order(2)
+    void withStructuredLogsAFailedModelIsCheckedAndTestsAndSkippedModelsAreNot() throws Exception {
+        Databases.execute(warehouse, "ALTER TABLE raw.orders RENAME cents TO gone");
+        try {
+            reporting("! OPENLINEAGE_URL=http://127.0.0.1:8080 dbt-ol build --consume-structured-logs");
+        } finally {
+            Databases.execute(warehouse, "ALTER TABLE raw.orders RENAME gone TO cents");
+        }
+
+        awaitVerdictsOfLastInvocation("wh:analytics.customers MATCH", "wh:analytics.orders MATCH");
+        assertThat(server.get("/lineage/outputs").path("outputs")).hasSize(3);
     }
 
     @Test

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.loadproof.config.Json;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.Databases;
+import dev.loadproof.testkit.Needs;
 import dev.loadproof.testkit.Receiver;
 import dev.loadproof.testkit.TestBroker;
 import java.io.ByteArrayOutputStream;
@@ -16,6 +18,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +44,7 @@ class LineageIT {
     private static final String CONFIG = """
         connections:
           wh: {url: "%s", lineage-namespaces: ["postgres://db.invalid:5432"]}
+          duck: {url: "jdbc:duckdb:dbt/shop.duckdb"}
         http:
           tokens:
             - {name: all, token: run-token}
@@ -54,6 +58,7 @@ class LineageIT {
         settle: 50ms
         pairs:
           twins: {source: "wh:a.*", target: "wh:b.*", tables: {nightly: {wait-for-twin: 10m}}}
+          models: {source: "duck:legacy.*", target: "duck:main.*"}
           synced: {source: "wh:c.t", target: "wh:d.t"}
         """;
     private static final String NAMESPACE = "postgres://db.invalid:5432";
@@ -228,6 +233,33 @@ class LineageIT {
 
         awaitVerdicts("loadId=streamed", "wh:b.streamed MATCH");
         assertThat(http.get("/api/v1/dead-letters").toString()).contains("openlineage.events", "is not JSON");
+    }
+
+    /** The server has not opened the file yet, and by default dbt-ol sends its events once dbt has let go of it. */
+    @Test
+    void dbtOlReportsFromDuckDbAndItsClientReadsOurAnswers() throws Exception {
+        DbtProject project = DbtProject.copiedTo(files.folder().resolve("dbt"));
+        files.file("dbt/profiles.yml", "shop: {target: prod, outputs: {prod: {type: duckdb, path: shop.duckdb}}}");
+        files.file("dbt/models/orders.sql", "select error('no') as order_id");
+        Databases.execute(
+                "jdbc:duckdb:" + project.path("shop.duckdb"),
+                Files.readString(project.folder().resolve("shop.sql")),
+                "CREATE TABLE orders AS FROM legacy.orders LIMIT 1");
+        files.file(
+                "dbt/openlineage.yml",
+                "transport: {type: http, url: \"%s\", compression: gzip, auth: {type: api_key, apiKey: run-token}}"
+                        .formatted(http.url()));
+
+        project.run("! dbt-ol run");
+
+        awaitVerdicts("table=duck:main.customers", "duck:main.customers MATCH");
+        awaitVerdicts("table=duck:main.orders", "duck:main.orders MISMATCH");
+        eventually(() -> assertThat(marquez.messages.toString()).contains("shop.main.customers", "shop.main.orders"));
+        String sent = files.file("sent.json", marquez.messages.toString());
+        assertThat(project.run("python " + Needs.ROOT.resolve("cli/src/test/python/read_assertions.py") + " " + sent))
+                .contains(
+                        "duckdb://dbt/shop.duckdb shop.main.customers True",
+                        "duckdb://dbt/shop.duckdb shop.main.orders False");
     }
 
     @Test

@@ -12,11 +12,9 @@ import dev.loadproof.schemas.Topic;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.PropertySource;
 
 /** Adds OpenLineage to the load service. */
 @Configuration(proxyBeanMethods = false)
-@PropertySource("classpath:loadproof-lineage.properties")
 @Import({LineageIntake.class, LineageController.class})
 class LineageConfiguration {
     @Bean
