@@ -1,109 +1,53 @@
 package dev.loadproof.cli;
 
-import dev.loadproof.config.LoadproofException;
+import dev.loadproof.cli.client.Checks;
 import dev.loadproof.configuration.Config;
-import dev.loadproof.configuration.Pair;
-import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.files.FileSet;
-import dev.loadproof.fingerprint.plan.Planner;
-import dev.loadproof.model.Ids;
-import dev.loadproof.model.reference.Database;
-import dev.loadproof.model.reference.FileReference;
-import dev.loadproof.model.reference.FileRoots;
-import dev.loadproof.model.reference.Reference;
-import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.model.run.Origin;
 import dev.loadproof.report.export.Terminal;
-import dev.loadproof.warehouse.Listing;
-import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "check",
         description =
-                "Test the configuration and each connection. On Snowflake, also test what Loadproof assumes of it. Changes nothing.")
+                "Test the configuration and each connection. On Snowflake, also test what Loadproof assumes of it. With --server, loadproof up tests its own. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
-    record Check(String name, boolean ok, String detail) {}
+    @Spec
+    private CommandSpec command;
 
     @Mixin
     private Output output;
 
     @Mixin
-    private ConfigOptions options;
+    private ServerOptions server;
 
     @Override
     public Integer call() {
-        Config config = options.read();
-        List<Check> checks = new ArrayList<>();
-        checks.add(new Check(
-                "configuration",
-                true,
-                Terminal.counted(config.connections().size(), "connection") + ", "
-                        + Terminal.counted(config.pairs().size(), "pair")));
-        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
-            for (Database database : config.connections()) {
-                Check reached = check(
-                        "connection " + database.name(),
-                        () -> Terminal.counted(
-                                warehouses.get(database.name()).list(null).size(), "table"));
-                checks.add(reached);
-                if (reached.ok) {
-                    Warehouse warehouse = warehouses.get(database.name());
-                    warehouse
-                            .engine()
-                            .selfCheck(warehouse)
-                            .forEach((name, test) -> checks.add(check(database.name() + ": " + name, test)));
-                }
-            }
-            Planner planner = new Planner(config, warehouses, RequestLimits.NONE);
-            for (Pair pair : config.pairs()) {
-                String name = "pair " + pair.name();
-                Check found = check(
-                        name,
-                        () -> describe(pair.source(), warehouses) + " against " + describe(pair.target(), warehouses));
-                checks.add(found);
-                if (found.ok) {
-                    planner.plan(Ids.random(), new Origin.Asked(pair.name(), null, null, Map.of(), null))
-                            .unapplied()
-                            .forEach(setting -> checks.add(new Check(name, !setting.isMistake(), setting.warning())));
-                }
-            }
-        }
+        Checks found = command.commandLine().getParseResult().hasMatchedOption("--server")
+                ? server.up().checks()
+                : here();
         output.print(
-                Map.of("checks", checks),
+                found,
                 out -> Terminal.printTable(
-                        checks.stream()
-                                .map(check -> List.of(check.ok ? "ok" : "FAILED", check.name, check.detail))
+                        found.checks().stream()
+                                .map(check -> List.of(check.ok() ? "ok" : "FAILED", check.name(), check.detail()))
                                 .toList(),
                         Set.of(),
                         out));
-        return checks.stream().allMatch(Check::ok) ? ExitStatus.MATCH : ExitStatus.NO_PROOF;
+        return found.checks().stream().allMatch(Checks.Check::ok) ? ExitStatus.MATCH : ExitStatus.NO_PROOF;
     }
 
-    private static Check check(String name, Supplier<String> probe) {
-        try {
-            return new Check(name, true, probe.get());
-        } catch (LoadproofException e) {
-            return new Check(name, false, e.message());
+    /** An address in the environment is meant for other commands, so it is used only for a file that the server may hold. */
+    private Checks here() {
+        Config config = server.config();
+        try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
+            Checks found = Checks.of(config, warehouses);
+            return server.isGiven() && found.missedAFile(config) ? server.up().checks() : found;
         }
-    }
-
-    private static String describe(Reference side, Warehouses warehouses) {
-        if (side instanceof TableReference table) {
-            Listing listing = warehouses.get(table.connection()).list(table.database());
-            return table.isPattern()
-                    ? Terminal.counted(listing.requireMatching(table).size(), "table")
-                    : listing.require(table).table().toString();
-        }
-        return Terminal.counted(
-                FileSet.expand((FileReference) side, FileRoots.ANYWHERE).size(), "file");
     }
 }

@@ -52,7 +52,7 @@ final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--differences-file",
             paramLabel = "FILE",
-            description = "Write every differing row to this .csv or .parquet file. Not with --server.")
+            description = "Write every differing row to this .csv or .parquet file.")
     private @Nullable Path differencesFile;
 
     @Option(
@@ -124,8 +124,7 @@ final class CompareCommand implements Callable<Integer> {
             } else if (client instanceof DirectClient direct) {
                 run = direct.compare(request, progress, differencesFile);
             } else {
-                throw LoadproofException.invalid(
-                        "--differences-file needs the rows in this process. Drop --server, or raise --max-differences.");
+                run = server.up().compare(request, differencesFile);
             }
         }
         return print(

@@ -1,9 +1,13 @@
 package dev.loadproof.cli;
 
 import dev.loadproof.cli.client.Client;
+import dev.loadproof.cli.client.Progress;
+import dev.loadproof.cli.client.RemoteClient;
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
 import dev.loadproof.report.export.Terminal;
+import dev.loadproof.report.result.Run;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +27,12 @@ abstract class LoadRows implements Callable<Integer> {
 
     @Option(names = "--dry-run", description = "Check the files and print the statements, but change nothing.")
     private boolean dryRun;
+
+    @Option(
+            names = "--wait",
+            description =
+                    "With --server, wait for the comparisons with the table's twins too, and exit by all the verdicts.")
+    private boolean waits;
 
     @Mixin
     private StructureFlags structure;
@@ -54,9 +64,14 @@ abstract class LoadRows implements Callable<Integer> {
             output.print(Map.of("statements", statements), out -> statements.forEach(sql -> out.println(sql + ";")));
             return ExitStatus.MATCH;
         }
+        if (waits && !server.isGiven()) {
+            throw LoadproofException.invalid(
+                    "--wait is for the twins' verdicts, which only the services give. Pass --server, or leave it out.");
+        }
+        Client client = server.client();
         Client.ProvedLoad proved;
         try (ProgressBar progress = output.progressBar()) {
-            proved = server.client().load(request, progress::step);
+            proved = client.load(request, progress::step);
         }
         LoadSummary load = proved.load();
         boolean failed = load.state() == LoadState.FAILED;
@@ -65,10 +80,13 @@ abstract class LoadRows implements Callable<Integer> {
         } else if (output.isForPeople()) {
             describe(load, output.out());
         }
+        Run run = waits && !failed && client instanceof RemoteClient remote
+                ? remote.awaitRun(proved.proof().runId(), Progress.NONE)
+                : proved.proof();
         if (!failed || !output.isForPeople()) {
-            output.print(proved.proof(), "load", load);
+            output.print(run, "load", load);
         }
-        return failed ? ExitStatus.NO_PROOF : exitStatus.of(proved.proof());
+        return failed ? ExitStatus.NO_PROOF : exitStatus.of(run);
     }
 
     private static void describe(LoadSummary load, PrintWriter out) {

@@ -60,8 +60,11 @@ final class RunsCommand {
 
     @Command(name = "show", description = "Print a run as it stands, and exit by its verdicts.")
     static final class ShowCommand implements Callable<Integer> {
-        @Parameters(index = "0", paramLabel = "RUN_ID", description = "The run's id, as runs list shows it.")
-        private String runId;
+        @Parameters(
+                index = "0",
+                paramLabel = "RUN_ID",
+                description = "The run's id, as runs list shows it, or the id of a load.")
+        private String id;
 
         @Mixin
         private ReportFiles files;
@@ -78,7 +81,7 @@ final class RunsCommand {
         @Override
         public Integer call() {
             files.check(Stream.empty());
-            Run run = server.remote().run(runId);
+            Run run = server.remote().run(server.runIdFor(id));
             output.print(run);
             files.write(run);
             return exitStatus.of(run);
@@ -90,8 +93,11 @@ final class RunsCommand {
         @Spec
         private CommandSpec command;
 
-        @Parameters(index = "0", paramLabel = "RUN_ID", description = "The run's id, as runs list shows it.")
-        private String runId;
+        @Parameters(
+                index = "0",
+                paramLabel = "RUN_ID",
+                description = "The run's id, as runs list shows it, or the id of a load.")
+        private String id;
 
         @Option(names = "--table", paramLabel = "TABLE", description = "Only this table of the run.")
         private @Nullable String table;
@@ -111,6 +117,7 @@ final class RunsCommand {
         @Override
         public Integer call() {
             RemoteClient client = server.remote();
+            String runId = server.runIdFor(id);
             Run run = client.control(runId, command.name(), table);
             if (!waits) {
                 output.print(

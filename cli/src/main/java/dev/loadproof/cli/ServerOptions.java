@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.cli.client.Api;
 import dev.loadproof.cli.client.Client;
 import dev.loadproof.cli.client.DirectClient;
+import dev.loadproof.cli.client.LoadRuns;
 import dev.loadproof.cli.client.RemoteClient;
+import dev.loadproof.cli.client.UpClient;
 import dev.loadproof.config.Setting;
+import dev.loadproof.configuration.Config;
 import dev.loadproof.report.ReportApplication;
 import java.time.Duration;
 import java.util.Optional;
@@ -45,16 +48,37 @@ final class ServerOptions {
 
     /** The services if an address was given, else this process. */
     Client client() {
-        return (server == null || server.isBlank()) && loadServer == null ? new DirectClient(config.read()) : remote();
+        return isGiven() ? remote() : new DirectClient(config.read());
+    }
+
+    Config config() {
+        return config.read();
+    }
+
+    boolean isGiven() {
+        return (server != null && !server.isBlank()) || loadServer != null;
     }
 
     RemoteClient remote() {
-        String reports = server == null || server.isBlank() ? LOCAL : server;
-        String token = System.getenv("LOADPROOF_TOKEN");
+
         Duration patience = timeout == null
                 ? null
                 : Setting.of("The command line", "--timeout", timeout).duration();
-        return new RemoteClient(
-                new Api(reports, token), new Api(requireNonNullElse(loadServer, reports), token), patience);
+        return new RemoteClient(at(null), at(loadServer), patience);
+    }
+
+    UpClient up() {
+        return new UpClient(at(null));
+    }
+
+    /** For the id of a run, or that of a load. */
+    String runIdFor(String id) {
+        return new LoadRuns(at(null), at(loadServer)).runIdFor(id);
+    }
+
+    private Api at(@Nullable String ownAddress) {
+        return new Api(
+                requireNonNullElse(ownAddress, server == null || server.isBlank() ? LOCAL : server),
+                System.getenv("LOADPROOF_TOKEN"));
     }
 }

@@ -51,6 +51,7 @@ class PipelineIT {
                 "CREATE TABLE a.same AS FROM a.t",
                 "CREATE TABLE b.same AS FROM a.t",
                 "CREATE TABLE alone (n INT)",
+                "CREATE TABLE zoned AS SELECT TIMESTAMPTZ '2025-07-01 10:00:00+00' AS t",
                 "CREATE VIEW slow AS SELECT n, sleep_ms(" + 2 * POLL_INTERVAL_MILLIS
                         + " + n) IS NULL AS slept FROM range(1) r(n)",
                 "CREATE TABLE quick AS SELECT CAST(0 AS BIGINT) AS n, true AS slept",
@@ -65,6 +66,8 @@ class PipelineIT {
                 pairs:
                   twins: {source: "wh:a.*", target: "wh:b.*"}
                   public-data: {source: "wh:from_csv.*", target: "wh:from_parquet.*"}
+                  waits: {source: "wh:waits_a.*", target: "wh:waits_b.*", settle: 0s}
+                  zoned: {source: zoned.csv, target: "wh:zoned", timezone: Europe/Berlin}
                 kafka: {bootstrap-servers: "%s", properties: {max.poll.interval.ms: %d}}
                 load: {roots: [., "%s"]}
                 """.formatted(
@@ -336,5 +339,73 @@ class PipelineIT {
         Launched.loadproof(work.folder(), "compare", "--pair", "twins")
                 .awaitExit()
                 .assertRefused("--server");
+    }
+
+    @Test
+    void checksAndWritesEveryDifferenceWhileItHoldsTheWarehouse() throws IOException {
+        assertThat(remote("check")
+                        .json()
+                        .path("checks")
+                        .valueStream()
+                        .filter(check -> check.path("ok").asBoolean())
+                        .map(check -> check.path("name").asString()))
+                .contains("connection wh", "pair twins");
+        Path file = work.folder().resolve("differences.csv");
+        CommandResult compared = remote(
+                "compare", "wh:wide_a", "wh:wide_b", "--max-differences", "5", "--differences-file", file.toString());
+        assertThat(compared.status()).as(compared.err()).isOne();
+        assertThat(compared.only().differences()).hasSize(5);
+        assertThat(Files.readAllLines(file))
+                .hasSize(1001)
+                .startsWith("table,change,duplicate,key.id,source.v,target.v")
+                .contains("wh:main.wide_b,CHANGED,,999," + "a".repeat(900) + "," + "é".repeat(900));
+        remote("compare", "wh:a.t", "wh:b.t", "--max-differences", "0", "--differences-file", file.toString())
+                .assertRefused("No row of wh:b.t");
+        remote("compare", "wh:a.t", "wh:b.t", "--where", "read_text('x') = 1", "--differences-file", file.toString())
+                .assertRefused("read_text");
+    }
+
+    @Test
+    void aLoadCanExitByItsTwinAndIsShownByItsId() {
+        String file = work.file("day.csv", "id\n1\n");
+        assertThat(remote("load", "copy", "wh:waits_a.t", file).status()).isZero();
+        CommandResult waited = remote(
+                "load",
+                "merge",
+                "wh:waits_b.t",
+                work.file("changes.csv", "id,op\n2,I\n1,D\n"),
+                "--key",
+                "id",
+                "--columns",
+                "id",
+                "--delete-when",
+                "op = 'D'",
+                "--min-rows",
+                "2",
+                "--wait");
+        assertThat(waited.status()).as(waited.err()).isOne();
+        assertThat(waited.run().results())
+                .extracting(Result::source, Result::verdict)
+                .containsExactlyInAnyOrder(tuple("changes.csv", "MATCH"), tuple("wh:waits_a.t", "MISMATCH"));
+        assertThat(remote(
+                                "runs",
+                                "show",
+                                waited.json().path("load").path("loadId").asString())
+                        .run()
+                        .runId())
+                .isEqualTo(waited.run().runId());
+        assertThat(remote("load", "copy", "wh:waits_b.t", file, "--replace-where", "id > 0", "--wait")
+                        .status())
+                .isZero();
+        remote("load", "copy", "wh:waits_b.t", file, "--replace-where", "id IN (FROM 'x.csv')")
+                .assertRefused("replace-where");
+        remote("runs", "show", "nothing").assertRefused("no run nothing");
+    }
+
+    @Test
+    void provesAnotherToolsLoadInTheZoneOfItsFiles() {
+        CommandResult proved =
+                remote("loaded", "wh:zoned", "--file", work.file("zoned.csv", "t\n2025-07-01 12:00:00\n"), "--wait");
+        assertThat(proved.run().results()).extracting(Result::verdict).containsExactly("MATCH", "MATCH");
     }
 }

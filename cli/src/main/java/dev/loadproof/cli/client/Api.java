@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.report.result.Documents;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -42,9 +44,20 @@ public final class Api {
     }
 
     JsonNode post(String path, String json) {
-        return send(request(path)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(json)));
+        return send(posting(path, json));
+    }
+
+    /** For an answer of any length, which the caller closes. */
+    InputStream stream(String path, String json) {
+        HttpResponse<InputStream> response = exchange(posting(path, json), HttpResponse.BodyHandlers.ofInputStream());
+        if (response.statusCode() / 100 != 2) {
+            documentIn(response.statusCode(), response.body());
+        }
+        return response.body();
+    }
+
+    private HttpRequest.Builder posting(String path, String json) {
+        return request(path).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(json));
     }
 
     private HttpRequest.Builder request(String path) {
@@ -54,9 +67,13 @@ public final class Api {
     }
 
     private JsonNode send(HttpRequest.Builder request) {
-        HttpResponse<byte[]> response;
+        HttpResponse<byte[]> response = exchange(request, HttpResponse.BodyHandlers.ofByteArray());
+        return documentIn(response.statusCode(), new ByteArrayInputStream(response.body()));
+    }
+
+    private <T> HttpResponse<T> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
         try {
-            response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+            return http.send(request.build(), handler);
         } catch (IOException e) {
             throw LoadproofException.unavailable(
                     "No Loadproof service answers at " + url
@@ -66,12 +83,15 @@ public final class Api {
             Thread.currentThread().interrupt();
             throw LoadproofException.invalid("Interrupted while calling " + url + ".", e);
         }
-        int status = response.statusCode();
+    }
+
+    /** Throws unless the status is one of success. */
+    private JsonNode documentIn(int status, InputStream json) {
         LoadproofException.Category category = status == 404
                 ? LoadproofException.Category.NOT_FOUND
                 : status > 500 ? LoadproofException.Category.UNAVAILABLE : LoadproofException.Category.INVALID;
         try {
-            JsonNode body = Documents.JSON.readTree(response.body());
+            JsonNode body = Documents.JSON.readTree(json);
             if (status / 100 == 2) {
                 return body;
             }

@@ -10,9 +10,7 @@ import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
 import dev.loadproof.load.table.TableOperation;
-import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.option.TableOptions;
-import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
@@ -23,18 +21,13 @@ import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunRequests;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
-import dev.loadproof.warehouse.scratch.RowsFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out requests in this process, with no broker and no store. */
 public record DirectClient(Config config) implements Client {
@@ -49,16 +42,15 @@ public record DirectClient(Config config) implements Client {
     /** As above, and writes every differing row to a file. */
     public Run compare(Map<String, Object> request, Progress progress, Path differences) {
         RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
-        try (RowsFile file = new RowsFile(differences, List.of("table", "change", "duplicate"));
-                Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
-            Run result = stages.check(
-                    stages.planner().plan(run.runId(), run.origin()),
-                    progress,
-                    (ref, row) -> file.add(lineOf(ref, row)),
-                    outcome -> {});
-            file.write(stages.warehouses().scratch());
-            return result;
-        }
+        return DifferencesFile.write(differences, lines -> {
+            try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()))) {
+                return stages.check(
+                        stages.planner().plan(run.runId(), run.origin()),
+                        progress,
+                        (ref, row) -> lines.accept(DifferencesFile.lineOf(ref, row)),
+                        outcome -> {});
+            }
+        });
     }
 
     /** Compares what another tool has built with production. */
@@ -80,19 +72,6 @@ public record DirectClient(Config config) implements Client {
                     .estimate(run.origin())
                     .orThrow());
         }
-    }
-
-    private static Map<String, @Nullable String> lineOf(ComparisonRef ref, CellValues.Row row) {
-        Map<String, @Nullable String> line = new LinkedHashMap<>();
-        line.put("table", ref.target());
-        line.put("change", row.change().name());
-        line.put("duplicate", Objects.toString(row.duplicate(), null));
-        BiConsumer<String, @Nullable Map<String, @Nullable String>> add = (prefix, cells) -> Optional.ofNullable(cells)
-                .ifPresent(some -> some.forEach((column, value) -> line.put(prefix + column, value)));
-        add.accept("key.", row.key());
-        add.accept("source.", row.source());
-        add.accept("target.", row.target());
-        return line;
     }
 
     @Override

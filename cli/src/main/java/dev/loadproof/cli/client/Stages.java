@@ -31,10 +31,19 @@ final class Stages implements AutoCloseable {
     private final Instant startedAt = Instant.now();
 
     Stages(Config config, Warehouses warehouses) {
+        this(config, warehouses, new Thread(warehouses::close, "loadproof-stop-queries"));
+        Runtime.getRuntime().addShutdownHook(onSignal);
+    }
+
+    private Stages(Config config, Warehouses warehouses, Thread onSignal) {
         this.config = config;
         this.warehouses = warehouses;
-        onSignal = new Thread(warehouses::close, "loadproof-stop-queries");
-        Runtime.getRuntime().addShutdownHook(onSignal);
+        this.onSignal = onSignal;
+    }
+
+    /** On a server's connections. These stages are not to be closed. */
+    static Stages borrowing(Config config, Warehouses warehouses) {
+        return new Stages(config, warehouses, new Thread());
     }
 
     Warehouses warehouses() {

@@ -22,7 +22,11 @@ import org.slf4j.LoggerFactory;
 public final class AllInOne implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AllInOne.class);
     private static final List<Class<?>> APPLICATIONS = List.of(
-            LoadApplication.class, FingerprintApplication.class, DiffApplication.class, ReportApplication.class);
+            LoadApplication.class,
+            FingerprintApplication.class,
+            DiffApplication.class,
+            ReportApplication.class,
+            UpController.class);
 
     private final Deque<AutoCloseable> parts;
     private final Services services;

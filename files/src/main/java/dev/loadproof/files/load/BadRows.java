@@ -10,6 +10,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Refusal;
+import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.scratch.RowsFile;
 import java.io.File;
 import java.sql.ResultSet;
@@ -33,6 +34,7 @@ record BadRows(
         ReadOptions options,
         RejectedRows rejected) {
     private static final int LONGEST_QUOTED = 80;
+    private static final String UNDECIDED = "makes --delete-when fail, or neither true nor false";
 
     /** Why rows were refused by the table, each wording once. */
     private List<String> refusals() {
@@ -100,6 +102,9 @@ record BadRows(
                     + (row.getInt(6) == -1 ? row.getString(4) : refusals().get(-2 - row.getInt(6))) + wayOut);
         }
         Fault cause = causes.get(row.getInt(6));
+        if (isDeleteCondition(cause)) {
+            return LoadproofException.invalid(place + " " + UNDECIDED + wayOut);
+        }
         String raw = row.getString(7 + rows.fields().indexOf(cause.field()));
         UnaryOperator<String> about =
                 value -> place + ", column \"" + cause.column() + "\": " + value + " " + wordsOf(cause) + wayOut;
@@ -108,6 +113,10 @@ record BadRows(
                 ? failure.withDetail(about.apply(
                         "\"" + (raw.length() > LONGEST_QUOTED ? raw.substring(0, LONGEST_QUOTED) + "…" : raw) + "\""))
                 : failure;
+    }
+
+    private static boolean isDeleteCondition(Fault cause) {
+        return cause.column().equals(Source.DELETES);
     }
 
     private String wordsOf(Fault cause) {
@@ -132,6 +141,8 @@ record BadRows(
         line.put("record", origin.recordIn(row, 7));
         if (row.getInt(6) < 0) {
             line.put("reason", "the row " + refusals.get(-2 - row.getInt(6)));
+        } else if (isDeleteCondition(causes.get(row.getInt(6)))) {
+            line.put("reason", "the row " + UNDECIDED);
         } else {
             Fault cause = causes.get(row.getInt(6));
             line.putAll(Map.of("column", cause.column(), "reason", "the value " + wordsOf(cause)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.FileReading;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.files.FileSet;
@@ -143,7 +144,7 @@ public final class Planner {
         ComparisonSpec proof = ComparisonSpec.of(
                         FileSet.resolveLoaded(new FileReference(load.files()), limits.roots()),
                         table,
-                        privacyBy(catalogs).of(table))
+                        privacyBy(catalogs).of(table).then(FileReading.of(config, table)))
                 .proving(facts);
         return load.queryId() == null ? proof : proof.pinned(Role.TARGET, new Pin(load.queryId(), null, false));
     }

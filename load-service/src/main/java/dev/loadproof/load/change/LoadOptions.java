@@ -3,10 +3,10 @@ package dev.loadproof.load.change;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.FileReading;
 import dev.loadproof.load.table.Structure;
 import dev.loadproof.model.option.CsvOptions;
 import dev.loadproof.model.option.TableOptions;
-import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.LinkedHashMap;
@@ -168,20 +168,14 @@ public record LoadOptions(
         return merges || deduplicate;
     }
 
-    /** How files for the table are read. A pair of it and files has a say, or else the top level of the configuration. */
     TableOptions reading(Config config, TableReference table) {
-        return reading(config.pairs().stream()
-                .filter(pair -> pair.mayCover(table)
-                        && (pair.source() instanceof FileReference || pair.target() instanceof FileReference))
-                .map(pair -> pair.optionsFor(List.of(table.table())))
-                .findFirst()
-                .orElse(config.topLevelOptions()));
+        return reading(FileReading.of(config, table));
     }
 
     /** The configured options for reading files, with the request's on top. */
     private TableOptions reading(TableOptions configured) {
         return configured
-                .then(TableOptions.of(request.plainMembers(List.of("csv", "timezone"))))
+                .then(TableOptions.of(request.plainMembers(FileReading.KEYS)))
                 .then(TableOptions.of(Map.of("csv", request.plainMembers(CsvOptions.KEYS))));
     }
     /** As JSON Lines. */

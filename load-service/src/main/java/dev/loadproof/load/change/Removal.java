@@ -78,10 +78,18 @@ final class Removal {
                             writer.quote(Source.ROW),
                             chosen.converted(Source.FILE, Source.ROW),
                             condition);
-            writer.sql().query(writer.session().dialect().limited(outside, 1), row -> {
-                throw outside(
-                        "Row " + row.getLong(2) + " of " + new File(paths.get(row.getInt(1))).getName() + " lies");
-            });
+            List<String> first;
+            try {
+                first = writer.sql()
+                        .query(
+                                writer.session().dialect().limited(outside, 1),
+                                row -> "Row " + row.getLong(2) + " of " + new File(paths.get(row.getInt(1))).getName());
+            } catch (LoadproofException e) {
+                throw e.isOutage() ? e : e.andThat("--replace-where is the warehouse's SQL over the table's columns.");
+            }
+            if (!first.isEmpty()) {
+                throw outside(first.get(0) + " lies");
+            }
         }
     }
 
