@@ -111,14 +111,19 @@ class SnowflakePoliciesIT {
         tables("a", "b", "masked", "filtered");
         account.server.account().mask(account.named("MASKED"), "V");
         account.server.account().showOnly(account.named("FILTERED"), "id = 0");
+        account.sql(
+                "CREATE VIEW plain_view AS SELECT * FROM b",
+                "CREATE VIEW masked_view AS SELECT * FROM b",
+                "CREATE VIEW above AS SELECT * FROM masked_view");
+        account.server.account().mask(account.named("MASKED_VIEW"), "V");
         account.server.reset();
         assertThat(account.compare("a", "masked", "{where: id > 0, exclude: v}").verdict())
                 .isEqualTo("MATCH");
         assertThat(account.server.queries("EXPLAIN")).isEmpty();
-        assertThat(Stream.of("b", "masked", "filtered")
+        assertThat(Stream.of("plain_view", "masked", "filtered", "public.masked_view", "above")
                         .map(table -> account.compare("a", "b", "{where: v IN (SELECT v FROM " + table + ")}")
                                 .verdict()))
-                .containsExactly("MATCH", "UNPROVEN", "UNPROVEN");
+                .containsExactly("MATCH", "UNPROVEN", "UNPROVEN", "UNPROVEN", "UNPROVEN");
         account.run("load", "copy-column", "wh:masked", "v", "w").assertRefused("has a masking policy");
     }
 

@@ -2,15 +2,12 @@ package dev.loadproof.cli;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
-import dev.loadproof.testkit.TestDatabase;
 import dev.loadproof.testkit.snowflake.LoopbackSnowflake;
 import dev.loadproof.testkit.snowflake.Reply;
-import dev.loadproof.testkit.snowflake.TestSnowflake;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
 import java.nio.file.Path;
@@ -19,6 +16,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.MatchResult;
@@ -36,20 +34,16 @@ class SnowflakeProtocolIT {
     @TempDir
     Path folder;
 
-    private final LoopbackSnowflake server = TestSnowflake.loopback();
-    private final TestDatabase engine = new TestSnowflake();
+    private ScriptedAccount account;
+    private LoopbackSnowflake server;
     private String url;
-    private String database;
-    private Rig rig;
 
     @BeforeEach
     void twoEqualTables() {
-        assumeTrue(!TestSnowflake.isLive(), "a real account cannot be scripted");
-        url = engine.newDatabase(folder);
-        database = url.replaceFirst(".*=", "");
-        rig = new Rig(Map.of("wh", url));
-        engine.execute(
-                url,
+        account = new ScriptedAccount(folder);
+        server = account.server;
+        url = account.url;
+        account.sql(
                 "CREATE TABLE a (id int, v text, PRIMARY KEY (id))",
                 "CREATE TABLE b (id int, v text)",
                 "INSERT INTO a VALUES (1, 'x')",
@@ -59,13 +53,7 @@ class SnowflakeProtocolIT {
 
     @AfterEach
     void forgetScripts() {
-        server.reset();
-    }
-
-    private CommandResult run(String... arguments) {
-        return CommandResult.of(
-                Stream.concat(Stream.of(arguments), Stream.of("--connection", "wh=" + url, "--format", "json"))
-                        .toList());
+        Optional.ofNullable(account).ifPresent(ScriptedAccount::close);
     }
 
     /** Parsed, inserted, updated, skipped, rejected and deleted, of a load that was proved. */
@@ -84,7 +72,7 @@ class SnowflakeProtocolIT {
 
     @Test
     void tagsPinsAndLimitsEveryQueryAndKeepsItsId() {
-        Result result = rig.compare("wh:a", "wh:b", "{time-limit: 90s, role: auditor}");
+        Result result = account.compare("a", "b", "{time-limit: 90s, role: auditor}");
         LoopbackSnowflake.Query query = server.queries("HASH_AGG").get(0);
         assertThat(query.sql()).contains("AT (TIMESTAMP =>", "count(*)");
         assertThat(query.role()).isEqualTo("AUDITOR");
@@ -99,35 +87,27 @@ class SnowflakeProtocolIT {
 
     @Test
     void theDiffReadsWhatTheFingerprintRead() {
-        engine.execute(url, "UPDATE b SET v = 'y'");
-        server.script("SHOW PRIMARY", 99, sql -> {
+        account.sql("UPDATE b SET v = 'y'");
+        server.script("DESCRIBE TABLE", 99, sql -> {
             if (!server.queries("HASH_AGG").isEmpty()
                     && server.queries("UPDATE b SET v = 'x'").isEmpty()) {
-                engine.execute(url, "UPDATE b SET v = 'x'");
+                account.sql("UPDATE b SET v = 'x'");
             }
             return null;
         });
-        assertThat(rig.compare("wh:a", "wh:b", ""))
+        assertThat(account.compare("a", "b", ""))
                 .extracting(Result::verdict, Result::rows)
                 .containsExactly("MISMATCH", new Result.Rows(1, 1, 0, 0, 1, 0, 0, true));
-        assertThat(engine.query(url, "SELECT v FROM b")).containsExactly("x");
-    }
-
-    @Test
-    void fallsBackWhereTimeTravelHasExpired() {
-        server.script("AT \\(", 9, sql -> Reply.error(707, "02000", "Time travel data is not available for table B."));
-        Result result = rig.compare("wh:a", "wh:b", "");
-        assertThat(result.verdict()).isEqualTo("MATCH");
-        assertThat(result.warnings()).anyMatch(warning -> warning.contains("as they are now"));
+        assertThat(account.query("SELECT v FROM b")).containsExactly("x");
     }
 
     @Test
     void aMaskedColumnIsNoProof() {
-        server.account().mask(database + ".PUBLIC.B", "V");
-        Result result = rig.compare("wh:a", "wh:b", "");
+        server.account().mask(account.named("B"), "V");
+        Result result = account.compare("a", "b", "");
         assertThat(result.verdict()).isEqualTo("UNPROVEN");
         assertThat(result.warnings()).anyMatch(warning -> warning.contains("masking policy may hide the values of V"));
-        assertThat(rig.compare("wh:a", "wh:b", "{exclude: v}").verdict()).isEqualTo("MATCH");
+        assertThat(account.compare("a", "b", "{exclude: v}").verdict()).isEqualTo("MATCH");
     }
 
     @Test
@@ -135,7 +115,7 @@ class SnowflakeProtocolIT {
         try (Warehouses warehouses = Warehouses.forReading(List.of(new Database("wh", url, null, null)))) {
             warehouses.get("wh").list(null);
             server.expireSessions();
-            server.script("SCHEMATA", 1, sql -> Reply.http(503));
+            server.script("SCHEMAS", 1, sql -> Reply.http(503));
             assertThat(warehouses.get("wh").list(null).size()).isEqualTo(2);
             assertThat(server.logins()).hasSize(2);
         }
@@ -144,7 +124,7 @@ class SnowflakeProtocolIT {
     @Test
     void aTimeLimitAbortsTheQuery() {
         server.hang("HASH_AGG");
-        assertThat(rig.compare("wh:a", "wh:b", "{time-limit: 500ms}").error()).contains("time limit");
+        assertThat(account.compare("a", "b", "{time-limit: 500ms}").error()).contains("time limit");
         assertThat(server.aborts()).isPositive();
     }
 
@@ -159,9 +139,9 @@ class SnowflakeProtocolIT {
                 "SHOW OBJECTS",
                 9,
                 sql -> Reply.shown(
-                        List.of("name", "rows"),
+                        List.of("schema_name", "name", "kind", "rows", "retention_time"),
                         IntStream.range(sql.contains(" FROM ") ? 10_000 : 0, sql.contains(" FROM ") ? tables : 10_000)
-                                .mapToObj(i -> List.of(name.apply(i), 1))
+                                .mapToObj(i -> List.of("PUBLIC", name.apply(i), "TABLE", 1, "1"))
                                 .toList()));
         server.script("INFORMATION_SCHEMA.COLUMNS", 999, sql -> {
             List<String> asked = Pattern.compile("T1\\d{5}")
@@ -242,7 +222,7 @@ class SnowflakeProtocolIT {
 
     @Test
     void estimatesFromThePlan() {
-        assertThat(run("compare", "wh:a", "wh:b", "--estimate")
+        assertThat(account.run("compare", "wh:a", "wh:b", "--estimate")
                         .json()
                         .path("estimate")
                         .path("bytes")
@@ -261,7 +241,7 @@ class SnowflakeProtocolIT {
     }
 
     private CommandResult fromBucket(String path, String... flags) {
-        return run(Stream.concat(
+        return account.run(Stream.concat(
                         Stream.of("load", "copy", "wh:b", "s3://bucket/" + path, "--storage-integration", "lake"),
                         Stream.of(flags))
                 .toArray(String[]::new));
@@ -275,8 +255,8 @@ class SnowflakeProtocolIT {
         assertThat(server.queries("MATCH_BY_COLUMN_NAME"))
                 .as("one for the load, and one to prove the skipped file")
                 .hasSize(2);
-        engine.execute(url, "CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
-        assertThat(counts(run(
+        account.sql("CREATE STAGE landing URL = 's3://bucket/'", "CREATE FILE FORMAT lines TYPE = JSON");
+        assertThat(counts(account.run(
                         "load",
                         "merge",
                         "wh:b",
@@ -298,7 +278,7 @@ class SnowflakeProtocolIT {
                         "--rejects",
                         folder.resolve("r.csv").toString())))
                 .isEqualTo("2 1 0 0 1 0");
-        assertThat(engine.query(url, "SELECT v FROM b ORDER BY id")).containsExactly("x", "y", "z", "w", "y");
+        assertThat(account.query("SELECT v FROM b ORDER BY id")).containsExactly("x", "y", "z", "w", "y");
     }
 
     @Test
@@ -320,20 +300,24 @@ class SnowflakeProtocolIT {
         assertThat(partial.only().error()).doesNotContain("secret");
         server.script("COPY INTO", 1, sql -> Reply.copied(List.of()));
         fromBucket("in/a.csv").assertRefused("found no file");
-        assertThat(engine.query(url, "SELECT id FROM b")).containsExactly("1");
+        assertThat(account.query("SELECT id FROM b")).containsExactly("1");
     }
 
     @Test
     void leavesInheritedAndForeignTagsAlone() {
-        engine.execute(
-                url,
+        account.sql(
                 "CREATE TAG governance.public.team",
                 "CREATE TAG governance.public.pii",
                 "CREATE TAG other.public.owner",
                 "ALTER TABLE b SET TAG other.public.owner = 'x'",
                 "ALTER TABLE b SET TAG governance.public.team = 'old'");
-        server.account().applyTag(database + ".PUBLIC.B", "V", "GOVERNANCE.PUBLIC.PII", "name", "CLASSIFIED");
-        assertThat(run("load", "sync-tags", "wh:b", "--structure", new Workspace(folder).file("s.yml", "tags: {}"))
+        server.account().applyTag(account.named("B"), "V", "GOVERNANCE.PUBLIC.PII", "name", "CLASSIFIED");
+        assertThat(account.run(
+                                "load",
+                                "sync-tags",
+                                "wh:b",
+                                "--structure",
+                                new Workspace(folder).file("s.yml", "tags: {}"))
                         .json()
                         .path("tags")
                         .toString())

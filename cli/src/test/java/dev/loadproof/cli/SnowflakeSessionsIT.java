@@ -17,6 +17,7 @@ import dev.loadproof.model.outcome.StageResult;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.report.result.Result;
+import dev.loadproof.testkit.snowflake.LoopbackSnowflake;
 import dev.loadproof.testkit.snowflake.Reply;
 import dev.loadproof.warehouse.PartitionSql;
 import dev.loadproof.warehouse.Session;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Log-ins, locks and points in time, where Snowflake is less obliging than it might be. */
 class SnowflakeSessionsIT {
@@ -122,13 +124,56 @@ class SnowflakeSessionsIT {
     }
 
     @Test
-    void aLoadLogsInOnce() {
-        String file = new Workspace(folder).file("b.csv", "id,day\n2,2026-01-02\n");
-        CommandResult result = CommandResult.of(
-                List.of("load", "merge", "wh:b", file, "--key", "id", "--connection", "wh=" + account.url));
-        assertThat(result.status()).as(result.err()).isZero();
+    void aProvedMergeLogsInOnceAndTakesFewStatements() {
+        Workspace work = new Workspace(folder);
+        account.loaded("merge", "wh:b", work.file("1.csv", "id,day\n7,\n8,\n9,\n"), "--key", "id");
         assertThat(account.server.logins()).hasSize(1);
-        assertThat(account.server.queries("DROP STAGE")).hasSameSizeAs(account.server.queries("TEMPORARY STAGE"));
+        assertThat(statements()).as("with the creation of the ledger").hasSizeLessThanOrEqualTo(41);
+        account.server.reset();
+
+        JsonNode load =
+                account.loaded("merge", "wh:b", work.file("2.csv", "id,day\n1,2026-01-02\n2,\n3,\n"), "--key", "id");
+
+        assertThat(List.of(
+                        load.path("rowsInserted").asInt(),
+                        load.path("rowsUpdated").asInt()))
+                .containsExactly(2, 1);
+        assertThat(account.server.logins()).hasSize(1);
+        assertThat(statements()).hasSizeLessThanOrEqualTo(35).noneMatch(sql -> sql.contains(";"));
+        assertThat(account.server.queries("MERGE INTO"))
+                .allSatisfy(query -> assertThat(query.parameters())
+                        .containsKey("QUERY_TAG")
+                        .doesNotContainKey("STATEMENT_TIMEOUT_IN_SECONDS"));
+        assertThat(account.server.openSessions()).isZero();
+    }
+
+    private List<String> statements() {
+        return account.server.queries("").stream()
+                .map(LoopbackSnowflake.Query::sql)
+                .toList();
+    }
+
+    @Test
+    void askingAboutATableWakesNoWarehouse() {
+        assertThat(account.run("load", "exists", "wh:a").status()).isZero();
+        assertThat(account.run("load", "columns", "wh:b").out()).contains("DAY");
+        assertThat(statements()).allMatch(sql -> sql.matches("(?s)(ALTER SESSION|SHOW|DESCRIBE) .*"));
+    }
+
+    @Test
+    void aRecreationThatFailsLeavesNoTrace() {
+        String file = new Workspace(folder).file("b.csv", "other\n2\n");
+        String[] load = {"load", "copy", "wh:b", file, "--full-refresh", "--recreate", "--load-id", "same"};
+        for (String failing : List.of("INSERT INTO \\S*LOAD_FILES", " CLONE ")) {
+            account.server.script(failing, 1, sql -> Reply.error(3001, "42501", "Insufficient privileges"));
+            account.run(load).assertRefused("Insufficient privileges", "Nothing was loaded");
+            assertThat(account.query("SELECT id FROM b UNION ALL SELECT count(*) FROM _loadproof.loads"))
+                    .containsExactly("1", "0");
+            assertThat(account.query("SELECT table_name FROM information_schema.tables"))
+                    .containsExactlyInAnyOrder("A", "B", "TABLES", "LOADS", "LOAD_FILES");
+        }
+        assertThat(account.run(load).only().verdict()).isEqualTo("MATCH");
+        assertThat(account.query("SELECT other FROM b")).containsExactly("2");
     }
 
     @Test

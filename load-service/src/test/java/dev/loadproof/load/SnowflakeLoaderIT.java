@@ -7,6 +7,7 @@ import dev.loadproof.testkit.snowflake.TestSnowflake;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -24,18 +25,19 @@ class SnowflakeLoaderIT extends LoaderContract {
     }
 
     @Test
-    void aLoadThatIsOvertakenWhileStagedCommitsNothing() throws IOException {
+    void aLoadThatIsOvertakenWhileStagedBeginsAgain() throws IOException {
         sql("CREATE TABLE raw.t (id int, unit text DEFAULT 'each')");
         String slow = file("slow.csv", "id\n1\n");
         String quick = file("quick.csv", "id,unit\n2,box\n");
 
-        rig.load("files: '" + slow + "'", step -> {
-                    if (step.equals("writing")) {
-                        Loaded.counts(rig.copy(quick));
-                    }
-                })
-                .assertRefused("Another load changed");
-        assertThat(query("SELECT id FROM raw.t")).containsExactly("2");
+        AtomicBoolean isFirstTry = new AtomicBoolean(true);
+        Loaded overtaken = rig.load("files: '" + slow + "'", step -> {
+            if (step.equals("writing") && isFirstTry.getAndSet(false)) {
+                Loaded.counts(rig.copy(quick));
+            }
+        });
+        assertThat(Loaded.counts(overtaken)).isEqualTo("1 1 0 0 0 0");
+        assertThat(query("SELECT id FROM raw.t ORDER BY id")).containsExactly("1", "2");
         assertThat(query("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'ROWS%'"))
                 .isEmpty();
         rig.load("force: true, files: ['" + slow + "', '" + quick + "']")

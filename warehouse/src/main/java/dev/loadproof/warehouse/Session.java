@@ -102,7 +102,9 @@ public final class Session implements AutoCloseable {
 
     /** The tables of one database: the connection's own if none is named. */
     public Listing listing(@Nullable String database) {
-        return engine().catalog().list(this, database);
+        return warehouse
+                .reusedListing(database)
+                .orElseGet(() -> engine().catalog().list(this, database));
     }
 
     /** The present columns of a table that the catalog has resolved. */

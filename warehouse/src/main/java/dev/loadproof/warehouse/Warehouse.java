@@ -5,6 +5,7 @@ import dev.loadproof.model.reference.TableReference;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -65,11 +66,13 @@ public final class Warehouse {
         reused = read;
     }
 
+    Optional<Listing> reusedListing(@Nullable String database) {
+        return Optional.ofNullable(reused)
+                .filter(read -> Objects.equals(read.table().database(), database))
+                .map(CatalogRead::listing);
+    }
+
     public Listing list(@Nullable String database) {
-        CatalogRead read = reused;
-        if (read != null && Objects.equals(read.table().database(), database)) {
-            return read.listing();
-        }
         try (Session session = read()) {
             session.endWithNextQuery();
             return session.listing(database);

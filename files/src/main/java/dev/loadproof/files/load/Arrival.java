@@ -10,9 +10,9 @@ import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Operand;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -28,6 +28,8 @@ final class Arrival {
             return read.sql().equals(stagedValue) && read.type().equals(staged.type());
         }
     }
+
+    private record Total(long rows, String hash) {}
 
     private record Side(Session session, String from, Function<Pair, Operand> operand) {
         HashSql sql() {
@@ -57,37 +59,41 @@ final class Arrival {
         stage = new Side(writer, stageName, Pair::staged);
     }
 
-    void require() {
-        if (!agree(pairs)) {
-            String what = pairs.stream()
-                    .filter(pair -> !agree(List.of(pair)))
-                    .findFirst()
-                    .map(pair -> "The values of \"" + pair.name + "\"")
-                    .orElse("The rows");
-            throw LoadproofException.invalid(
-                    what + " did not arrive in " + stage.session.warehouse().name()
-                            + " as the files have them. If the files were still being written, try again; otherwise the warehouse changed them on the way in, so load that column as text.");
-        }
+    /** Returns the number of rows. */
+    long require() {
+        return agreedOn(pairs)
+                .orElseThrow(() -> {
+                    String what = pairs.stream()
+                            .filter(pair -> agreedOn(List.of(pair)).isEmpty())
+                            .findFirst()
+                            .map(pair -> "The values of \"" + pair.name + "\"")
+                            .orElse("The rows");
+                    return LoadproofException.invalid(
+                            what + " did not arrive in "
+                                    + stage.session.warehouse().name()
+                                    + " as the files have them. If the files were still being written, try again; otherwise the warehouse changed them on the way in, so load that column as text.");
+                })
+                .rows;
     }
 
-    private boolean agree(List<Pair> columns) {
+    private Optional<Total> agreedOn(List<Pair> columns) {
         Map<Boolean, List<Pair>> inSql = columns.stream()
                 .collect(partitioningBy(pair -> pair.read.domain() != Domain.STRUCTURE
                         && stage.sql().portableText(pair.staged).isPresent()));
         List<Pair> hashed = inSql.getOrDefault(true, List.of());
         List<Pair> streamed = inSql.getOrDefault(false, List.of());
-        return fingerprint(files, hashed, streamed).equals(fingerprint(stage, hashed, streamed));
+        return Optional.of(fingerprint(files, hashed, streamed)).filter(fingerprint(stage, hashed, streamed)::equals);
     }
 
     /** The row count and the sum of the rows' hashes. Only values that the engines cannot hash alike are read out. */
-    private String fingerprint(Side side, List<Pair> hashed, List<Pair> streamed) {
+    private Total fingerprint(Side side, List<Pair> hashed, List<Pair> streamed) {
         HashSql sql = side.sql();
         String hash = hashOf(hashed.stream().map(side.operand).toList(), sql);
         if (streamed.isEmpty()) {
             return side.session.one(
                     "SELECT count(*), " + sql.castToText("coalesce(" + sql.sumOfHashes(hash) + ", 0)") + " FROM "
                             + side.from,
-                    row -> row.getLong(1) + " " + row.getString(2));
+                    row -> new Total(row.getLong(1), row.getString(2)));
         }
         List<Operand> operands = streamed.stream().map(side.operand).toList();
         long[] countAndSum = new long[2];
@@ -108,7 +114,7 @@ final class Arrival {
                     countAndSum[1] +=
                             ByteBuffer.wrap(DigestUtils.md5(text.toString())).getLong();
                 });
-        return Arrays.toString(countAndSum);
+        return new Total(countAndSum[0], String.valueOf(countAndSum[1]));
     }
 
     private String hashOf(List<Operand> operands, HashSql sql) {

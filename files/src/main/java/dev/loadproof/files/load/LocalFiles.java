@@ -216,10 +216,10 @@ public final class LocalFiles implements Source {
                             + reader.dialect().quote(all.get(i).name()))
                     .collect(joining(", ", "SELECT ", " FROM " + good));
             writer.staging().fill(stage, reader, select, all);
-            requireArrival(conversions, reader, good, stage, sharesHash);
+            long arrived = requireArrival(conversions, reader, good, stage, sharesHash);
             List<Long> parsed =
                     chosen.stream().map(this::fileAt).map(table()::rowsIn).toList();
-            return new Staged(columns.subList(0, destinations.size()), parsed, rejected);
+            return new Staged(columns.subList(0, destinations.size()), parsed, rejected).holding(arrived, writer);
         }
     }
 
@@ -227,26 +227,25 @@ public final class LocalFiles implements Source {
         return sql.hashes().flatMap(HashSql::shared).isPresent();
     }
 
-    /** Where the warehouse itself reads the files and converts nothing, the stage is their rows as they were read. */
-    private void requireArrival(
+    /** Where the warehouse itself reads the files and converts nothing, the stage is their rows as they were read. Returns their number. */
+    private long requireArrival(
             List<ColumnConversion> conversions, Session reader, String rows, TableReference stage, boolean sharesHash) {
         boolean readsItself = writer.session().engine().readsLocalFiles();
-        if (!writer.sql().isDryRun()
-                && !(readsItself
+        if (writer.sql().isDryRun()
+                || (readsItself
                         && conversions.stream()
                                 .allMatch(each -> each.arrival(writer).isUntouched(each.value())))) {
-            // The session that evaluated an expression gives it the same now() again.
-            new Arrival(
-                            conversions.stream()
-                                    .map(each -> each.arrival(writer))
-                                    .toList(),
-                            readsItself ? writer.session() : reader,
-                            rows,
-                            writer.session(),
-                            writer.nameOf(stage),
-                            sharesHash)
-                    .require();
+            return writer.sql().count(writer.nameOf(stage));
         }
+        // The session that evaluated an expression gives it the same now() again.
+        return new Arrival(
+                        conversions.stream().map(each -> each.arrival(writer)).toList(),
+                        readsItself ? writer.session() : reader,
+                        rows,
+                        writer.session(),
+                        writer.nameOf(stage),
+                        sharesHash)
+                .require();
     }
 
     private static boolean hasFaults(List<ColumnConversion> conversions, Session reader, FileRows rows) {

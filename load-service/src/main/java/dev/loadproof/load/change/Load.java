@@ -13,12 +13,15 @@ import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.reference.FileRoots;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadRequest;
+import dev.loadproof.warehouse.CatalogRead;
 import dev.loadproof.warehouse.QueryContext;
+import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.Ledger;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
 import dev.loadproof.warehouse.ledger.LedgerEntry.LoadedFile;
+import dev.loadproof.warehouse.load.LoadTransaction;
 import dev.loadproof.warehouse.load.ReadOptions;
 import dev.loadproof.warehouse.load.Source;
 import dev.loadproof.warehouse.load.Writer;
@@ -33,11 +36,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** One load. The table, its rows and its ledger entry change in a single transaction, or not at all. */
 public final class Load {
     /** A load that has been committed, now or by an earlier delivery of the same request. */
-    public record Done(TableReference table, LedgerEntry entry) {}
+    public record Done(TableReference table, LedgerEntry entry, Optional<CatalogRead> catalog) {}
+
+    /** Nothing was done, since the table's last load is still being proved. */
+    public static final class MustWait extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** Where DDL commits, a load is staged without the lock, and another can land in the meantime. */
+    private static final int MOST_TRIES = 3;
 
     private final LoadRequest request;
     private final LoadOptions options;
@@ -69,13 +81,10 @@ public final class Load {
             Writer writer = Writer.of(session, statements);
             Target target = Target.of(writer, named);
             Ledger ledger = new Ledger(session, target.table());
-            change(
-                    writer,
-                    target,
-                    ledger,
-                    Ledger.isIn(target.listing(), target.table()),
-                    ledger.newWorkTables(),
-                    false);
+            Ledger.Start start = Ledger.isIn(target.listing(), target.table())
+                    ? ledger.startOf(request.loadId())
+                    : Ledger.Start.FIRST;
+            change(writer, target, ledger, start, ledger.newWorkTables(), false);
         }
         return statements;
     }
@@ -90,52 +99,85 @@ public final class Load {
     }
 
     public Done run() {
-        try {
-            return run(false);
-        } catch (Passage.RowRefused e) {
-            return run(true);
-        }
+        return run(last -> false);
     }
 
-    private Done run(boolean seeksRefusals) {
+    /** Throws {@link MustWait} if the table's last load {@code isBeingProved}. */
+    public Done run(Predicate<LedgerEntry> isBeingProved) {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            Optional<Done> done;
+            try {
+                done = run(isBeingProved, false);
+            } catch (Passage.RowRefused e) {
+                done = run(isBeingProved, true);
+            }
+            if (done.isPresent()) {
+                return done.get();
+            }
+        }
+        throw LoadproofException.unavailable(
+                "Another load changed " + named + " each time that this one was being staged. Run it again.", null);
+    }
+
+    /** Empty if another load came first. */
+    private Optional<Done> run(Predicate<LedgerEntry> isBeingProved, boolean seeksRefusals) {
         List<TableReference> unwanted = new ArrayList<>();
-        Optional<String> commit;
-        Done done;
         try (Session session = begin()) {
             Writer writer = Writer.of(session);
-            Target unlocked = Target.of(writer, named);
+            LoadTransaction transaction = writer.transaction();
+            Instant began = Instant.now();
+            Target unlocked = Target.locate(writer, named);
             TableReference table = unlocked.table();
             Ledger ledger = new Ledger(session, table);
-            if (!Ledger.isIn(unlocked.listing(), table)) {
+            boolean hadLedger = Ledger.isIn(unlocked.listing(), table);
+            if (!hadLedger) {
                 ledger.create(writer);
             }
-            writer.transaction().resumeAfterDdl();
-            ledger.lock(writer);
-            Optional<LedgerEntry> earlier = ledger.find(request.loadId());
-            if (earlier.isPresent()) {
-                Repeats.requireSame(earlier.get(), request, options);
-                return new Done(table, earlier.get());
+            transaction.lockBy(() -> ledger.lock(writer));
+            Ledger.Start start = ledger.startOf(request.loadId());
+            if (start.earlier().isPresent()) {
+                Repeats.requireSame(start.earlier().get(), request, options);
+                return Optional.of(new Done(table, start.earlier().get(), Optional.empty()));
+            }
+            if (start.latest().filter(isBeingProved).isPresent()) {
+                throw new MustWait();
             }
             // The load that held the lock may have created or changed the table.
-            Target target = Target.of(writer, named);
-            List<TableReference> leftovers = ledger.leftovers(target.listing());
+            boolean ddlCommits = transaction.ddlCommits();
+            Target located = ddlCommits ? unlocked : Target.locate(writer, named);
+            Optional<Relation> present = located.listing().find(named).map(found -> session.describe(found.table()));
+            Target target = located.with(present.map(Relation::columns).orElse(List.of()));
+            List<TableReference> leftovers = ledger.leftovers(target.listing(), start.latest());
             Ledger.WorkTables work = ledger.newWorkTables();
-            boolean ddlCommits = writer.transaction().ddlCommits();
             if (ddlCommits) {
                 unwanted.add(work.proofRows());
             } else {
                 leftovers.forEach(writer.tables()::drop);
             }
-            done = new Done(table, change(writer, target, ledger, true, work, seeksRefusals));
-            ledger.record(done.entry);
+            LedgerEntry entry = change(writer, target, ledger, start, work, seeksRefusals);
+            transaction.resumeAfterDdl();
+            if (!ledger.record(entry)) {
+                return Optional.empty();
+            }
             // A commit that fails may have taken place, and then its proof needs the rows.
             unwanted.clear();
-            commit = writer.transaction().commit();
+            Optional<String> commit = transaction.commit(() -> {
+                ledger.forget(entry);
+                unwanted.add(work.proofRows());
+            });
             unwanted.addAll(ddlCommits ? leftovers : List.of());
+            boolean isAsRead = hadLedger
+                    && entry.details().columnsAfter().equals(target.columns())
+                    && !options.recreate()
+                    && options.request().find("structure").isEmpty();
+            return Optional.of(new Done(
+                    table,
+                    commit.map(queryId -> withCommit(ledger, entry, queryId)).orElse(entry),
+                    present.filter(relation -> isAsRead)
+                            .map(relation -> new CatalogRead(target.listing(), table, relation, began))));
         } finally {
             drop(unwanted);
         }
-        return commit.isEmpty() ? done : withCommit(done.table, done.entry, commit.get());
     }
 
     /** Where DDL commits, tables are dropped once the load's own transaction has ended. */
@@ -150,15 +192,11 @@ public final class Load {
     }
 
     /** The rows are in by now, so a failure here must not be reported as a failed load. */
-    private Done withCommit(TableReference table, LedgerEntry entry, String queryId) {
-        try (Session session = begin()) {
-            Ledger ledger = new Ledger(session, table);
-            ledger.noteCommit(entry.sequence(), queryId);
-            LedgerEntry noted = ledger.find(entry.loadId()).orElseThrow();
-            session.commit();
-            return new Done(table, noted);
+    private static LedgerEntry withCommit(Ledger ledger, LedgerEntry entry, String queryId) {
+        try {
+            return ledger.noteCommit(entry, queryId);
         } catch (LoadproofException e) {
-            return new Done(table, entry);
+            return entry;
         }
     }
 
@@ -166,20 +204,11 @@ public final class Load {
             Writer writer,
             Target target,
             Ledger ledger,
-            boolean hasLedger,
+            Ledger.Start start,
             Ledger.WorkTables work,
             boolean seeksRefusals) {
-        Optional<LedgerEntry> lastLoad = hasLedger ? ledger.latest() : Optional.empty();
-        long last = lastLoad.map(LedgerEntry::sequence).orElse(0L);
-        long sequence = last + 1;
+        long sequence = start.sequence();
         TableReference table = target.table();
-        writer.transaction().relockBy(() -> {
-            ledger.lock(writer);
-            if (ledger.lastSequence() != last) {
-                throw LoadproofException.unavailable(
-                        "Another load changed " + table + " while this one was being staged. Run it again.", null);
-            }
-        });
         long rowsInTable = target.exists() ? writer.session().count(writer.nameOf(table)) : 0;
         long rowsBefore = options.fullRefresh() ? 0 : rowsInTable;
         ReadOptions reading = readOptions();
@@ -189,14 +218,17 @@ public final class Load {
             progress.accept("reading");
             Map<String, String> checksums = source.checksums();
             List<String> fresh = options.skipsKnownFiles() && target.exists()
-                    ? unknownAmong(checksums, source, hasLedger && rowsBefore > 0 ? ledger.loadedChecksums() : Set.of())
+                    ? unknownAmong(
+                            checksums,
+                            source,
+                            start.latest().isPresent() && rowsBefore > 0 ? ledger.loadedChecksums() : Set.of())
                     : List.copyOf(checksums.keySet());
             KeptSnapshots states = new KeptSnapshots(writer, ledger, target, config);
             long stateBefore = states.before(sequence);
             // Where every file is skipped, one of each is still looked for in the table.
             Passage.Choice choice = new Passage.Choice(
                     source, fresh.isEmpty() ? unknownAmong(checksums, source, Set.of()) : fresh, fresh.isEmpty());
-            Widening widening = new Widening(writer, target, rowsInTable, lastLoad, options.structure());
+            Widening widening = new Widening(writer, target, rowsInTable, start.latest(), options.structure());
             Guards guards = Guards.of(options.request(), reading.rejects());
             Passage passage = new Passage(writer, options, config, target, rowsInTable, choice, widening, guards, work);
             Passage.Written written = fresh.isEmpty() ? passage.onlyStage() : passage.write(seeksRefusals, progress);

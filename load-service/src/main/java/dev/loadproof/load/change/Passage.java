@@ -121,12 +121,10 @@ final class Passage {
     Written onlyStage() {
         Source.Staged staged = stage(isNumbered(false));
         StagedRows rows = rowsOf(staged);
-        writer.transaction().resumeAfterDdl();
         change.choose(rows, kept, isNumbered(false), mixed);
         layout.destinations().forEach((name, column) -> {
             if (options.isVolatile(name)) {
                 writer.sql().run("ALTER TABLE " + writer.nameOf(kept) + " DROP COLUMN " + writer.quote(column.name()));
-                writer.transaction().resumeAfterDdl();
             }
         });
         dropStage();
@@ -156,9 +154,9 @@ final class Passage {
         widening.warning().ifPresent(warnings::add);
         layout.noteOnAdded().ifPresent(warnings::add);
         progress.accept("writing");
-        writer.transaction().resumeAfterDdl();
         Supplier<List<String>> otherTables = writer.sql().isDryRun() ? List::of : rules.watchOtherTables();
         rows = change.choose(rows, kept, numbered, mixed);
+        writer.transaction().resumeAfterDdl();
         removal.makeRoomFor(rows);
         while (seeks && setsAside(rows, seeksRefusals)) {
             staged = stage(true);
@@ -213,12 +211,7 @@ final class Passage {
     }
 
     private StagedRows rowsOf(Source.Staged staged) {
-        if (!writer.sql().isDryRun()
-                && writer.sql().count(writer.nameOf(stage))
-                        != staged.good().stream().reduce(0L, Long::sum)) {
-            throw LoadproofException.invalid(
-                    "The files changed while they were being read. Try again when they are complete.");
-        }
+
         return new StagedRows(writer, layout, stage, staged.columns(), paths, now, null);
     }
 

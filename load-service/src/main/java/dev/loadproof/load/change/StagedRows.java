@@ -104,7 +104,7 @@ record StagedRows(
             values.add("s." + writer.quote(Source.DELETES));
         }
         writer.tables().create(kept, all, List.of());
-        writer.transaction().resumeAfterDdl();
+
         String join = " JOIN (%s) f ON f.file_number = s.%s AND f.row_in_file = s.%s"
                 .formatted(fates, writer.quote(Source.FILE), writer.quote(Source.ROW));
         String select = "SELECT " + String.join(", ", values) + " FROM " + writer.nameOf(table) + " s";

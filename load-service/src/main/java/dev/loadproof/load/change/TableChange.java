@@ -136,18 +136,19 @@ record TableChange(
             return new Outcome(
                     good, none, deleted, stagedRows, options.fullRefresh() ? null : touchedBy(rows.converted()));
         }
-        long rowsToProve = writer.sql().count(rows.from());
+
         String changing = rows.converted()
                 + (options.merges() ? " WHERE " + writer.quote(StagedRows.FATE) + " <> " + NewestRows.SAME : "");
         if (options.merges()) {
             List<Long> inserted = new ArrayList<>(none);
             List<Long> updated = new ArrayList<>(none);
-            countFates(rows, inserted, updated);
+            long rowsToProve = countFates(rows, inserted, updated);
             Outcome outcome =
                     new Outcome(inserted, updated, deleted, rowsToProve, touchedBy(changing, replacedBy(changing)));
             merge(changing);
             return outcome;
         }
+        long rowsToProve = writer.sql().count(rows.from());
         long repeats = keepsRows() ? newest().deleteRepeats() : 0;
         List<@Nullable String> touched = repeats > 0 || !keepsRows() ? null : touchedBy(changing, replacedBy(changing));
         long matching = keepsRows() ? writer.rows().deleteMatching(table, changing, newest().sameKey()) : 0;
@@ -174,7 +175,6 @@ record TableChange(
                 layout.syncTags(fresh);
                 writer.rows().insert(fresh, layout.written(), rows.toWrite());
             });
-            writer.transaction().resumeAfterDdl();
         } else if (options.fullRefresh()) {
             writer.rows().replaceRows(table, layout.written(), rows.toWrite());
         } else {
@@ -182,14 +182,17 @@ record TableChange(
         }
     }
 
-    private void countFates(StagedRows rows, List<Long> inserted, List<Long> updated) {
+    /** Returns how many rows there are of all fates. */
+    private long countFates(StagedRows rows, List<Long> inserted, List<Long> updated) {
         record Count(int file, int fate, long rows) {}
         String sql = "SELECT " + writer.quote(Source.FILE) + ", " + writer.quote(StagedRows.FATE) + ", count(*) FROM "
                 + rows.from() + " GROUP BY 1, 2";
-        for (Count count : writer.sql().query(sql, row -> new Count(row.getInt(1), row.getInt(2), row.getLong(3)))) {
+        List<Count> counts = writer.sql().query(sql, row -> new Count(row.getInt(1), row.getInt(2), row.getLong(3)));
+        for (Count count : counts) {
             if (count.fate != NewestRows.SAME) {
                 (count.fate == NewestRows.NEW ? inserted : updated).set(count.file, count.rows);
             }
         }
+        return counts.stream().mapToLong(Count::rows).sum();
     }
 }

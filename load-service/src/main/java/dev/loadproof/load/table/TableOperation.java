@@ -57,7 +57,7 @@ public enum TableOperation {
                         session, request.find("dry-run").map(Setting::flag).orElse(false) ? statements : null);
                 change(writer, Target.of(writer, named), request);
                 if (!writer.sql().isDryRun()) {
-                    writer.transaction().commit();
+                    writer.transaction().commit(() -> {});
                 }
             }
         }

@@ -18,8 +18,20 @@ import java.util.Optional;
  * @param columns none if the table does not exist */
 public record Target(TableReference table, Listing listing, List<Column> columns) {
     public static Target of(Writer writer, TableReference named) {
+        Target located = locate(writer, named);
         Session session = writer.session();
-        Listing listing = session.listing(named.database());
+        return located.listing.find(named).isEmpty()
+                ? located
+                : located.with(session.engine().catalog().columnsOf(session, located.table));
+    }
+
+    public Target with(List<Column> present) {
+        return new Target(table, listing, present);
+    }
+
+    /** Without its columns, as if it did not exist. */
+    public static Target locate(Writer writer, TableReference named) {
+        Listing listing = writer.session().engine().catalog().listFor(writer.session(), named);
         Optional<TableReference> existing = listing.find(named).map(Listing.Entry::table);
         TableReference located = listing.locate(named);
         String schema = requireNonNull(located.schema());
@@ -28,8 +40,7 @@ public record Target(TableReference table, Listing listing, List<Column> columns
                     "The schema " + Listing.OWN_SCHEMA + " holds the load ledger. Choose another.");
         }
         if (existing.isPresent()) {
-            return new Target(
-                    existing.get(), listing, session.describe(existing.get()).columns());
+            return new Target(existing.get(), listing, List.of());
         }
         TableDdl ddl = writer.tables();
         String newSchema = listing.hasSchemaOf(named) ? schema : ddl.newName(schema);

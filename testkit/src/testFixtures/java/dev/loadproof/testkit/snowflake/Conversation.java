@@ -34,7 +34,7 @@ final class Conversation {
 
     Conversation(Account account, Map<String, String> login) {
         this.account = account;
-        this.login = login;
+        this.login = new ConcurrentHashMap<>(login);
         try {
             duckDb = account.connect();
         } catch (SQLException e) {
@@ -68,6 +68,17 @@ final class Conversation {
             default -> login.get("warehouse");
         };
         return value == null ? null : value.toUpperCase(Locale.ROOT);
+    }
+
+    /** The session's database and schema, under those names. */
+    Map<String, String> place(String databaseKey, String schemaKey) {
+        return current("CURRENT_DATABASE") == null
+                ? Map.of()
+                : Map.of(databaseKey, database(), schemaKey, current("CURRENT_SCHEMA"));
+    }
+
+    void use(String schema) {
+        login.put("schemaName", schema);
     }
 
     List<String> parse(String name) {
@@ -155,6 +166,11 @@ final class Conversation {
                 inTransaction = false;
                 end("COMMIT");
                 new Definitions(this).run(verb, cursor);
+                yield Reply.done();
+            }
+            case "USE" -> {
+                cursor.take("SCHEMA");
+                use(cursor.name().get(1));
                 yield Reply.done();
             }
             case "SHOW", "DESCRIBE", "EXPLAIN" -> new Listings(this).run(verb, cursor);

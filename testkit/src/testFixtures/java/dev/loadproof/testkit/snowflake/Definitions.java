@@ -69,9 +69,10 @@ record Definitions(Conversation session) {
                     throw new IllegalStateException(e);
                 }
             }
-            case "SCHEMA" ->
-                session.execute("CREATE SCHEMA IF NOT EXISTS "
-                        + Tokens.encode(name.size() == 1 ? List.of(session.database(), name.get(0)) : name));
+            case "SCHEMA" -> {
+                session.execute("CREATE SCHEMA IF NOT EXISTS " + Tokens.encode(session.qualified(kind, name)));
+                session.use(name.get(name.size() - 1));
+            }
             case "TAG" -> session.governance().define(full);
             case "STAGE", "FORMAT" -> session.account().stages.define(kind, full, cursor.options());
             case "VIEW" -> {

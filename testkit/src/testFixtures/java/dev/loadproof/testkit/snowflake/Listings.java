@@ -33,6 +33,27 @@ record Listings(Conversation session) {
                                 Map.of("GlobalStats", Map.of("bytesAssigned", 4096), "Operations", List.of(steps))))));
     }
 
+    /** Like Snowflake, it lists the views of the information schema too. */
+    private Reply objects(Cursor cursor) {
+        String like = cursor.take("LIKE") ? cursor.next().text() : "%";
+        cursor.take("IN");
+        List<String> place = session.qualified(cursor.next().text(), cursor.name());
+        String sql = """
+        SELECT table_schema, table_name, replace(table_type, 'BASE ', ''), row_count, bytes
+        FROM (FROM sf_tables(%s) UNION ALL BY NAME SELECT 'INFORMATION_SCHEMA' AS table_schema, 'TABLES' AS table_name, 'VIEW' AS table_type)
+        WHERE table_schema LIKE %s AND table_name ILIKE %s ORDER BY 1, 2""";
+        List<List<String>> rows = session.rows(sql.formatted(
+                Tokens.literal(place.get(0)),
+                Tokens.literal(place.size() > 1 ? place.get(1) : "%"),
+                Tokens.literal(like)));
+        rows.forEach(row -> row.add(session.account()
+                .shapes
+                .of(List.of(place.get(0), row.get(0), row.get(1)))
+                .settings()
+                .get("retention_time")));
+        return Reply.shown(List.of("schema_name", "name", "kind", "rows", "bytes", "retention_time"), rows);
+    }
+
     Reply run(String verb, Cursor cursor) {
         if (verb.equals("EXPLAIN")) {
             cursor.take("USING JSON");
@@ -54,6 +75,18 @@ record Listings(Conversation session) {
             row.putAll(Map.of("name", table, "kind", shape.kind()));
             return Reply.shown(List.copyOf(row.keySet()), List.of(List.copyOf(row.values())));
         }
+        if (cursor.take("OBJECTS")) {
+            return objects(cursor);
+        }
+        if (cursor.take("TERSE SCHEMAS")) {
+            String like = cursor.take("LIKE") ? cursor.next().text() : "%";
+            cursor.take("IN DATABASE");
+            return Reply.shown(
+                    List.of("name"),
+                    session.rows(
+                            "SELECT schema_name FROM (FROM sf_schemata(%s) UNION ALL SELECT 'INFORMATION_SCHEMA') WHERE schema_name ILIKE %s"
+                                    .formatted(Tokens.literal(cursor.next().text()), Tokens.literal(like))));
+        }
         if (cursor.take("STAGE")) {
             return Reply.shown(
                     List.of("property", "property_value"),
@@ -62,18 +95,19 @@ record Listings(Conversation session) {
         if (cursor.take("TABLE")) {
             List<String> table = session.qualified(cursor.name());
             return Reply.shown(
-                    List.of("name", "type", "policy name"),
+                    List.of("name", "type", "null?", "policy name"),
                     session.columnsOf(table).stream()
                             .map(column -> Arrays.asList(
                                     column.get(0),
                                     column.get(1),
+                                    column.get(2).substring(0, 1),
                                     session.governance().isMasked(table, column.get(0)) ? "POLICY" : null))
                             .toList());
         }
         if (cursor.take("TERSE DATABASES LIKE")) {
             return Reply.shown(
-                    List.of("name"),
-                    session.rows("SELECT database_name FROM duckdb_databases() WHERE database_name ILIKE "
+                    List.of("name", "kind"),
+                    session.rows("SELECT database_name, 'STANDARD' FROM duckdb_databases() WHERE database_name ILIKE "
                             + Tokens.literal(cursor.next().text())));
         }
         if (cursor.take("PRIMARY KEYS IN")) {

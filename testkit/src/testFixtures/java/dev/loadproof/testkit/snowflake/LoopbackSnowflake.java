@@ -43,7 +43,7 @@ public final class LoopbackSnowflake implements AutoCloseable {
 
     private static final JsonMapper JSON = new JsonMapper();
 
-    /** A statement as it arrived, with the session's role and parameters at that time. */
+    /** A statement as it arrived, with the role and the parameters that it ran under. */
     public record Query(String id, String sql, String role, Map<String, String> parameters) {}
 
     private record Script(Pattern statements, AtomicInteger timesLeft, Function<String, Reply> reply) {}
@@ -187,13 +187,15 @@ public final class LoopbackSnowflake implements AutoCloseable {
                 "parameters",
                 List.of(Map.of("name", "AUTOCOMMIT", "value", true)),
                 "sessionInfo",
-                Map.of()));
+                sessions.get(token).place("databaseName", "schemaName")));
     }
 
     private Reply query(Conversation session, JsonNode request, String requestId) {
         String sql = request.path("sqlText").asString();
         String id = UUID.randomUUID().toString();
-        queries.add(new Query(id, sql, session.current("CURRENT_ROLE"), session.parameters()));
+        Map<String, String> parameters = new HashMap<>(session.parameters());
+        request.path("parameters").forEachEntry((name, value) -> parameters.put(name, value.asString("")));
+        queries.add(new Query(id, sql, session.current("CURRENT_ROLE"), parameters));
         if (!session.parameters().getOrDefault("QUERY_TAG", "").contains(TestSnowflake.SET_UP)) {
             StatementLog.add(sql);
         }

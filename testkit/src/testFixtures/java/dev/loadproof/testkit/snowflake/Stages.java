@@ -82,7 +82,19 @@ final class Stages {
     }
 
     private Stage stageAt(Token place, Conversation session) {
-        return stages.get(session.parse(place.text().substring(1).replaceFirst("/.*", "")));
+        String name = place.text().substring(1).replaceFirst("/.*", "");
+        if (!isOfTable(place)) {
+            return stages.get(session.parse(name));
+        }
+        List<String> own = session.parse(name.replace(".%\"", ".\"%"));
+        if (!stages.containsKey(own)) {
+            define("STAGE", own, Map.of());
+        }
+        return stages.get(own);
+    }
+
+    private static boolean isOfTable(Token place) {
+        return place.text().contains(".%\"");
     }
 
     private static List<String> pathsIn(Stage stage, Token place) {
@@ -214,6 +226,9 @@ final class Stages {
             throw new Reply.Failure(2300, "0A000", "SQL Compilation error: Function not supported within a COPY");
         }
         Token place = select.isEmpty() ? from : select.get(select.size() - 1);
+        if (isOfTable(place) && !select.isEmpty()) {
+            throw new Reply.Failure(2300, "0A000", "SQL Compilation error: a table's stage takes no transformation");
+        }
         Stage stage = stageAt(place, session);
         Map<String, Token> inline = new Cursor(options.get("FILE_FORMAT").inside()).options();
         Map<String, Token> format = inline.containsKey("FORMAT_NAME")
@@ -224,7 +239,7 @@ final class Stages {
         session.aboutToChange(table);
         for (String path : options.containsKey("FILES") ? stage.pathsOf(options.get("FILES")) : pathsIn(stage, place)) {
             String query;
-            if (select.isEmpty()) {
+            if (options.containsKey("MATCH_BY_COLUMN_NAME")) {
                 query = "SELECT "
                         + columns.stream()
                                 .limit(columns.size() - 2L)
@@ -234,7 +249,11 @@ final class Stages {
                         + ", " + Tokens.literal(path) + ", row_number() OVER () FROM "
                         + reader(stage.folder.resolve(path), format, true, true);
             } else {
-                List<List<Token>> items = Tokens.split(select.subList(1, select.size() - 2));
+                List<List<Token>> items = select.isEmpty()
+                        ? IntStream.rangeClosed(1, columns.size())
+                                .mapToObj(i -> Tokens.of("$" + i))
+                                .toList()
+                        : Tokens.split(select.subList(1, select.size() - 2));
                 query = IntStream.range(0, items.size())
                         .mapToObj(i -> (columns.get(i).get(1).startsWith("BINARY") ? "unhex(" : "(")
                                 + new Translation(session).of(items.get(i)) + ")")
@@ -244,6 +263,9 @@ final class Stages {
                     ? 0
                     : session.execute("INSERT INTO " + Tokens.encode(table) + " " + query);
             results.add(Arrays.asList(stage.nameOf(path), "LOADED", loaded, loaded, null, null, null));
+            if (options.containsKey("PURGE")) {
+                stage.folder.resolve(path).toFile().delete();
+            }
         }
         return Reply.copied(results);
     }

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class Ledger {
 
     /** The table as its database names it, if it exists and the database has a ledger. */
     public static Optional<TableReference> tableWithLedger(Session session, TableReference named) {
-        Listing listing = session.listing(named.database());
+        Listing listing = session.engine().catalog().listFor(session, named);
         return listing.find(named).map(Listing.Entry::table).filter(table -> isIn(listing, table));
     }
 
@@ -93,12 +94,12 @@ public final class Ledger {
     }
 
     /** The rows of the last load if it has no match, and those of tries that began too long ago to be running still. */
-    public List<TableReference> leftovers(Listing listing) {
+    public List<TableReference> leftovers(Listing listing, Optional<LedgerEntry> latest) {
         long longAgo = Instant.now().minus(LONGEST_LOAD).getEpochSecond();
         Stream<TableReference> abandoned = suffixesOf("rows_", listing)
                 .filter(suffix -> Long.parseLong(suffix.replaceFirst("_.*", "")) < longAgo)
                 .map(suffix -> derived("rows_", suffix));
-        return Stream.concat(latest().filter(last -> !last.isProved()).map(this::proofRows).stream(), abandoned)
+        return Stream.concat(latest.filter(last -> !last.isProved()).map(this::proofRows).stream(), abandoned)
                 .distinct()
                 .toList();
     }
@@ -182,9 +183,11 @@ public final class Ledger {
         return Set.copyOf(session.texts(sql.formatted(name("load_files"), name(LOADS)), tableKey, tableKey));
     }
 
-    public void record(LedgerEntry entry) {
-        session.update(
-                "INSERT INTO " + name(LOADS) + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+    /** False, and nothing is recorded, if another load has taken the entry's number. The lock must be held. */
+    public boolean record(LedgerEntry entry) {
+        long recorded = session.update(
+                "INSERT INTO %1$s SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL FROM (SELECT count(*) AS taken FROM %1$s WHERE table_name = ? AND load_number >= ?) later WHERE taken = 0"
+                        .formatted(name(LOADS)),
                 tableKey,
                 entry.sequence(),
                 entry.loadId(),
@@ -193,7 +196,12 @@ public final class Ledger {
                 entry.committedAt().toEpochMilli(),
                 entry.rowsBefore(),
                 entry.rowsAfter(),
-                Json.write(entry.details()));
+                Json.write(entry.details()),
+                tableKey,
+                entry.sequence());
+        if (recorded == 0) {
+            return false;
+        }
         for (int from = 0; from < entry.files().size(); from += FILES_PER_STATEMENT) {
             List<Object> values = new ArrayList<>();
             StringJoiner rows = new StringJoiner(", ");
@@ -215,17 +223,42 @@ public final class Ledger {
             }
             session.update("INSERT INTO " + name("load_files") + " VALUES " + rows, values.toArray());
         }
+        return true;
+    }
+
+    /** For an entry that was committed without its rows. */
+    public void forget(LedgerEntry entry) {
+        Stream.of("load_files", LOADS)
+                .forEach(own -> session.update(
+                        "DELETE FROM " + name(own) + " WHERE table_name = ? AND load_number = ?",
+                        tableKey,
+                        entry.sequence()));
     }
 
     /** The entry was written before its commit. Its time moves to after it, so that time travel to then sees the load. */
-    public void noteCommit(long sequence, String queryId) {
+    public LedgerEntry noteCommit(LedgerEntry entry, String queryId) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         String sql = "UPDATE " + name(LOADS)
                 + " SET query_id = ?, committed_at_millis = ? WHERE table_name = ? AND load_number = ?";
-        session.update(sql, queryId, System.currentTimeMillis(), tableKey, sequence);
+        session.update(sql, queryId, now.toEpochMilli(), tableKey, entry.sequence());
+        return new LedgerEntry(
+                entry.loadId(),
+                entry.sequence(),
+                entry.mode(),
+                entry.batchId(),
+                now,
+                entry.rowsBefore(),
+                entry.rowsAfter(),
+                entry.files(),
+                entry.details(),
+                queryId,
+                entry.proof());
     }
 
+    /** A match stands, whatever comes after it. */
     public void noteProof(long sequence, LedgerEntry.Proof proof) {
-        String sql = "UPDATE %s SET verdict = ?, proved_at_millis = ? WHERE table_name = ? AND load_number = ?";
+        String sql =
+                "UPDATE %s SET verdict = ?, proved_at_millis = ? WHERE table_name = ? AND load_number = ? AND coalesce(verdict, '') <> 'MATCH'";
         session.update(
                 sql.formatted(name(LOADS)), proof.verdict(), proof.readAt().toEpochMilli(), tableKey, sequence);
     }

@@ -16,19 +16,31 @@ public class LoadTransaction {
         sql.session().update("INSERT INTO " + ledgerTables + upsert, tableName);
     }
 
-    /** Says how {@link #resumeAfterDdl} takes the lock again. */
-    public void relockBy(Runnable locking) {}
+    /** Takes the lock: at once, or where DDL would lose it, in {@link #resumeAfterDdl}. */
+    public void lockBy(Runnable locking) {
+        locking.run();
+    }
 
-    /** Where DDL commits, begins the transaction again and takes back the lock that was lost. */
+    /** Where DDL commits, begins the transaction and takes the lock, unless it is held. */
     public void resumeAfterDdl() {}
 
     public boolean ddlCommits() {
         return false;
     }
 
-    /** Returns the warehouse's id for the commit, if it can travel back to it. */
-    public Optional<String> commit() {
+    /**
+     * Returns the warehouse's id for the commit, if it can travel back to it. If so, later statements commit by themselves.
+     *
+     * @param undoing takes back the ledger's entry, on an engine that can commit it and then fail to change the table
+     */
+    public Optional<String> commit(Runnable undoing) {
         sql.session().commit();
         return Optional.empty();
+    }
+
+    /** Runs and commits statements that need not stand or fall together, outside any earlier transaction. */
+    public void commitEach(Runnable statements) {
+        statements.run();
+        sql.session().commit();
     }
 }

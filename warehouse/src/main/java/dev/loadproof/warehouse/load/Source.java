@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.load;
 
+import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
@@ -26,6 +27,15 @@ public interface Source extends AutoCloseable {
             return IntStream.range(0, parsed.size())
                     .mapToObj(i -> parsed.get(i) - rejected.get(i))
                     .toList();
+        }
+
+        /** The same, if that many rows are in the stage. A dry run has staged none. */
+        public Staged holding(long rows, Writer writer) {
+            if (!writer.sql().isDryRun() && rows != good().stream().reduce(0L, Long::sum)) {
+                throw LoadproofException.invalid(
+                        "The files changed while they were being read. Try again when they are complete.");
+            }
+            return this;
         }
     }
     /** Each file's checksum, by its path, in order. */

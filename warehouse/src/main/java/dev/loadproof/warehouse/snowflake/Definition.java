@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
  *
  * @param words the DDL in upper case, with its strings and quoted names emptied
  */
-record Definition(String words) {
+record Definition(String words, List<String> primaryKey) {
     private static final Pattern QUOTED = Pattern.compile("(?s)'(?:[^'\\\\]++|''|\\\\.)*+'|\"(?:[^\"]++|\"\")*+\"");
+    private static final String NAME = "\"(?:[^\"]++|\"\")*+\"|[\\w$]++";
+    private static final Pattern KEY_OR_QUOTED =
+            Pattern.compile("(?i)\\bPRIMARY KEY ?\\(((?:" + NAME + "|[, ])++)\\)|" + QUOTED.pattern());
     private static final Pattern KIND = Pattern.compile("CREATE OR REPLACE ([A-Z ]*?(?:TABLE|VIEW))\\b");
     private static final Pattern POLICY =
             Pattern.compile("\\b(MASKING|ROW ACCESS|AGGREGATION|PROJECTION|JOIN|PRIVACY|STORAGE LIFECYCLE) POLICY\\b");
@@ -26,8 +29,20 @@ record Definition(String words) {
     private static final Pattern TYPE_PARAMETERS = Pattern.compile("\\b(ARRAY|OBJECT|MAP|VECTOR) ?\\(");
 
     static Definition of(String ddl) {
-        return new Definition(
-                QUOTED.matcher(ddl).replaceAll("''").toUpperCase(Locale.ROOT).replaceAll("\\s+", " "));
+        String words =
+                QUOTED.matcher(ddl).replaceAll("''").toUpperCase(Locale.ROOT).replaceAll("\\s+", " ");
+        return new Definition(words, new Definition(words, List.of()).isView() ? List.of() : keyIn(ddl));
+    }
+
+    private static List<String> keyIn(String ddl) {
+        return KEY_OR_QUOTED
+                .matcher(ddl)
+                .results()
+                .filter(found -> found.group(1) != null)
+                .limit(1)
+                .flatMap(found -> Pattern.compile(NAME).matcher(found.group(1)).results())
+                .map(name -> SnowflakeSql.partsOf(name.group(), "a column").get(0))
+                .toList();
     }
 
     /** Empty if there is no such table, or if it keeps its DDL to itself. */

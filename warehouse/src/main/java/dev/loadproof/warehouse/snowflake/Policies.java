@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class Policies {
     /** What was found for one place. */
     record Protection(Set<String> maskedColumns, List<Unseen> unseen) {
         /** A reader's column of the same name counts as masked. Any other may be computed from it. */
-        private void inherit(String reader, Place read, Protection found) {
+        void inherit(String reader, Place read, Protection found) {
             maskedColumns.addAll(found.maskedColumns);
             unseen.addAll(found.unseen);
             if (!found.maskedColumns.isEmpty()) {
@@ -39,7 +40,7 @@ final class Policies {
             }
         }
 
-        private void mayHide(String cause) {
+        void mayHide(String cause) {
             unseen.add(new Unseen(cause + ". To accept what this role sees, set visible-rows-only", true));
         }
     }
@@ -56,27 +57,6 @@ final class Policies {
                 .filter(place ->
                         definitionOf(place).filter(Definition::readsOtherTables).isPresent())
                 .toList());
-    }
-
-    /** In whichever tables a query reads. A plan shows a row access policy as a secure view. */
-    static List<Unseen> hiddenFrom(Session session, String select) {
-        Protection all = new Protection(new TreeSet<>(), new ArrayList<>());
-        SnowflakeErrors.ifAllowed(() -> QueryPlan.of(session, select))
-                .ifPresentOrElse(
-                        plan -> {
-                            plan.steps("SecureView")
-                                    .forEach(step -> all.mayHide("the comparison's SQL reads "
-                                            + QueryPlan.objectOf(step) + ", where a policy may hide rows or values"));
-                            List<Place> tables = plan.steps("TableScan")
-                                    .flatMap(scan -> QueryPlan.tableOf(scan).stream())
-                                    .distinct()
-                                    .toList();
-                            Policies policies = new Policies(session, tables);
-                            tables.forEach(table -> all.inherit("the comparison's SQL", table, policies.of(table)));
-                        },
-                        () -> all.mayHide(
-                                "Snowflake does not tell what the comparison's SQL reads, so a policy may hide rows or values"));
-        return all.unseen;
     }
 
     /** Whether that is all that it says. */
@@ -103,17 +83,24 @@ final class Policies {
     }
 
     private void inspect(List<Place> places) {
+        // A share shows no definition at all, so there is no use in asking for fewer.
+        BooleanSupplier mayShowSome = () -> !places.stream()
+                .map(place -> Optional.ofNullable(place.schema().database()))
+                .distinct()
+                .allMatch(database -> TableList.isShared(session, database.orElse(null)));
         Map<String, List<List<String>>> answers = Questions.ask(
                 session,
                 places.stream()
                         .flatMap(place -> Stream.of(Definition.query("TABLE", place.sql()), tagsOn(place.schema())))
-                        .toList());
+                        .toList(),
+                mayShowSome);
         answers.putAll(Questions.ask(
                 session,
                 places.stream()
                         .filter(place -> !answers.containsKey(Definition.query("TABLE", place.sql())))
                         .map(place -> Definition.query("DYNAMIC_TABLE", place.sql()))
-                        .toList()));
+                        .toList(),
+                mayShowSome));
         List<Place> tagged = new ArrayList<>();
         for (Place place : places) {
             Stream.of("TABLE", "DYNAMIC_TABLE")
@@ -169,7 +156,7 @@ final class Policies {
                 + ", REF_ENTITY_DOMAIN => '"
                 + (definitionOf(place).orElseThrow().isView() ? "VIEW" : "TABLE") + "'))";
         Map<String, List<List<String>>> answers =
-                Questions.ask(session, tagged.stream().map(query).toList());
+                Questions.ask(session, tagged.stream().map(query).toList(), () -> true);
         for (Place place : tagged) {
             for (List<String> reference : answers.getOrDefault(query.apply(place), List.of())) {
                 String kind =
@@ -220,7 +207,7 @@ final class Policies {
         if (views.isEmpty()) {
             return;
         }
-        String current = session.one("SELECT COALESCE(CURRENT_DATABASE(), '')", row -> row.getString(1));
+        String current = requireNonNullElse(SessionState.of(session).database, "");
         Function<Place, String> query = view ->
                 "SELECT REFERENCED_DATABASE_NAME, REFERENCED_SCHEMA_NAME, REFERENCED_OBJECT_NAME FROM TABLE(GET_OBJECT_REFERENCES(DATABASE_NAME => %s, SCHEMA_NAME => %s, OBJECT_NAME => %s))"
                         .formatted(Stream.of(
@@ -232,7 +219,7 @@ final class Policies {
         Function<List<String>, Place> placeIn =
                 row -> new Place(new Namespace(row.get(0).equals(current) ? null : row.get(0), row.get(1)), row.get(2));
         Map<String, List<List<String>>> answers =
-                Questions.ask(session, views.stream().map(query).toList());
+                Questions.ask(session, views.stream().map(query).toList(), () -> true);
         inspect(answers.values().stream()
                 .flatMap(List::stream)
                 .map(placeIn)

@@ -244,8 +244,8 @@ final class RemoteFiles implements Source {
             select.add(file).add(NUMBER);
         }
         deletes.ifPresent(select::add);
-        writer.rows().insert(stage, all, select + " WHERE " + rejects.fault() + " IS NULL");
-        return new Staged(columns, counts.parsed(), counts.rejected());
+        long rows = writer.rows().insert(stage, all, select + " WHERE " + rejects.fault() + " IS NULL");
+        return new Staged(columns, counts.parsed(), counts.rejected()).holding(rows, writer);
     }
     /** The files' columns keep their case in the private table, so the user's SQL gets them in quotes. */
     private String overRaw(String sql, Consumer<String> whenNamed) {

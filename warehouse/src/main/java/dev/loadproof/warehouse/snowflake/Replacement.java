@@ -35,13 +35,14 @@ record Replacement(Statements sql, TableReference table, Definition definition) 
                 + ". Use --full-refresh without --recreate, which keeps the table.");
     }
 
-    void by(TableReference fresh) {
+    /** Readies the new table, and returns the statement that puts it in place. */
+    String by(TableReference fresh) {
         if (definition.tagCount() > 0 && !sql.isDryRun()) {
             requireTagsOn(fresh);
         }
         settingsOfTheTable().forEach(setting -> sql.run("ALTER TABLE " + sql.nameOf(fresh) + " " + setting));
-        sql.run("CREATE OR REPLACE " + definition.kind() + " " + sql.nameOf(table) + " CLONE " + sql.nameOf(fresh)
-                + " COPY GRANTS");
+        return "CREATE OR REPLACE " + definition.kind() + " " + sql.nameOf(table) + " CLONE " + sql.nameOf(fresh)
+                + " COPY GRANTS";
     }
 
     /** A tag can bring a masking policy. */
@@ -59,8 +60,7 @@ record Replacement(Statements sql, TableReference table, Definition definition) 
 
     private List<String> settingsOfTheTable() {
         List<String> settings = new ArrayList<>();
-        // LIKE ignores case, and its wildcards only add candidates.
-        String show = "SHOW TABLES LIKE " + SnowflakeSql.literal(table.table().replace('\\', '_')) + " IN SCHEMA "
+        String show = "SHOW TABLES " + SnowflakeSql.like(table.table()) + " IN SCHEMA "
                 + Namespace.of(table).sql();
         sql.session().forEach(show, row -> {
             if (row.getString("name").equals(table.table())) {

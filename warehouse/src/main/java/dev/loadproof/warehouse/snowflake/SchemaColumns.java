@@ -6,7 +6,6 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
-import dev.loadproof.warehouse.types.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,16 +73,13 @@ final class SchemaColumns {
     }
 
     /** Only DESCRIBE gives a type such as VECTOR(FLOAT, 3) whole. */
-    static List<Column> withParameters(Session session, String table, List<Column> columns) {
-        Map<String, ColumnType> types = new HashMap<>();
-        session.forEach(
+    static List<Column> described(Session session, String table) {
+        return session.list(
                 "DESCRIBE TABLE " + table,
-                row -> types.put(row.getString("name"), SnowflakeTypes.parse(row.getString("type"))));
-        return columns.stream()
-                .map(column -> column.type().kind() == Kind.NESTED
-                        ? new Column(column.name(), types.getOrDefault(column.name(), column.type()), column.nullable())
-                        : column)
-                .toList();
+                row -> new Column(
+                        row.getString("name"),
+                        SnowflakeTypes.parse(row.getString("type")),
+                        !"N".equals(row.getString("null?"))));
     }
 
     private record KeyColumn(String table, String column, int position) {}

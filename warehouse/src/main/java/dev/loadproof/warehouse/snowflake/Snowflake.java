@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.snowflake;
 
-import dev.loadproof.config.Json;
+import static java.util.Objects.requireNonNull;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
@@ -22,13 +23,14 @@ import dev.loadproof.warehouse.load.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.snowflake.client.api.driver.SnowflakeDriver;
@@ -47,10 +49,12 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
             BINARY_INPUT_FORMAT = 'HEX' BINARY_OUTPUT_FORMAT = 'HEX' STRICT_JSON_OUTPUT = FALSE JDBC_QUERY_RESULT_FORMAT = 'JSON'
             ERROR_ON_NONDETERMINISTIC_MERGE = TRUE ABORT_DETACHED_QUERY = TRUE""";
 
+    private static final int HEARTBEAT_SECONDS = 20;
+
     private final Login login;
 
     private final SnowflakeCatalog catalog = new SnowflakeCatalog();
-    private final Map<Connection, TemporaryObjects> writing = new ConcurrentHashMap<>();
+    private final Map<Connection, SessionState> states = Collections.synchronizedMap(new WeakHashMap<>());
 
     private Snowflake(Database database) {
         super(database);
@@ -106,20 +110,21 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
 
     @Override
     protected void configure(Connection connection) throws SQLException {
+        states.put(connection, new SessionState(connection));
         Session.execute(connection, PARAMETERS);
     }
-    /** The first statement needs no warehouse, and finds out whether the session has expired. */
+
+    SessionState stateOf(Connection connection) {
+        return requireNonNull(states.get(connection));
+    }
+
+    /** A heartbeat finds out whether the session has expired, and is not billed as a statement is. */
     @Override
     protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
-        String tag = Json.write(new TreeMap<>(Map.of("application", "loadproof", "runId", context.runId())));
-        Session.execute(
-                connection,
-                "ALTER SESSION SET QUERY_TAG = " + literal(tag) + " STATEMENT_TIMEOUT_IN_SECONDS = "
-                        + (context.timeLimit().toMillis() + 999) / 1000);
-        if (!readOnly) {
-            Session.execute(connection, "BEGIN");
-            writing.put(connection, new TemporaryObjects());
+        if (stateOf(connection).wasUsed() && !connection.isValid(HEARTBEAT_SECONDS)) {
+            throw SnowflakeErrors.sessionGone();
         }
+        stateOf(connection).begin(readOnly, context);
     }
 
     @Override
@@ -129,17 +134,22 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
 
     @Override
     public void beforeRunning(Connection connection, String sql) {
-        Optional.ofNullable(writing.get(connection)).ifPresent(temporary -> temporary.notice(sql));
+        try {
+            stateOf(connection).before(connection, sql);
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    @Override
+    public void label(Statement statement, QueryContext context) throws SQLException {
+        SessionState.label(statement, context);
     }
 
     @Override
     public void end(Connection connection) {
-        TemporaryObjects temporary = writing.remove(connection);
         try {
-            if (temporary != null) {
-                Session.execute(connection, "ROLLBACK");
-                temporary.drop(connection);
-            }
+            stateOf(connection).end(connection);
         } catch (SQLException | RuntimeException notCleared) {
             // Ending the session rolls it back, and drops what is temporary.
             pool.throwAway(connection);
@@ -197,8 +207,9 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
     public Writer writer(Statements sql) {
         String governance = setting("governance-database", "GOVERNANCE") + "." + setting("governance-schema", "PUBLIC");
         TagStore tags = new SnowflakeTags(sql, SnowflakeSql.partsOf(governance, "the schema of the tags"));
-        SnowflakeTables tables = new SnowflakeTables(sql);
-        return new Writer(sql, tables, tables, new SnowflakeStaging(sql), tags, new SnowflakeTransaction(sql));
+        SnowflakeTransaction transaction = new SnowflakeTransaction(sql);
+        SnowflakeTables tables = new SnowflakeTables(sql, transaction, new HashSet<>());
+        return new Writer(sql, tables, tables, new SnowflakeStaging(sql), tags, transaction);
     }
 
     private String setting(String key, String fallback) {

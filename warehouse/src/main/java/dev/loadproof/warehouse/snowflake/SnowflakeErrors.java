@@ -29,6 +29,10 @@ final class SnowflakeErrors {
 
     private SnowflakeErrors() {}
 
+    static SQLException sessionGone() {
+        return new SQLException("The session does not answer.", "08001", 390114);
+    }
+
     static boolean isSessionGone(SQLException failure) {
         return SESSION_GONE.contains(failure.getErrorCode());
     }

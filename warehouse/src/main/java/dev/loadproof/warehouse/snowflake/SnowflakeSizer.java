@@ -6,11 +6,12 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Size;
 import dev.loadproof.warehouse.Sizer;
 import dev.loadproof.warehouse.types.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Takes the bytes from the plan, which needs no running warehouse, and the rows from the tables that it scans. */
+/** Takes the bytes from the plan, and the rows from the tables that it scans. Neither needs a running warehouse. */
 record SnowflakeSizer(Session session) implements Sizer {
 
     @Override
@@ -30,13 +31,17 @@ record SnowflakeSizer(Session session) implements Sizer {
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
 
-        String sql = "SELECT ROW_COUNT, BYTES, CAST(LAST_ALTERED AS VARCHAR) FROM "
-                + table.schema().rowsIn("TABLES") + " AND TABLE_NAME = " + SnowflakeSql.literal(table.name());
-        return session
-                .list(sql, row -> {
-                    long rows = row.getLong(1);
-                    return new Size((long) (share * rows), row.getLong(2), rows + ":" + row.getString(3));
-                })
-                .stream();
+        List<Size> sizes = new ArrayList<>();
+        session.forEach(
+                "SHOW OBJECTS " + SnowflakeSql.like(table.name()) + " IN SCHEMA "
+                        + table.schema().sql(),
+                row -> {
+                    if (row.getString("name").equals(table.name())) {
+                        long rows = row.getLong("rows");
+                        sizes.add(new Size(
+                                (long) (share * rows), row.getLong("bytes"), rows + ":" + row.getLong("bytes")));
+                    }
+                });
+        return sizes.stream();
     }
 }

@@ -21,6 +21,11 @@ final class SnowflakeSql {
         return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\x00") + "'";
     }
 
+    /** For a SHOW command. It ignores case, and its wildcards only add candidates. */
+    static String like(String name) {
+        return "LIKE " + literal(name.replace('\\', '_'));
+    }
+
     static String name(String... parts) {
         return name(List.of(parts));
     }

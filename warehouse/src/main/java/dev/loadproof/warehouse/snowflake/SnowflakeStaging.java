@@ -22,10 +22,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Local files go up through a temporary stage, as CSV that the reader of the files writes. */
+/** Local files go up through a stage, as CSV that the reader of the files writes. */
 record SnowflakeStaging(Statements sql) implements Staging {
     private static final String OWN_CSV =
-            "TYPE = CSV COMPRESSION = GZIP FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () EMPTY_FIELD_AS_NULL = TRUE BINARY_FORMAT = HEX";
+            "TYPE = CSV COMPRESSION = GZIP FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () EMPTY_FIELD_AS_NULL = TRUE BINARY_FORMAT = HEX ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE";
+
+    /** A warehouse loads one file with one thread. Snowflake advises files of this size. */
+    private static final String FILE_SIZE = "100MB";
 
     @Override
     public Optional<Source> remoteFiles(
@@ -47,36 +50,49 @@ record SnowflakeStaging(Statements sql) implements Staging {
     /** A field 0 is appended to each row, so that a row of one NULL is not an empty line. */
     @Override
     public void fill(TableReference stage, Session reader, String rows, List<Column> columns) {
-        String place = sql.nameOf(stage.sibling(stage.table() + "_FILES"));
-        sql.run("CREATE OR REPLACE TEMPORARY STAGE " + place);
-        try (TemporaryFile csv = new TemporaryFile("rows.csv.gz")) {
-            String put = "PUT "
-                    + SnowflakeSql.literal("file://" + csv.path().toString().replace('\\', '/')) + " "
-                    + SnowflakeSql.literal("@" + place)
-                    + " AUTO_COMPRESS = FALSE SOURCE_COMPRESSION = GZIP OVERWRITE = TRUE";
-            if (!sql.onlyPlans(put)) {
-                String fields = columns.stream()
-                        .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
-                        .collect(joining(", "));
-                reader.update("COPY (SELECT " + fields + ", 0 FROM (" + rows + ")) TO "
-                        + reader.dialect().literal(csv.path().toString())
-                        + " (FORMAT csv, HEADER false, COMPRESSION gzip, USE_TMP_FILE false)");
-                if (!sql.session().list(put, row -> row.getString("status")).equals(List.of("UPLOADED"))) {
-                    throw LoadproofException.unavailable(
-                            "Snowflake did not take the upload of the staged rows. Check that this machine can reach the account's cloud storage.",
-                            null);
-                }
-            }
+        // A table's own stage takes no statement to create, but COPY cannot parse JSON on the way from it.
+        boolean parses =
+                columns.stream().anyMatch(column -> column.type().kind().isStructured());
+        String place = Namespace.of(stage).sql()
+                + (parses ? "." + sql.quote(stage.table() + "_FILES") : ".%" + sql.quote(stage.table()));
+        if (parses) {
+            sql.run("CREATE OR REPLACE TEMPORARY STAGE " + place);
         }
+        String location = SnowflakeSql.literal("@" + place);
+        upload(reader, rows, columns, location);
         String values = IntStream.range(0, columns.size())
                 .mapToObj(i ->
                         columns.get(i).type().kind().isStructured() ? "PARSE_JSON($" + (i + 1) + ")" : "$" + (i + 1))
                 .collect(joining(", "));
         // The caller checks the staged rows against the files, so what COPY has lost or changed is noticed there.
-        String copy = "COPY INTO " + sql.nameOf(stage) + " FROM (SELECT " + values + " FROM "
-                + SnowflakeSql.literal("@" + place) + ") FILE_FORMAT = (" + OWN_CSV
+        String copy = "COPY INTO " + sql.nameOf(stage) + " FROM "
+                + (parses ? "(SELECT " + values + " FROM " + location + ")" : location) + " FILE_FORMAT = (" + OWN_CSV
                 + ") ON_ERROR = ABORT_STATEMENT PURGE = TRUE";
         CopyResult.of(sql, copy).forEach(CopyResult::requireWhole);
+    }
+
+    private void upload(Session reader, String rows, List<Column> columns, String location) {
+        try (TemporaryFile folder = new TemporaryFile("rows")) {
+            String put = "PUT "
+                    + SnowflakeSql.literal("file://" + folder.path().toString().replace('\\', '/') + "/*") + " "
+                    + location + " AUTO_COMPRESS = FALSE SOURCE_COMPRESSION = GZIP OVERWRITE = TRUE";
+            if (sql.onlyPlans(put)) {
+                return;
+            }
+            String fields = columns.stream()
+                    .map(column -> asInput(reader.dialect().quote(column.name()), column.type()))
+                    .collect(joining(", "));
+            reader.update("COPY (SELECT " + fields + ", 0 FROM (" + rows + ")) TO "
+                    + reader.dialect().literal(folder.path().toString())
+                    + " (FORMAT csv, HEADER false, COMPRESSION gzip, FILE_EXTENSION 'csv.gz', FILE_SIZE_BYTES '"
+                    + FILE_SIZE + "')");
+            if (!Set.copyOf(sql.session().list(put, row -> row.getString("status")))
+                    .equals(Set.of("UPLOADED"))) {
+                throw LoadproofException.unavailable(
+                        "Snowflake did not take the upload of the staged rows. Check that this machine can reach the account's cloud storage.",
+                        null);
+            }
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.snowflake;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.config.LoadproofException;
@@ -12,17 +13,14 @@ import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TableDdl;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements TableDdl, RowChanges {
-    SnowflakeTables(Statements sql) {
-        this(sql, new HashSet<>());
-    }
+record SnowflakeTables(Statements sql, SnowflakeTransaction transaction, Set<TableReference> seenWhole)
+        implements TableDdl, RowChanges {
 
     @Override
     public ColumnType typeFor(ColumnType portable) {
@@ -48,10 +46,18 @@ record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements
     @Override
     public void createSchemaOf(TableReference table) {
         Namespace schema = Namespace.of(table);
-        String present = "SELECT 1 FROM " + schema.informationSchema() + ".SCHEMATA WHERE SCHEMA_NAME = "
-                + SnowflakeSql.literal(schema.schema());
-        if (sql.session().texts(present).isEmpty()) {
+        SessionState login = SessionState.of(sql.session());
+        String show = "SHOW TERSE SCHEMAS " + SnowflakeSql.like(schema.schema()) + " IN DATABASE "
+                + SnowflakeSql.name(requireNonNull(schema.database() == null ? login.database : schema.database()));
+        if (!sql.session().list(show, row -> row.getString("name")).contains(schema.schema())) {
             sql.run("CREATE SCHEMA IF NOT EXISTS " + schema.sql());
+            // Creating a schema makes it the session's own.
+            if (login.database != null) {
+                sql.run(
+                        login.schema == null
+                                ? "USE DATABASE " + SnowflakeSql.name(login.database)
+                                : "USE SCHEMA " + SnowflakeSql.name(login.database, login.schema));
+            }
         }
     }
 
@@ -63,20 +69,24 @@ record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements
                 : table.table().startsWith("STAGE_") ? "OR REPLACE TEMPORARY " : "OR REPLACE TRANSIENT ";
     }
 
-    /** The new table is built beside the old one, whose place it takes in one statement. */
     @Override
     public void recreate(
+            TableReference table, List<Column> columns, List<String> primaryKey, Consumer<TableReference> filling) {
+        transaction.commitBy(buildBeside(table, columns, primaryKey, filling));
+    }
+
+    /** Returns the one statement that puts the new table in the old one's place. */
+    private String buildBeside(
             TableReference table, List<Column> columns, List<String> primaryKey, Consumer<TableReference> filling) {
         Replacement replacement = Replacement.of(sql, table);
         TableReference fresh = table.sibling(table.table() + "_LOADPROOF_NEW");
         drop(fresh);
-        create(fresh, columns, primaryKey);
-        try {
-            filling.accept(fresh);
-            replacement.by(fresh);
-        } finally {
-            drop(fresh);
+        if (!sql.isDryRun()) {
+            SessionState.of(sql.session()).dropAtTheEnd(sql.nameOf(fresh));
         }
+        create(fresh, columns, primaryKey);
+        filling.accept(fresh);
+        return replacement.by(fresh);
     }
 
     /** Snowflake changes no column's scale or kind of type, so the table is built again. */
@@ -97,10 +107,11 @@ record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements
                         ? "CAST(" + sql.quote(column.name()) + " AS " + column.type() + ")"
                         : sql.quote(column.name()))
                 .collect(joining(", "));
-        recreate(table, columns, present.primaryKey(), fresh -> {
+        String replacing = buildBeside(table, columns, present.primaryKey(), fresh -> {
             insert(fresh, columns, "SELECT " + values + " FROM " + sql.nameOf(table));
             check.accept(fresh);
         });
+        sql.run(replacing);
     }
 
     /** The table stays the same object, with its grants, tags, policies and history. */
@@ -123,10 +134,9 @@ record SnowflakeTables(Statements sql, Set<TableReference> seenWhole) implements
 
     /** A key that a policy hides would be inserted a second time. The catalog counts all committed rows, so it is asked before the first change. */
     private void requireEveryRow(TableReference table) {
-        if (!seenWhole.add(table)
-                || Definition.of(sql.session(), table)
-                        .filter(found -> found.policies().contains(Policies.ROW_ACCESS))
-                        .isEmpty()) {
+        if (sql.isDryRun()
+                || !seenWhole.add(table)
+                || !SnowflakeCatalog.of(sql.session()).hasRowPolicy(sql.session(), table)) {
             return;
         }
         List<String> stored = sql.session()

@@ -1,75 +1,144 @@
 package dev.loadproof.warehouse.snowflake;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a database whole, whatever its size. */
+/** Lists a database whole, whatever its size. SHOW needs no running warehouse, where the information schema wakes one. */
 final class TableList {
     /** Where SHOW commands stop, some of them silently. */
     static final int SHOW_CAP = 10_000;
 
-    private TableList() {}
+    private final Session session;
+    private final SessionState login;
+    private final String name;
+    /** Null for the connection's own. */
+    private final @Nullable String database;
 
-    static Listing of(Session session, @Nullable String named) {
+    private TableList(Session session, String name) {
+        this.session = session;
+        this.name = name;
+        login = SessionState.of(session);
+        database = name.equals(login.database) ? null : name;
+    }
+
+    static TableList of(Session session, @Nullable String named) {
         String connection = session.warehouse().name();
-        List<String> current = session.one(
-                "SELECT COALESCE(CURRENT_DATABASE(), ''), COALESCE(CURRENT_SCHEMA(), 'PUBLIC')",
-                row -> List.of(row.getString(1), row.getString(2)));
-        if (named == null && current.get(0).isEmpty()) {
-            throw LoadproofException.invalid("The connection " + connection + " has no database. Set SNOWFLAKE_DB and"
-                    + " grant the role USAGE on it, or name tables as in " + connection + ":database.schema.table.");
-        }
-        String name = named == null || named.equals(current.get(0)) ? current.get(0) : resolve(session, named);
-        String database = name.equals(current.get(0)) ? null : name;
-        List<String> schemas = session.texts("SELECT SCHEMA_NAME FROM " + Namespace.informationSchema(database)
-                + ".SCHEMATA WHERE SCHEMA_NAME <> 'INFORMATION_SCHEMA'");
-        return new Listing(connection, database, current.get(1), schemas, tables(session, database, schemas));
+        return find(session, named)
+                .orElseThrow(() -> named == null
+                        ? LoadproofException.invalid(
+                                "The connection " + connection + " has no database. Set SNOWFLAKE_DB and"
+                                        + " grant the role USAGE on it, or name tables as in " + connection
+                                        + ":database.schema.table.")
+                        : LoadproofException.notFound("Connection " + connection + " has no database \"" + named
+                                + "\". Check the name, and that the role has USAGE on it."));
     }
 
-    private static String resolve(Session session, String database) {
-        // LIKE ignores case, and its wildcards only add candidates.
-        List<String> alike = session.list(
-                "SHOW TERSE DATABASES LIKE " + SnowflakeSql.literal(database.replace('\\', '_')),
-                row -> row.getString("name"));
-        return Names.of(alike)
-                .find(database)
-                .orElseThrow(() -> LoadproofException.notFound("Connection "
-                        + session.warehouse().name() + " has no database \"" + database
-                        + "\". Check the name, and that the role has USAGE on it."));
+    /** Without its empty schemas. */
+    static Optional<Listing> ifPresent(Session session, @Nullable String named) {
+        return find(session, named).map(list -> list.read(listing -> true));
     }
 
-    private static List<Listing.Entry> tables(Session session, @Nullable String database, List<String> schemas) {
+    private static Optional<TableList> find(Session session, @Nullable String named) {
+        String own = SessionState.of(session).database;
+        return (named == null || named.equals(own)
+                        ? Optional.ofNullable(own)
+                        : Names.of(kindsOfDatabases(session, named).keySet()).find(named))
+                .map(name -> new TableList(session, name));
+    }
+
+    /** Whether the database is another account's share. */
+    static boolean isShared(Session session, @Nullable String database) {
+        String name = requireNonNullElse(database, String.valueOf(SessionState.of(session).database));
+        return "IMPORTED DATABASE".equals(kindsOfDatabases(session, name).get(name));
+    }
+
+    private static Map<String, String> kindsOfDatabases(Session session, String like) {
+        Map<String, String> kinds = new HashMap<>();
+        session.forEach(
+                "SHOW TERSE DATABASES " + SnowflakeSql.like(like),
+                row -> kinds.put(row.getString("name"), String.valueOf(row.getString("kind"))));
+        return kinds;
+    }
+
+    /** Empty schemas take a statement of their own, which is left out if the listing {@code suffices} without them. */
+    Listing read(Predicate<Listing> suffices) {
+        List<Listing.Entry> shown =
+                session.list("SHOW OBJECTS IN DATABASE " + SnowflakeSql.name(name) + " LIMIT " + SHOW_CAP, this::shown);
+        List<Listing.Entry> tables = shown.size() < SHOW_CAP ? shown : beyondTheCap();
+        Listing withoutEmpty = listing(List.of(), tables);
+        return suffices.test(withoutEmpty) ? withoutEmpty : listing(schemas(), tables);
+    }
+
+    private Listing listing(List<String> schemas, List<Listing.Entry> all) {
+        List<Listing.Entry> tables = all.stream()
+                .filter(entry -> isUsers(requireNonNull(entry.table().schema())))
+                .toList();
+        return new Listing(
+                session.warehouse().name(),
+                database,
+                requireNonNullElse(login.schema, "PUBLIC"),
+                Stream.concat(
+                                schemas.stream(),
+                                tables.stream()
+                                        .map(entry ->
+                                                requireNonNull(entry.table().schema())))
+                        .distinct()
+                        .toList(),
+                tables);
+    }
+
+    private static boolean isUsers(String schema) {
+        return !schema.equals("INFORMATION_SCHEMA");
+    }
+
+    private List<String> schemas() {
+        return session
+                .list("SHOW TERSE SCHEMAS IN DATABASE " + SnowflakeSql.name(name), row -> row.getString("name"))
+                .stream()
+                .filter(TableList::isUsers)
+                .toList();
+    }
+
+    private List<Listing.Entry> beyondTheCap() {
         try {
             return session.list(
                     "SELECT TABLE_SCHEMA, TABLE_NAME, ROW_COUNT FROM " + Namespace.informationSchema(database)
                             + ".TABLES WHERE TABLE_SCHEMA <> 'INFORMATION_SCHEMA' ORDER BY 1, 2",
-                    row -> entry(session, new Namespace(database, row.getString(1)), row.getString(2), row.getLong(3)));
+                    row -> entry(row.getString(1), row.getString(2), row.getLong(3)));
         } catch (LoadproofException e) {
             if (!SnowflakeErrors.hasCode(e, SnowflakeErrors.TOO_MUCH_DATA)) {
                 throw e;
             }
-            return schemas.stream()
-                    .flatMap(schema -> inPages(session, new Namespace(database, schema)).stream())
+            return schemas().stream()
+                    .flatMap(schema -> inPages(new Namespace(database, schema)).stream())
                     .toList();
         }
     }
 
     /** Right whether or not a page repeats the name that it starts from, which the documentation leaves open. */
-    private static Collection<Listing.Entry> inPages(Session session, Namespace schema) {
+    private Collection<Listing.Entry> inPages(Namespace schema) {
         Map<String, Listing.Entry> tables = new LinkedHashMap<>();
         String from = "";
         while (true) {
-            List<Listing.Entry> page = session.list(
-                    "SHOW OBJECTS IN SCHEMA " + schema.sql() + " LIMIT " + SHOW_CAP + from,
-                    row -> entry(session, schema, row.getString("name"), row.getLong("rows")));
+            List<Listing.Entry> page =
+                    session.list("SHOW OBJECTS IN SCHEMA " + schema.sql() + " LIMIT " + SHOW_CAP + from, this::shown);
             int before = tables.size();
             page.forEach(entry -> tables.put(entry.table().table(), entry));
             if (page.size() < SHOW_CAP) {
@@ -84,8 +153,16 @@ final class TableList {
         }
     }
 
-    private static Listing.Entry entry(Session session, Namespace schema, String table, long rows) {
-        return new Listing.Entry(
-                new TableReference(session.warehouse().name(), schema.database(), schema.schema(), table, false), rows);
+    private Listing.Entry shown(ResultSet row) throws SQLException {
+        Listing.Entry entry = entry(row.getString("schema_name"), row.getString("name"), row.getLong("rows"));
+        SnowflakeCatalog.of(session)
+                .notePast(
+                        session.dialect().nameOf(entry.table()),
+                        row.getString("kind").equals("VIEW") || !"0".equals(row.getString("retention_time")));
+        return entry;
+    }
+
+    private Listing.Entry entry(String schema, String table, long rows) {
+        return new Listing.Entry(new TableReference(session.warehouse().name(), database, schema, table, false), rows);
     }
 }
