@@ -18,6 +18,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "sweep-postgres": sweep.on_postgres,
     "sweep-distant": remote.distant_sweep,
     "reladiff": peers.against_reladiff,
+    "all-differ": peers.all_rows_differ,
     "dvt": peers.against_dvt,
     "scan": served.scan_and_append,
     "latency": served.latency,

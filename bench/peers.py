@@ -1,10 +1,10 @@
-"""Two million rows in two databases: the whole command, against reladiff and Google's DVT."""
+"""Large tables in two databases: the whole command, against reladiff, Google's DVT, and our own time for equal tables."""
 
 import functools
 from collections.abc import Iterator
 
 from data import duckdb_file, jdbc_url, orders, postgres_database, postgres_port
-from measure import WORK, loadproof, medians, report_faster, require, rows_of, run, seconds
+from measure import WORK, loadproof, medians, report_cost, report_faster, require, rows_of, run, seconds
 from wire import Wire
 
 ROWS = 2_000_000
@@ -60,6 +60,20 @@ def against_reladiff() -> None:
             times = medians(lambda: ours(source, our_url, table), lambda: theirs(best))
             report_faster(f"PostgreSQL to {engine}, {CASES[table]} changes", times[0], "reladiff " + " ".join(best), times[1])
     share_read_out()
+
+
+def all_rows_differ() -> None:
+    count = 1_000_000
+    statements = [f"CREATE TABLE a AS {orders(count)}", "CREATE TABLE b AS SELECT * REPLACE (amount + 1 AS amount) FROM a"]
+    duck = f"duck=jdbc:duckdb:{duckdb_file(f'rows{count}', lambda: statements)}"
+    postgres = f"pg={jdbc_url(postgres_database(f'rows{count}', lambda: statements[:1]))}"
+
+    def compare(table: str, changed: int) -> None:
+        rows = rows_of(loadproof("compare", "pg:a", f"duck:{table}", "--key", "id", "--connection", postgres, "--connection", duck))
+        require((rows["changed"], rows["unchanged"]) == (changed, count - changed), rows)
+
+    times = medians(lambda: compare("b", count), lambda: compare("a", 0))
+    report_cost(f"PostgreSQL to DuckDB, all of {count:,} rows changed", times[0], "equal", times[1])
 
 
 def share_read_out() -> None:

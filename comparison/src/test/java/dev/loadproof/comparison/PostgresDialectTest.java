@@ -13,8 +13,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresDialectTest extends DialectContract {
@@ -34,6 +36,31 @@ class PostgresDialectTest extends DialectContract {
 
         assertThat(rig.compare("wh:a", same.toString(), "").verdict()).isEqualTo("MATCH");
         assertThat(rig.compare("wh:a", other.toString(), "").verdict()).isEqualTo("MISMATCH");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            csv   | during,moments\\n"[""2025-01-01 05:45:00.5+05:45"",)","{""2024-12-31 20:30:00-03:30"",NULL}"
+            jsonl | {"during": "[\\"2025-01-01 05:45:00.5+05:45\\",)", "moments": ["2024-12-31T20:30:00-03:30", null]}
+            """)
+    void instantsWithinRangesAndArraysMatchAnExportFromAnyZone(String format, String text) {
+        sql(
+                "CREATE TABLE a AS SELECT '[2025-01-01 00:00:00.5Z,)'::tstzrange AS during, '{2025-01-01 00:00Z,NULL}'::timestamptz[] AS moments");
+        String export = text.replace("\\n", "\n") + "\n";
+        Map.of(
+                        export,
+                        "MATCH",
+                        export.replace("+05:45", "+05:30"),
+                        "MISMATCH",
+                        export.replace("-03:30", "-03"),
+                        "MISMATCH")
+                .forEach((content, verdict) -> {
+                    Path file = folder.resolve("export." + format);
+                    Failable.run(() -> Files.writeString(file, content));
+                    assertThat(rig.compare("wh:a", file.toString(), "").verdict())
+                            .as(content)
+                            .isEqualTo(verdict);
+                });
     }
 
     @Test

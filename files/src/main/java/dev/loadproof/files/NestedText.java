@@ -87,7 +87,9 @@ final class NestedText {
     /** JSON as the column's own values are spelled. PostgreSQL's has a T in timestamps, and quotes NaN. */
     String respelled(String json) {
         if (holdsTimestamps) {
-            return json.replaceAll("(?<=\\d)T(?=\\d)", " ").replace("+00:00\"", "+00\"");
+            return PrintedInstants.inUtc(json)
+                    .replaceAll("(?<=\\d)T(?=\\d)", " ")
+                    .replace("+00:00\"", "+00\"");
         }
         return holdsFloats ? json.replaceAll("\"(NaN|-?Infinity)\"", "$1") : withEveryMember(json);
     }

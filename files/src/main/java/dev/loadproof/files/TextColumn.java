@@ -151,15 +151,21 @@ record TextColumn(List<FileColumn> parts, CsvOptions options, Set<Shape> shapes,
         } else if (kind.hasDate() || kind == Kind.TIME) {
             return asDates(kind == Kind.TIME);
         }
-        return kind == Kind.NESTED
-                ? asNested(new NestedText(counterpart))
-                : kind == Kind.JSON ? asJson() : Reading.TEXT;
+        return kind == Kind.NESTED ? asNested(counterpart) : kind == Kind.JSON ? asJson() : asPrintedFor(counterpart);
+    }
+
+    private Reading asPrintedFor(ColumnType counterpart) {
+        Respeller inUtc = (row, field) -> PrintedInstants.inUtc(row.text(field));
+        return PrintedInstants.areIn(counterpart)
+                ? new Reading(NeutralTypes.TEXT, forEachFile(part -> inUtc), false, -1, List.of())
+                : Reading.TEXT;
     }
 
     /** An engine's own literals stay text, which is compared with what that engine prints for the column. */
-    private Reading asNested(NestedText nested) {
+    private Reading asNested(ColumnType counterpart) {
+        NestedText nested = new NestedText(counterpart);
         if (!isFromJson() && parts.stream().anyMatch(part -> part.anyField(nested::isEngineLiteral))) {
-            return Reading.TEXT;
+            return asPrintedFor(counterpart);
         } else if (!nested.needsRespelling()) {
             return asJson();
         }
