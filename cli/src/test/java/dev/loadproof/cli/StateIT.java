@@ -4,6 +4,8 @@ import static dev.loadproof.cli.UpServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.loadproof.model.run.Provenance;
+import dev.loadproof.report.result.Difference;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.testkit.Databases;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -134,6 +137,71 @@ class StateIT {
         sql("UPDATE b.excused SET v = lower(v)");
         compare("excused", Map.of());
         assertAlerts("wh:b.excused", "MISMATCH", "RECOVERED");
+    }
+
+    @Test
+    void checkingAgainHealsATableOnlyIfAllOfItIsRead() {
+        sql("CREATE SCHEMA old; CREATE SCHEMA new; CREATE TABLE new.tmp_1 (n int)");
+        Stream.of("old.one", "new.one", "old.two", "new.two").forEach(table -> sql("CREATE TABLE " + table + ROWS));
+        sql("UPDATE new.one SET v = 'x' WHERE id IN (1, 2)");
+        String first = files.folder().resolve("first.json").toString();
+        Function<List<String>, Run> sweep = flags -> remote(Stream.concat(
+                                Stream.of("compare", "wh:old.*", "wh:new.*", "--exclude-tables", "tmp_*"),
+                                flags.stream())
+                        .toArray(String[]::new))
+                .run();
+        Provenance provenance = sweep.apply(List.of("--output", first)).provenance();
+        assertThat(provenance.excludedTables()).containsExactly(new Provenance.ExcludedTable("wh:new.tmp_1", "tmp_*"));
+        assertThat(provenance.connections())
+                .singleElement()
+                .matches(connection -> connection.engine().equals("PostgreSQL")
+                        && warehouse.contains(connection.host() + "/" + connection.database()));
+
+        List<String> ofKeys =
+                List.of("--keys-from", files.file("keys.csv", "table,change,key.id\nwh:new.one,CHANGED,1\n"));
+        assertThat(sweep.apply(ofKeys).listedResults())
+                .extracting(Result::rows)
+                .containsExactly(new Result.Rows(1, 1, 0, 0, 1, 0, 0, true));
+        sql("UPDATE new.one SET v = 'v' || id");
+        assertThat(sweep.apply(ofKeys).summary()).containsEntry("match", 1L);
+        assertThat(stateOf("wh:new.one")).containsExactly("MISMATCH");
+
+        assertThat(sweep.apply(List.of("--only-failed", first, "--output", first))
+                        .followup()
+                        .fixed())
+                .containsExactly("wh:new.one");
+        assertThat(sweep.apply(List.of("--only-failed", first)).listedResults()).isEmpty();
+        assertThat(sweep.apply(List.of("--table", "one")).planned()).isOne();
+        assertThat(List.of(stateOf("wh:new.one"), stateOf("wh:new.two"))).containsOnly(List.of("MATCH"));
+    }
+
+    @Test
+    void aStoredMatchKeepsItsControlTotalsAndAcceptedRows() {
+        twins("totalled");
+        sql("UPDATE b.totalled SET day = day + 1 WHERE id = 1");
+        String run = server.start(
+                "/runs",
+                Map.of(
+                        "source",
+                        "wh:a.totalled",
+                        "target",
+                        "wh:b.totalled",
+                        "listAccepted",
+                        true,
+                        "recheck",
+                        "1ms,1",
+                        "accept",
+                        Map.of("column", "day", "within", "1d"),
+                        "metrics",
+                        Map.of("name", "latest", "sql", "max(day)")));
+        Result result = server.http().awaitRun(run).listedResults().get(0);
+        assertThat(result.rows()).isEqualTo(new Result.Rows(10, 10, 9, 1, 0, 0, 0, true, 0L));
+        assertThat(result.differences()).extracting(Difference::change).containsExactly("ACCEPTED");
+        assertThat(server.http()
+                        .send("/api/v1/runs/" + run + "?format=csv", null)
+                        .body())
+                .contains(
+                        "MATCHED_UNDER_RULES", "latest: 2026-03-02 in the source, 2026-03-03 in the target (differs)");
     }
 
     @Test

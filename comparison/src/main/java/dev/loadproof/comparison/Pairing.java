@@ -29,8 +29,12 @@ public final class Pairing {
     private final Set<String> excluded = new LinkedHashSet<>();
     private final List<ColumnPair> hidden = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
+    private final List<List<Column>> unpaired;
+    private final boolean creditsRules;
 
-    Pairing(ComparisonSpec spec, Side sourceSide, Side targetSide) {
+    /** Without {@code creditsRules}, rows that a normalize rule makes equal are simply equal, and need not be read. */
+    Pairing(ComparisonSpec spec, Side sourceSide, Side targetSide, boolean creditsRules) {
+        this.creditsRules = creditsRules;
         this.spec = spec;
         Relation source = sourceSide.relation();
         Relation target = targetSide.relation();
@@ -39,6 +43,7 @@ public final class Pairing {
         pairUp(source, target);
         List<String> sourceOnly = keptAlone(source, Role.SOURCE);
         List<String> targetOnly = keptAlone(target, Role.TARGET);
+        unpaired = List.of(columnsNamed(sourceOnly, source), columnsNamed(targetOnly, target));
         pairs = Normalizing.applied(
                 spec.options().get(TableOption.NORMALIZE), selection, stored, sourceSide, targetSide);
         sourceOnly.forEach(name -> findings.add(onOneSide(name, Role.SOURCE)));
@@ -85,6 +90,12 @@ public final class Pairing {
                 excluded.add(pair.name());
             }
         }
+    }
+
+    private static List<Column> columnsNamed(List<String> names, Relation relation) {
+        return relation.columns().stream()
+                .filter(column -> names.contains(column.name()))
+                .toList();
     }
 
     private static List<String> namesOf(Relation relation) {
@@ -180,7 +191,7 @@ public final class Pairing {
     /** The columns that have a normalize rule, before it is applied. They tell whether the rule was needed for a row. */
     public List<ColumnPair> rawColumns() {
         return IntStream.range(0, pairs.size())
-                .filter(i -> pairs.get(i).normalize() != null)
+                .filter(i -> creditsRules && pairs.get(i).normalize() != null)
                 .mapToObj(stored::get)
                 .toList();
     }
@@ -191,6 +202,11 @@ public final class Pairing {
                 .filter(i -> selects.test(stored.get(i)))
                 .boxed()
                 .toList();
+    }
+
+    /** The columns that have no counterpart, and are not left out. */
+    public List<Column> onlyIn(Role role) {
+        return unpaired.get(role.index());
     }
 
     public List<String> excluded() {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.model.ComparisonSpec;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Disclosure;
@@ -69,7 +70,7 @@ public record PreparedComparison(
         Inputs inputs = new Inputs(spec, warehouses, tables);
         try {
             List<Side> opened = inputs.open();
-            Pairing pairing = new Pairing(spec, opened.get(0), opened.get(1));
+            Pairing pairing = new Pairing(spec, opened.get(0), opened.get(1), true);
             List<Side> sides = spec.options().sql().isEmpty()
                     ? opened
                     : opened.stream()
@@ -138,6 +139,23 @@ public record PreparedComparison(
                 pairing,
                 givenKey,
                 hashing,
+                partitioning,
+                partitions,
+                inputs,
+                disclosure);
+    }
+
+    /** The same rows under further options, to see what those would do. It is not to be closed, and may take a connection. */
+    public PreparedComparison trying(TableOptions more) {
+        ComparisonSpec tried = spec.with(spec.options().then(more), List.of());
+        Pairing paired = new Pairing(tried, source, target, false);
+        return new PreparedComparison(
+                tried,
+                source,
+                target,
+                paired,
+                Key.given(tried, paired, source.relation(), target.relation()),
+                Hashing.choose(option(TableOption.STRATEGY), source, target, paired.pairs()),
                 partitioning,
                 partitions,
                 inputs,

@@ -21,6 +21,11 @@ sealed interface ChangePattern permits TextChange, Truncation, Rounding, Scaling
         return false;
     }
 
+    /** Whether doing it again changes nothing more, so that a rule may do it to both sides. */
+    default boolean isIdempotent() {
+        return !(this instanceof TimeShift || this instanceof Scaling);
+    }
+
     /** The rules that would excuse it; none where information was destroyed or SQL has no portable way to say it. */
     default List<SuggestedRule> rules(ColumnPair column) {
         return List.of();

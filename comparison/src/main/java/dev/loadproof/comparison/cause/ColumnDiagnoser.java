@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ final class ColumnDiagnoser {
     private long changes;
     private long weighed;
     private long shifts;
+    private boolean sawOnlyAscii = true;
 
     ColumnDiagnoser(ColumnPair column) {
         this.column = column;
@@ -65,6 +67,7 @@ final class ColumnDiagnoser {
             Texts.findNull(source, target, found);
             return;
         }
+        sawOnlyAscii = sawOnlyAscii && Texts.isAscii(source) && Texts.isAscii(target);
         switch (domain) {
             case NUMBER, DOUBLE, REAL, DOUBLE_OR_NUMBER, REAL_OR_NUMBER -> asNumbers(source, target, found);
             case DATE, TIMESTAMP, INSTANT, TIME, UTC_TIME -> asTimes(source, target, found);
@@ -136,6 +139,26 @@ final class ColumnDiagnoser {
                         .thenComparingInt(entry -> entry.getKey().rank()))
                 .map(Map.Entry::getKey);
         return best.or(() -> seasonalShift(ranked));
+    }
+
+    long changes() {
+        return changes;
+    }
+
+    /** At least so many changes do not fit the pattern. It is only known while every change has been examined. */
+    long unexplained() {
+        Optional<ChangePattern> pattern = pattern();
+        return changes > Sampler.EXAMINED_IN_FULL
+                ? 0
+                : changes
+                        - votes.commonestFirst().stream()
+                                .filter(entry -> pattern.equals(Optional.of(entry.getKey())))
+                                .mapToLong(entry -> entry.getValue().votes())
+                                .sum();
+    }
+
+    boolean sawOnlyAscii() {
+        return sawOnlyAscii;
     }
 
     private Optional<TimeShift> seasonalShift(List<Map.Entry<ChangePattern, FrequentItems.Count>> ranked) {

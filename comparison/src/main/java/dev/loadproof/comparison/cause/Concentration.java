@@ -1,13 +1,9 @@
 package dev.loadproof.comparison.cause;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
-import dev.loadproof.comparison.RowsInHand;
 import dev.loadproof.comparison.Side;
 import dev.loadproof.model.Role;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -36,41 +32,15 @@ final class Concentration {
         if (surplus.distinctRows() < 2 || conditions.isEmpty()) {
             return List.of();
         }
-        List<Counted> counted = new ArrayList<>();
-        long tableRows = reads.inHand()
-                .map(rows -> countInHand(rows, conditions, counted))
-                .orElseGet(() -> countInWarehouse(conditions, counted));
-        return counted.stream()
-                .filter(condition -> isTelling(condition, tableRows, conditions.size()))
+        Census census = Census.of(
+                reads, side, conditions.stream().map(Surplus.Common::condition).toList());
+        return conditions.stream()
+                .map(common -> new Counted(common, census.count(common.condition())))
+                .filter(condition -> isTelling(condition, census.rows(), conditions.size()))
                 .sorted(Comparator.comparingLong(Counted::inTable))
                 .limit(MOST_SENTENCES)
                 .map(this::sentence)
                 .toList();
-    }
-
-    private long countInWarehouse(List<Surplus.Common> conditions, List<Counted> into) {
-        String counts = conditions.stream()
-                .map(common -> ", count(CASE WHEN " + common.condition().conditionOn(side) + " THEN 1 END)")
-                .collect(joining());
-        return reads.of(side)
-                .one("SELECT " + side.dialect().values().rowCount() + counts + " FROM " + side.rows(), row -> {
-                    for (int i = 0; i < conditions.size(); i++) {
-                        into.add(new Counted(conditions.get(i), row.getLong(i + 2)));
-                    }
-                    return row.getLong(1);
-                });
-    }
-
-    private long countInHand(RowsInHand rows, List<Surplus.Common> conditions, List<Counted> into) {
-        for (Surplus.Common common : conditions) {
-            RowCondition condition = common.condition();
-            into.add(new Counted(
-                    common,
-                    rows.values(side.role(), condition.column())
-                            .filter(value -> condition.holdsFor(value, side.role()))
-                            .count()));
-        }
-        return rows.count(side.role());
     }
 
     private boolean isTelling(Counted counted, long tableRows, int conditionsTried) {

@@ -5,6 +5,7 @@ import dev.loadproof.comparison.Side;
 import dev.loadproof.model.Role;
 import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Numbers;
 import java.math.BigDecimal;
@@ -107,6 +108,40 @@ sealed interface RowCondition {
                     && Numbers.isFinite(canonical)
                     && Range.of(BigDecimal.valueOf(lowest), BigDecimal.valueOf(highest))
                             .contains(new BigDecimal(canonical));
+        }
+    }
+
+    /** Before a time or a whole number, which is canonical, or with the direction 1 after it. */
+    record Beyond(ColumnPair column, String bound, int direction) implements RowCondition {
+        static int compare(String one, String other, ColumnPair column) {
+            if (column.domain() != Domain.NUMBER) {
+                return one.compareTo(other);
+            }
+            int sign = one.startsWith("-") || other.startsWith("-") ? -1 : 1;
+            return one.startsWith("-") != other.startsWith("-")
+                    ? one.compareTo(other)
+                    : sign * (one.length() != other.length() ? one.length() - other.length() : one.compareTo(other));
+        }
+
+        @Override
+        public String words() {
+            return (direction > 0 ? "after " : "before ") + bound;
+        }
+
+        @Override
+        public String condition(String columnSql, Dialect dialect) {
+            return columnSql
+                    + (direction > 0 ? " > " : " < ")
+                    + (column.domain() == Domain.NUMBER
+                            ? bound
+                            : dialect.values()
+                                    .momentLiteral(column.domain()
+                                            .display(bound, column.source().type())));
+        }
+
+        @Override
+        public boolean holdsFor(@Nullable String canonical, Role side) {
+            return canonical != null && Integer.signum(compare(canonical, bound, column)) == direction;
         }
     }
 

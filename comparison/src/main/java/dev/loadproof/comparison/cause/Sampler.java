@@ -5,7 +5,7 @@ import java.util.Random;
 /** Keeps the work on millions of differences small: the first ones are all examined, and a random share of the rest. */
 final class Sampler {
 
-    private static final int EXAMINED_IN_FULL = 100_000;
+    static final int EXAMINED_IN_FULL = 100_000;
     private static final int THEN_ONE_IN = 32;
 
     /** Seeded, so that the same tables always get the same answer. */

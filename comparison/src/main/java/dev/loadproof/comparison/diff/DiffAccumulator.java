@@ -175,8 +175,7 @@ final class DiffAccumulator {
         } else if (isReported(source, source, target)) {
             for (int column : changedColumns) {
                 changesByColumn[column]++;
-                causes.changed(
-                        column, source.values().get(column), target.values().get(column));
+                causes.changed(column, source.values(), target.values().get(column));
             }
             changed++;
 

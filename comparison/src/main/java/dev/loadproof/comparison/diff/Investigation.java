@@ -9,13 +9,16 @@ import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
 import dev.loadproof.comparison.cause.Causes;
+import dev.loadproof.comparison.cause.Trials;
 import dev.loadproof.comparison.failure.Failures;
+import dev.loadproof.comparison.metrics.ControlTotals;
 import dev.loadproof.comparison.metrics.Metrics;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.Role;
 import dev.loadproof.model.option.Recheck;
 import dev.loadproof.model.option.TableOption;
+import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.CellValues;
 import dev.loadproof.model.outcome.Details;
 import dev.loadproof.model.outcome.Differences;
@@ -153,7 +156,8 @@ final class Investigation {
 
     private Outcome concluded(
             DiffAccumulator diff, PreparedComparison read, Coverage coverage, ReadTransactions reads) {
-        Differences found = diff.differences(joined(comparison.depth().shortfall(), unseenInText(diff)));
+        List<String> uncompared = joined(comparison.depth().shortfall(), unseenInText(diff));
+        Differences found = diff.differences(uncompared);
         boolean isRefused = found.rows() > found.listed()
                 && comparison.depth().rows()
                 && everyDifference == null
@@ -161,8 +165,15 @@ final class Investigation {
         // Taken before the search for patterns, whose SQL quotes cells: statements travel with the outcome.
         List<String> statements = joined(mismatch.details().statements(), read.statementsOf(context));
         CellValues values = isRefused ? CellValues.NONE : valuesOf(diff, reads);
-        // Wording a failure may take a connection of its own.
+        ControlTotals totals = ControlTotals.of(comparison, reads, found.rows() + found.accepted() == 0);
+        // Trying a rule out and wording a failure take connections of their own.
         reads.close();
+        if (!isRefused) {
+            values = diff.causes()
+                    .withSuggestions(
+                            values, new Trials(diff.key(), found, diff.rows(Role.SOURCE), this::differencesUnder));
+            found = diff.differences(uncompared);
+        }
         List<String> warnings =
                 joined(comparison.warnings(diff.rows(Role.SOURCE), diff.rows(Role.TARGET)), diff.warnings());
         if (metricsFailure != null) {
@@ -180,6 +191,8 @@ final class Investigation {
                 joined(mismatch.details().queryIds(), context.queryIds()),
                 statements,
                 values);
+        // The same faulty SQL is not reported twice.
+        details = metricsFailure != null && totals.failure() != null ? details : totals.addedTo(details);
         Outcome outcome = Verdicts.decide(
                 mismatch.ref(),
                 followsHint ? mismatch.readAt() : reads.takenAt(),
@@ -209,8 +222,25 @@ final class Investigation {
                 metrics.metrics(),
                 metrics.partitions(),
                 diff.isExact() && metricsFailure == null ? causes.patterns(reads) : List.of(),
-                causes.suggestedRules(),
+                List.of(),
                 causes.sql(diff.listed()));
+    }
+
+    /** No rule applies to the proof of a load, and one that fails is not to be offered. */
+    private Optional<Differences> differencesUnder(TableOptions more) {
+        if (comparison.spec().load() != null) {
+            return Optional.empty();
+        }
+        try {
+            PreparedComparison tried = comparison.trying(more);
+            try (ReadTransactions reads = new ReadTransactions(context, tried.sides())) {
+                return Optional.of(new RowDiff(tried, new Coverage.WholeTable(), reads, warehouses.scratch())
+                        .count(expectedRows(), RecheckKeys.everyone(), null, key -> Optional.empty())
+                        .differences(List.of()));
+            }
+        } catch (LoadproofException e) {
+            return Optional.empty();
+        }
     }
 
     private String tooMany(Differences found) {

@@ -5,6 +5,7 @@ import dev.loadproof.comparison.Key;
 import dev.loadproof.comparison.KeyRange;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.ReadTransactions;
+import dev.loadproof.comparison.metrics.ControlTotals;
 import dev.loadproof.comparison.rules.RuleEvaluator;
 import dev.loadproof.model.BucketHint;
 import dev.loadproof.model.Role;
@@ -79,7 +80,9 @@ record Scan(ScanGroup request, PreparedComparison comparison) {
                         reads.takenAt(),
                         sourceRows,
                         targetRows,
-                        details(reads, coverage, comparison.warnings(sourceRows, targetRows), metrics))
+                        ControlTotals.of(comparison, reads, true)
+                                .addedTo(
+                                        details(reads, coverage, comparison.warnings(sourceRows, targetRows), metrics)))
                 : suspected(reads, coverage, sourceRows, targetRows, sourceRows != targetRows, hint);
     }
 

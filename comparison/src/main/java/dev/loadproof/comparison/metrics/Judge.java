@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether the two sides' measures of one group of rows agree. */
 final class Judge {
-    private static final double DEFAULT_TOLERANCE = 0.001;
+    static final double DEFAULT_TOLERANCE = 0.001;
     /** Rounding leaves about this share of a column's largest value in a result that should be zero. */
     private static final double NOISE = 1e-9;
 
     private final Optional<BigDecimal> tolerance;
+    private final double floatTolerance;
     private final List<Measure> measures;
     private final @Nullable Object[] source;
     private final @Nullable Object[] target;
@@ -28,10 +29,12 @@ final class Judge {
 
     Judge(
             Optional<BigDecimal> tolerance,
+            double floatTolerance,
             List<Measure> measures,
             @Nullable Object[] source,
             @Nullable Object[] target) {
         this.tolerance = tolerance;
+        this.floatTolerance = floatTolerance;
         this.measures = measures;
         this.source = source;
         this.target = target;
@@ -68,7 +71,7 @@ final class Judge {
                         : measure.sort() == Sort.CUSTOM
                                 && one.scale() != other.scale()
                                 && Math.max(one.precision(), other.precision()) > 15);
-        BigDecimal share = tolerance.orElse(BigDecimal.valueOf(isFloat ? DEFAULT_TOLERANCE : 0));
+        BigDecimal share = tolerance.orElse(BigDecimal.valueOf(isFloat ? floatTolerance : 0));
         BigDecimal distance = one.subtract(other).abs();
         return distance.compareTo(share.multiply(one.abs().max(other.abs()))) <= 0
                 || (measure.sort() == Sort.FLOAT && distance.doubleValue() <= noiseOf(measure));

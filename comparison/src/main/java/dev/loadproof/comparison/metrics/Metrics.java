@@ -139,7 +139,8 @@ public final class Metrics {
             List<Measure> measures,
             @Nullable Object[] source,
             @Nullable Object[] target) {
-        Judge judge = new Judge(comparison.option(TableOption.TOLERANCE), measures, source, target);
+        Judge judge =
+                new Judge(comparison.option(TableOption.TOLERANCE), Judge.DEFAULT_TOLERANCE, measures, source, target);
         boolean allAgree = true;
         for (int i = 0; i < measures.size(); i++) {
             Measure measure = measures.get(i);
@@ -166,7 +167,7 @@ public final class Metrics {
         return allAgree;
     }
 
-    private static @Nullable String textOf(Measure measure, @Nullable Object reading, Role role) {
+    static @Nullable String textOf(Measure measure, @Nullable Object reading, Role role) {
         ColumnPair column = measure.column();
 
         if (reading == null) {

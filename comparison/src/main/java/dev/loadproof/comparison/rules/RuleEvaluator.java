@@ -29,7 +29,7 @@ public final class RuleEvaluator {
     public RuleEvaluator(PreparedComparison comparison) {
         columns = comparison.columns();
         for (int i = 0; i < columns.size(); i++) {
-            if (columns.get(i).normalize() != null) {
+            if (columns.get(i).normalize() != null && comparison.hashed().size() > columns.size()) {
                 rawColumns.put(i, columns.size() + rawColumns.size());
                 excused.put(String.valueOf(columns.get(i).normalize()), 0L);
             }

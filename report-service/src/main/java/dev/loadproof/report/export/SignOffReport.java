@@ -47,6 +47,7 @@ final class SignOffReport {
             :is(.rules, .totals) :nth-child(n+3):is(td, th) { text-align: right; font-variant-numeric: tabular-nums; }
             .counts td:nth-child(n+4), .facts td:first-child { white-space: nowrap; }
             :is(.rows, .facts, .tables, .rules) td:not(:first-child), .counts td:nth-child(2), .counts td:nth-child(3) { overflow-wrap: anywhere; }
+            .counts th:nth-child(2), .counts th:nth-child(3) { width: 24%; }
             .facts thead { display: none; }
             .facts td:first-child, .tables td:first-child { width: 22%; font-weight: 600; }
             .passed, .failed { font-size: 1.1rem; font-weight: 600; padding: .8rem 1rem; border-left: 4px solid; }
@@ -62,6 +63,7 @@ final class SignOffReport {
               h2 { margin-top: 1.3rem; }
               th, td { padding: .2rem .5rem; }
               th { font-size: 8pt; }
+              .counts :is(td, th) { font-size: 7pt; padding: .2rem .25rem; }
             }
             </style>""";
 

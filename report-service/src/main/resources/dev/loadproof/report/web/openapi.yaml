@@ -312,6 +312,11 @@ components:
         summary: {type: object, additionalProperties: {type: integer}}
         planned: {type: integer}
         causes: {type: array, items: {type: object}}
+        version: {type: [string, "null"]}
+        configChecksum: {type: [string, "null"]}
+        connections: {type: array, items: {type: object, additionalProperties: {type: [string, "null"]}}}
+        excludedTables: {type: array, items: {type: object, properties: {table: {type: string}, pattern: {type: [string, "null"]}}}}
+        tablesNotChosen: {type: [integer, "null"]}
         results: {type: array, items: {$ref: "#/components/schemas/Result"}}
     Result:
       type: object
@@ -332,7 +337,7 @@ components:
         rows:
           type: [object, "null"]
           properties: {exact: {type: boolean}}
-          patternProperties: {"^(source|target|unchanged|accepted|changed|added|removed)$": {type: integer}}
+          patternProperties: {"^(source|target|unchanged|accepted|changed|added|removed|inFlight)$": {type: integer}}
         columns: {type: array, items: {type: object, properties: {name: {type: string}, changed: {type: integer}, cause: {type: [string, "null"]}, detail: {type: [string, "null"]}}}}
         schema: {type: array, items: {type: object, properties: {column: {type: [string, "null"]}, level: {enum: [FAILURE, WARNING]}, message: {type: string}}}}
         differences:
@@ -340,7 +345,7 @@ components:
           items:
             type: object
             properties:
-              change: {enum: [CHANGED, ADDED, REMOVED]}
+              change: {enum: [CHANGED, ADDED, REMOVED, ACCEPTED]}
               duplicate: {type: [string, "null"]}
               key: {$ref: "#/components/schemas/Cells"}
               source: {$ref: "#/components/schemas/Cells"}
