@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 
+import airflow_dag
 import appends
 import commands
 import fairness
@@ -31,6 +32,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "start": commands.start_up,
     "scaling": commands.scaling,
     "instances": remote.two_instances,
+    "airflow": airflow_dag.gets_its_verdicts,
     "faults": commands.long_fault_suite,
     "oracle": commands.oracle_on_fresh_seeds,
     "fuzz": commands.fuzz_parsers,

@@ -11,8 +11,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds each topic's schema to the one that was released, which is in released/. A change to one of those files breaks a promise. */
 class CompatibilityTest {
+    /** The topics that are left out are newer than the release. */
     @ParameterizedTest
-    @EnumSource(Topic.class)
+    @EnumSource(value = Topic.class, mode = EnumSource.Mode.EXCLUDE, names = "LINEAGE_NOTED")
     void readsWhatTheReleaseWroteAndIsReadByIt(Topic topic) throws IOException {
         try (InputStream file =
                 getClass().getResourceAsStream("/released/" + topic.schema().getName() + ".avsc")) {

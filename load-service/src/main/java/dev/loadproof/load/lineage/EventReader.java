@@ -43,12 +43,32 @@ public final class EventReader {
             "identifiers",
             "lifecycleStateChange");
 
-    private static final TokenFilter WANTED_MEMBERS = new TokenFilter() {
+    private static final int MOST_EVENTS = 10_000;
+
+    /** The size alone does not bound the memory, since an empty object takes three bytes to send. */
+    private static final int MOST_VALUES = 500_000;
+
+    private static final class WantedMembers extends TokenFilter {
+        private int kept;
+
         @Override
         public @Nullable TokenFilter includeProperty(String name) {
-            return WANTED.contains(name) ? this : null;
+            return WANTED.contains(name) ? keep() : null;
         }
-    };
+
+        @Override
+        public TokenFilter includeElement(int index) {
+            return keep();
+        }
+
+        private TokenFilter keep() {
+            if (++kept > MOST_VALUES) {
+                throw LoadproofException.invalid(
+                        "The body has more than 500,000 values in its runs, jobs and outputs. Send fewer at once.");
+            }
+            return this;
+        }
+    }
 
     private EventReader() {}
 
@@ -62,12 +82,18 @@ public final class EventReader {
             throw LoadproofException.invalid(
                     "A batch is a JSON array of OpenLineage events. Send a single one to /api/v1/lineage.");
         }
+        if (events.size() > MOST_EVENTS) {
+            throw LoadproofException.invalid("The batch has more than 10,000 events. Send fewer at once.");
+        }
         return events.valueStream().map(LineageEvent::new).toList();
     }
 
     private static JsonNode treeOf(byte[] json) {
         try (JsonParser parser = new FilteringParserDelegate(
-                JsonMapper.shared().createParser(json), WANTED_MEMBERS, TokenFilter.Inclusion.INCLUDE_NON_NULL, true)) {
+                JsonMapper.shared().createParser(json),
+                new WantedMembers(),
+                TokenFilter.Inclusion.INCLUDE_NON_NULL,
+                true)) {
             return requireNonNullElse(JsonMapper.shared().readTree(parser), MissingNode.getInstance());
         } catch (JacksonException e) {
             // The parser's own message would quote the event, which may hold SQL.

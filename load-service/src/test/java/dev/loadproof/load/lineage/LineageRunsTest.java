@@ -138,6 +138,14 @@ class LineageRunsTest {
                 .hasMessageContaining(complaint);
     }
 
+    @ParameterizedTest
+    @CsvSource({"10001, '10,000 events'", "5000000, '500,000 values'"})
+    void refusesABatchOfTooMany(int events, String limit) {
+        byte[] batch = ("[" + "{},".repeat(events - 1) + "{}]").getBytes(UTF_8);
+
+        assertThatThrownBy(() -> EventReader.batch(batch)).hasMessageContaining(limit);
+    }
+
     @Test
     void aBatchKeepsTheIndexOfEachEvent() {
         assertThat(EventReader.batch("[{}, 7, null, {\"x\": 1}, {\"run\": {\"runId\": \"r\"}}]".getBytes(UTF_8)))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.loadproof.configuration.DatasetNames;
 import dev.loadproof.configuration.DatasetNames.Dataset;
 import dev.loadproof.model.Ids;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.report.state.Check;
@@ -37,7 +38,10 @@ record Assertions(DatasetNames names, String site) {
     /** The event's JSON, for a tracked result about a table. That is its target, or its source if the target is files. */
     Optional<String> eventOf(Result result) {
         String status = STATUS_BY_VERDICT.get(result.verdict());
-        if (status == null || !Check.isTracked(result)) {
+        // A mistyped name must not become a dataset in the catalog.
+        if (status == null
+                || !Check.isTracked(result)
+                || result.scope().options().containsKey(Scope.TABLE_NOT_FOUND)) {
             return Optional.empty();
         }
         return Sides.tableIn(result.target())

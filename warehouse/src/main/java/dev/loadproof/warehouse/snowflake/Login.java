@@ -108,10 +108,8 @@ final class Login {
 
     /** Producers complete a locator with the default region and cloud, and cut a name of the form org-account short. */
     Address address() {
-        String account = Names.fold(
-                        hasAddress()
-                                ? database.url().replaceAll("^[^/]*//|[/:?].*", "")
-                                : values.getOrDefault(Option.ACCOUNT, ""))
+        String account = Names.fold(values.getOrDefault(
+                        Option.ACCOUNT, hasAddress() ? database.url().replaceAll("^[^/]*//|[/:?].*", "") : ""))
                 .replace(DOMAIN, "");
         String[] parts = account.split("\\.", -1);
         String completed = parts[0].contains("-")
