@@ -21,8 +21,8 @@ public final class Fingerprints {
     private record Stack(Warehouse warehouse, int width, String hash) {}
 
     private record Member(Side side, String select) {
-        static Member of(int slot, Side side, String values) {
-            return new Member(side, "SELECT " + slot + ", " + values + " FROM " + side.rows());
+        static Member of(AlikeSides alike, String values) {
+            return new Member(alike.side(), "SELECT " + alike.slot() + ", " + values + " FROM " + alike.rows());
         }
     }
 
@@ -32,28 +32,30 @@ public final class Fingerprints {
     public Fingerprints(List<PreparedComparison> comparisons) {
         Map<Stack, List<Member>> stacks = new LinkedHashMap<>();
         found = new Fingerprint[2 * comparisons.size()];
-        int slot = 0;
-        for (PreparedComparison comparison : comparisons) {
-            for (Side side : comparison.sides()) {
-                // A single pair is never stacked: it may be the retry of a stacked statement that failed.
-                Optional<Staged> staged = comparisons.size() == 1
-                        ? Optional.empty()
-                        : comparison.hashing().staged(side, comparison.hashed());
-                if (staged.isEmpty()) {
-                    queries.add(Member.of(slot, side, Fingerprint.sql(comparison, side)));
-                } else {
-                    Staged hash = staged.get();
-                    stacks.computeIfAbsent(
-                                    new Stack(side.warehouse(), hash.parts().size(), hash.ofParts()),
-                                    first -> new ArrayList<>())
-                            .add(Member.of(slot, side, String.join(", ", hash.parts())));
-                    // Without rows it will have no group.
-                    found[slot] = Fingerprint.EMPTY;
-                }
-                slot++;
+        // A single pair is never stacked: it may be the retry of a stacked statement that failed.
+        boolean mayStack = comparisons.size() > 1;
+        for (AlikeSides alike : AlikeSides.of(
+                comparisons,
+                comparison ->
+                        mayStack && stagedHash(comparison, comparison.source()).isPresent())) {
+            Optional<Staged> staged = mayStack ? stagedHash(alike.comparison(), alike.side()) : Optional.empty();
+            if (staged.isEmpty()) {
+                queries.add(Member.of(alike, Fingerprint.sql(alike.comparison(), alike.side())));
+            } else {
+                Staged hash = staged.get();
+                stacks.computeIfAbsent(
+                                new Stack(alike.side().warehouse(), hash.parts().size(), hash.ofParts()),
+                                first -> new ArrayList<>())
+                        .add(Member.of(alike, String.join(", ", hash.parts())));
+                // Without rows a side will have no group.
+                alike.slots().forEach(slot -> found[slot] = Fingerprint.EMPTY);
             }
         }
         stacks.forEach((stack, members) -> queries.add(new Member(members.get(0).side, select(stack, members))));
+    }
+
+    private static Optional<Staged> stagedHash(PreparedComparison comparison, Side side) {
+        return comparison.hashing().staged(side, comparison.hashed());
     }
 
     /** Each row of theirs is to be given to {@link #take}. */

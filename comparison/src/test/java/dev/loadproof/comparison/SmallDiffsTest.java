@@ -2,15 +2,21 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadproof.model.outcome.CellValues;
+import dev.loadproof.model.reference.Database;
 import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.types.Column;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -114,6 +120,28 @@ class SmallDiffsTest {
                         .round(new MathContext(11))
                         .stripTrailingZeros()
                         .toString());
+    }
+
+    @Test
+    void tablesOfOneShapeAreReadTogetherOnlyWhileTheyKeepIt() {
+        String url = TestDatabase.DUCKDB.newDatabase(folder);
+        Databases.execute(
+                url, "CREATE TABLE a AS SELECT 9007199254740993 AS id", "CREATE TABLE b AS SELECT 1::DOUBLE AS id");
+        try (Warehouses warehouses = Warehouses.forReading(List.of(new Database("wh", url, null, null)));
+                Session session = warehouses.get("wh").read()) {
+            List<Column> columns = session.describeQuery("FROM a");
+            UnaryOperator<String> stackedOnA = table -> session.dialect()
+                    .values()
+                    .hashes()
+                    .orElseThrow()
+                    .stacked(List.of("FROM a", "FROM " + table), columns, session.dialect())
+                    .orElseThrow();
+
+            assertThat(session.texts("FROM " + stackedOnA.apply("a")))
+                    .containsExactly("9007199254740993", "9007199254740993");
+            assertThatThrownBy(() -> session.texts("FROM " + stackedOnA.apply("b")))
+                    .hasMessageContaining("changed its type");
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse;
 
+import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,14 @@ public interface HashSql extends ValueSql {
 
     /** The same hash, for an engine that takes longer to prepare it than to compute it for a small table. */
     default Optional<Staged> stagedNativeHash(List<Operand> operands) {
+        return Optional.empty();
+    }
+
+    /**
+     * For such an engine, the rows of several queries as one subquery, so that an expression over them is prepared once. It
+     * must fail rather than convert a value, should one of the columns have another type by now.
+     */
+    default Optional<String> stacked(List<String> selects, List<Column> columns, Dialect dialect) {
         return Optional.empty();
     }
 

@@ -2,6 +2,7 @@ package dev.loadproof.comparison.diff;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.comparison.AlikeSides;
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.Depth;
 import dev.loadproof.comparison.PreparedComparison;
@@ -29,9 +30,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Fetches both sides of many small mismatches with one statement, and explains each from the rows in hand. */
@@ -156,27 +160,22 @@ final class SmallDiffs {
                 pairs.get(0).group.mismatch().ref().runId(),
                 timeLimitOf(pairs.get(0).group),
                 () -> pairs.stream().anyMatch(one -> one.group.isStopped(stopped)));
-        long longestRow = MOST_CHARACTERS
-                / pairs.stream()
-                        .mapToLong(one -> one.rowLimit(Role.SOURCE) + one.rowLimit(Role.TARGET))
-                        .sum();
-        List<Side> sides = new ArrayList<>();
-        List<Query> queries = new ArrayList<>();
-        for (Small one : pairs) {
-            for (Side side : one.comparison.sides()) {
-                String row = PackedRow.sql(side.hashes().orElseThrow(), side.operands(one.comparison.hashed()));
-                String select = "SELECT left(" + row + ", " + longestRow + ") AS lp_row FROM " + side.rows();
-                queries.add(new Query(
-                        side.warehouse(),
-                        "SELECT " + sides.size() + ", 1, lp_row FROM ("
-                                + side.dialect().limited(select, one.rowLimit(side.role())) + ") lp_rows"));
-                sides.add(side);
-            }
-        }
-        List<List<String>> rows = Stream.<List<String>>generate(ArrayList::new)
-                .limit(sides.size())
+        int[] limits = pairs.stream()
+                .flatMapToInt(one -> Stream.of(Role.values()).mapToInt(one::rowLimit))
+                .toArray();
+        ToIntFunction<AlikeSides> limitOf =
+                alike -> alike.slots().stream().mapToInt(slot -> limits[slot]).sum();
+        long longestRow = MOST_CHARACTERS / IntStream.of(limits).sum();
+        List<AlikeSides> groups =
+                AlikeSides.of(pairs.stream().map(Small::comparison).toList(), any -> true);
+        List<Query> queries = groups.stream()
+                .map(alike -> fetching(alike, limitOf.applyAsInt(alike), longestRow))
                 .toList();
-        ReadTransactions reads = new ReadTransactions(context, sides);
+        List<List<String>> rows = Stream.<List<String>>generate(ArrayList::new)
+                .limit(limits.length)
+                .toList();
+        ReadTransactions reads = new ReadTransactions(
+                context, groups.stream().map(AlikeSides::side).toList());
         Predicate<ComparisonSpec> changed;
         try (reads) {
             changed = tables.read(
@@ -185,15 +184,29 @@ final class SmallDiffs {
                     queries,
                     row -> rows.get(row.getInt(1)).add(row.getString(3)));
         }
+        Set<Integer> cutShort = groups.stream()
+                .filter(alike -> alike.slots().stream()
+                                .mapToInt(slot -> rows.get(slot).size())
+                                .sum()
+                        == limitOf.applyAsInt(alike))
+                .flatMap(alike -> alike.slots().stream().map(slot -> slot / 2))
+                .collect(Collectors.toSet());
         for (int i = 0; i < pairs.size(); i++) {
-            Small one = pairs.get(i);
-            List<List<String>> own = rows.subList(2 * i, 2 * i + 2);
-            if (!changed.test(one.group.spec())
-                    && Stream.of(Role.values())
-                            .allMatch(role -> own.get(role.index()).size() < one.rowLimit(role))) {
-                explain(one, own, reads);
+            if (!cutShort.contains(i) && !changed.test(pairs.get(i).group.spec())) {
+                explain(pairs.get(i), rows.subList(2 * i, 2 * i + 2), reads);
             }
         }
+    }
+
+    private static Query fetching(AlikeSides alike, int mostRows, long longestRow) {
+        Side side = alike.side();
+        String row = PackedRow.sql(
+                side.hashes().orElseThrow(), side.operands(alike.comparison().hashed()));
+        String select = "SELECT " + alike.slot() + " AS lp_side, left(" + row + ", " + longestRow + ") AS lp_row FROM "
+                + alike.rows();
+        return new Query(
+                side.warehouse(),
+                "SELECT lp_side, 1, lp_row FROM (" + side.dialect().limited(select, mostRows) + ") lp_rows");
     }
 
     /** The listener hears of no row until the outcome is sure, or a second diff would repeat them. */

@@ -2,9 +2,12 @@ package dev.loadproof.warehouse.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.Dialect;
 import dev.loadproof.warehouse.HashSql;
 import dev.loadproof.warehouse.SharedHash;
+import dev.loadproof.warehouse.SqlErrors;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
@@ -63,6 +66,22 @@ record DuckDbValues(Supplier<SharedHash.Functions> functions) implements HashSql
         List<String> names =
                 IntStream.range(0, parts.size()).mapToObj(Staged::nameOf).toList();
         return Optional.of(new Staged(parts, ofParts(names)));
+    }
+
+    @Override
+    public Optional<String> stacked(List<String> selects, List<Column> columns, Dialect dialect) {
+        if (columns.stream()
+                .map(column -> column.type().kind())
+                .anyMatch(kind -> kind.isStructured() || kind == Kind.OTHER)) {
+            return Optional.empty();
+        }
+        String hasItsTypes = columns.stream()
+                .map(column -> "typeof(" + dialect.quote(column.name()) + ") = "
+                        + dialect.literal(column.type().declared()))
+                .collect(joining(" AND "));
+        return Optional.of("(SELECT * FROM (" + String.join("\nUNION ALL ", selects) + ") WHERE CASE WHEN "
+                + hasItsTypes + " THEN true ELSE error('" + SqlErrors.OWN
+                + "A column changed its type while it was being read.') END)");
     }
 
     /** First one hash of all the values that fit in 64 bits, then each of the others as text. */
