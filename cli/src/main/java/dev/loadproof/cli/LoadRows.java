@@ -6,13 +6,16 @@ import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.load.LoadState;
 import dev.loadproof.load.LoadSummary;
+import dev.loadproof.model.outcome.Scope;
 import dev.loadproof.report.export.Terminal;
 import dev.loadproof.report.result.Run;
+import dev.loadproof.schemas.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -85,6 +88,12 @@ abstract class LoadRows implements Callable<Integer> {
                 : proved.proof();
         if (!failed || !output.isForPeople()) {
             output.print(run, "load", load);
+        }
+        if (!failed && output.isForPeople()) {
+            proved.proof().listedResults().stream()
+                    .filter(proof -> proof.is(Verdict.MATCH))
+                    .flatMap(proof -> Stream.ofNullable(proof.scope().options().get(Scope.ALSO_CHECKED)))
+                    .forEach(fact -> output.out().println(Terminal.visible("The proof also shows that " + fact + ".")));
         }
         return failed ? ExitStatus.NO_PROOF : exitStatus.of(run);
     }

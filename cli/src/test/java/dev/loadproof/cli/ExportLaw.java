@@ -31,9 +31,8 @@ abstract class ExportLaw extends DamageLaw {
         List<Specimens.Table> tables = new ArrayList<>();
         for (String format : formats()) {
             List<Specimens.Type> lossless = specimens.types.stream()
-                    .filter(type -> !type.lossy().contains(format)
-                            && !type.unsupported().contains(format)
-                            && !type.exportedAs().isEmpty())
+                    .filter(type ->
+                            !type.lossy().contains(format) && !type.exportedAs().isEmpty())
                     .toList();
             for (Specimens.Table table : Specimens.dealt(lossless, widthFor(1), random)) {
                 String name = "t" + tables.size();

@@ -65,6 +65,21 @@ class LoadCommandTest {
     }
 
     @Test
+    void saysThatDeletedKeysAreGone() {
+        work.sql("CREATE TABLE raw.t AS SELECT unnest([1, 2]) AS id");
+        String file = work.file("1.csv", "id,op\n1,D\n");
+        CommandResult merged = work.run("load", "merge", "wh:raw.t", file, "--key", "id", "--delete-when", "op = 'D'");
+        assertThat(rowsAfter(merged)).containsExactly("{'id': 2, 'op': NULL}");
+        assertThat(merged.out())
+                .contains("1 deleted", "added these columns to the table: \"op\"", "the deleted keys are gone");
+        load("merge", file, "--key", "id", "--delete-when", "op")
+                .assertRefused("1.csv line 2 makes --delete-when fail");
+        load("copy", file, "--replace-where", "idd = 1").assertRefused("idd", "--replace-where is the warehouse's SQL");
+        load("copy", file, "--max-rejects", "some").assertRefused("max-rejects", "0.5%");
+        load("copy", file, "--wait").assertRefused("Pass --server");
+    }
+
+    @Test
     void aBadRowFailsTheCommandOrIsSetAside() throws IOException {
         String file = work.file("1.csv", "id\n1\nmany\n");
         CommandResult refused = load("copy", file, "--type", "id=smallint");

@@ -27,7 +27,6 @@ class SnowflakeLawsIT extends ExportLaw {
                         type.exportedAs().equals("blob") && !isParquet ? "varchar" : type.exportedAs(),
                         type.literals(),
                         type.lossy(),
-                        type.unsupported(),
                         ""))
                 .toList();
         // Snowflake unloads bytes into text as hex.

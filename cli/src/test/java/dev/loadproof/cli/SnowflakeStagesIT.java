@@ -109,6 +109,27 @@ id,amount,seen,day,body,ratio
     }
 
     @Test
+    void aChangeFileDeletesKeysAndWidensATypeThatWasInferred() {
+        account.loaded("copy", "wh:t", work.file("first.csv", "id,amount\n1,1.5\n2,2.5\n3,3.5\n"));
+        work.file("in/a.csv", "Op,id,amount\nD,1,\nU,2,2.25\n");
+        assertThat(account.loaded(
+                                "merge",
+                                "wh:t",
+                                "@lake/a.csv",
+                                "--key",
+                                "id",
+                                "--columns",
+                                "id,amount",
+                                "--delete-when",
+                                "op = 'D'")
+                        .path("rowsDeleted")
+                        .asInt())
+                .isOne();
+        assertThat(account.query("SELECT concat(id, ' ', amount) FROM t ORDER BY id"))
+                .containsExactly("2 2.250", "3 3.500");
+    }
+
+    @Test
     void anExpressionMayUseAFunctionThatCopyLacks() {
         work.file("in/a.csv", "v\nx\n");
         work.file("in/a.csv.bak", "v\nold\n");

@@ -20,12 +20,11 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Generated tables of one engine. Its file under laws/ lists {@code types}, each with values that all differ (SQL, after
- * an =), the formats in which the engine's export of them is {@code lossy} or still {@code unsupported}, and
- * for an engine that we cannot export
+ * an =), the formats in which the engine's export of them is {@code lossy}, and for an engine that we cannot export
  * from, the DuckDB type that they are {@code exported-as}. Each of its {@code kinds} makes a table from the plain one {rows}.
  */
 final class Specimens {
-    record Type(String name, List<String> literals, List<String> lossy, List<String> unsupported, String exportedAs) {}
+    record Type(String name, List<String> literals, List<String> lossy, String exportedAs) {}
 
     /** A row holds one literal for each type. Its id is its position. */
     record Table(List<Type> types, List<List<String>> rows) {
@@ -74,7 +73,6 @@ final class Specimens {
                                         : "'" + value.replace("'", "''") + "'")
                                 .toList(),
                         textsIn(type.path("lossy")),
-                        textsIn(type.path("unsupported")),
                         type.path("exported-as").asString(name))));
     }
 

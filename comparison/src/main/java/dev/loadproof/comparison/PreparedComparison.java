@@ -18,6 +18,7 @@ import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.ledger.LedgerEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -260,6 +261,14 @@ public record PreparedComparison(
         if (spec.load() != null && spec.load().replacedAll()) {
             options.put(Scope.FULL_REFRESH, "true");
         }
+        inputs.loads().stream().limit(1).map(LedgerEntry::details).forEach(load -> {
+            // The load has read the files already, by options of its own.
+            options.keySet().removeAll(List.of(TableOption.TIMEZONE.key(), TableOption.CSV.key()));
+            Optional.ofNullable(load.vacated())
+                    .ifPresent(vacated -> options.put(
+                            Scope.ALSO_CHECKED,
+                            vacated.where() == null ? "the deleted keys are gone" : "the replaced rows are gone"));
+        });
         Scope.Part part = coverage instanceof Coverage.WholeTable ? Scope.Part.WHOLE_TABLE : Scope.Part.LOADED_ROWS;
         return new Scope(
                 depth().sample().isPresent()

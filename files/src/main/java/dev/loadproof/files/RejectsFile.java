@@ -28,12 +28,10 @@ import tools.jackson.core.JacksonException;
 final class RejectsFile extends RowSource {
     private static final Pattern HEADER =
             Pattern.compile("\"?file\"?([,;\t])\"?line\"?\\1\"?column\"?\\1\"?reason\"?\\1\"?record\\b");
-    private static final int FILE = 0;
-    private static final int REASON = 3;
-    private static final int RECORD = 4;
-    private static final int CONVENTIONS = 5;
+    private static final List<String> COLUMNS = List.of("file", "line", "column", "reason", "record");
 
     private final CsvFile csv;
+    private final List<String> header;
     private final List<String> nullValues;
     private final Row row = new Row();
     private final Map<String, Character> decimalMarks = new HashMap<>();
@@ -43,6 +41,7 @@ final class RejectsFile extends RowSource {
     RejectsFile(CsvFile csv, CsvOptions options) {
         super(csv.text);
         this.csv = csv;
+        header = headerOf(csv);
         nullValues = options.nullValues();
     }
 
@@ -65,6 +64,19 @@ final class RejectsFile extends RowSource {
                 : Optional.empty();
     }
 
+    private static List<String> headerOf(CsvFile csv) {
+        return csv.names.stream().map(Names::fold).toList();
+    }
+
+    /** For a file that has been read once. */
+    static boolean is(CsvFile csv) {
+        return headerOf(csv).containsAll(COLUMNS);
+    }
+
+    private String field(Row reject, String column) {
+        return header.contains(column) ? reject.text(header.indexOf(column)) : "";
+    }
+
     /** A table may be meant to hold the rejects themselves. */
     static boolean isMeantFor(List<String> columns) {
         return !columns.isEmpty()
@@ -80,17 +92,17 @@ final class RejectsFile extends RowSource {
                 return;
             }
             // The apostrophe keeps a spreadsheet from running the line.
-            String record = reject.text(RECORD).replaceFirst("^'(?=[-+=@\t\r])", "");
+            String record = field(reject, "record").replaceFirst("^'(?=[-+=@\t\r])", "");
             Map<String, @Nullable String> fields = new LinkedHashMap<>();
             row.line = reject.line;
-            row.problem = reject.text(REASON).endsWith(Utf8Check.PROBLEM) && record.contains("\uFFFD")
+            row.problem = field(reject, "reason").endsWith(Utf8Check.PROBLEM) && record.contains("\uFFFD")
                     ? Utf8Check.PROBLEM
                     : split(record, conventionsOf(reject), fields);
             fill(record, fields);
             if (row.problem == null) {
                 fields.keySet()
                         .forEach(name -> namesByFile
-                                .computeIfAbsent(reject.text(FILE), first -> new HashSet<>())
+                                .computeIfAbsent(field(reject, "file"), first -> new HashSet<>())
                                 .add(Names.fold(name)));
             }
             rows.accept(row);
@@ -101,12 +113,13 @@ final class RejectsFile extends RowSource {
     }
 
     private Conventions conventionsOf(Row reject) {
-        if (reject.isNull(CONVENTIONS)) {
+        String json = field(reject, "conventions");
+        if (json.isEmpty()) {
             return Conventions.NONE;
         }
         Conventions written;
         try {
-            written = Json.read(reject.text(CONVENTIONS), Conventions.class);
+            written = Json.read(json, Conventions.class);
         } catch (JacksonException e) {
             throw LoadproofException.invalid(
                     text.name() + " line " + reject.line

@@ -21,7 +21,7 @@ final class ScannedFile {
     private final List<Profile> profiles = new ArrayList<>();
     private final Map<String, Integer> positions = new LinkedHashMap<>();
     private final boolean isThorough;
-    private boolean holdsRejects;
+
     private long rows;
     private int longestRow;
     private @Nullable String firstProblem;
@@ -42,21 +42,15 @@ final class ScannedFile {
         }
     }
 
-    static ScannedFile of(Path file, CsvOptions given) {
-        Optional<CsvOptions> ofRejects = RejectsFile.optionsFor(file);
-        ScannedFile scanned = scanned(file, ofRejects.orElse(given));
-        scanned.holdsRejects = ofRejects.isPresent();
-        return scanned;
-    }
-
     /** The rows within it, if it is a rejects file; else itself. */
     ScannedFile unpacked(CsvOptions options) {
-        return holdsRejects && source instanceof CsvFile csv
+        return source instanceof CsvFile csv && RejectsFile.is(csv)
                 ? new ScannedFile(new RejectsFile(csv, options), false).named()
                 : this;
     }
 
-    private static ScannedFile scanned(Path file, CsvOptions options) {
+    static ScannedFile of(Path file, CsvOptions given) {
+        CsvOptions options = RejectsFile.optionsFor(file).orElse(given);
         boolean isJson = FileFormat.of(file, options) == CsvOptions.Format.JSON;
         Function<FileText, ScannedFile> scan =
                 text -> new ScannedFile(isJson ? new JsonFile(text) : new CsvFile(text, options), false);

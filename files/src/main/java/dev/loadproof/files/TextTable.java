@@ -77,6 +77,9 @@ final class TextTable implements FileContents {
         if (!unpacked.equals(files)) {
             files = unpacked;
             columns = columnsOfFiles();
+            if (columns.isEmpty()) {
+                refuseBrokenRows();
+            }
         }
     }
 

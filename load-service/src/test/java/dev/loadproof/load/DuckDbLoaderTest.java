@@ -11,8 +11,13 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -20,6 +25,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DuckDbLoaderTest extends LoaderContract {
+    private Connection keepsTheFileOpen;
+
+    /** Opening the file and writing it back would take half of each load's time. */
+    @BeforeEach
+    void holdTheFile() throws SQLException {
+        keepsTheFileOpen = DriverManager.getConnection(url);
+    }
+
+    @AfterEach
+    void releaseTheFile() throws SQLException {
+        keepsTheFileOpen.close();
+    }
+
     @Override
     TestDatabase engine() {
         return TestDatabase.DUCKDB;

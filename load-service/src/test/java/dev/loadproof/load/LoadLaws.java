@@ -9,6 +9,9 @@ import dev.loadproof.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -55,9 +58,16 @@ final class LoadLaws {
                                 return DynamicTest.dynamicTest(
                                         engine.name() + ", seed " + seed + ", " + table.kind() + " by "
                                                 + table.version().name(),
-                                        () -> new LoadLaws(engine, folder, table, new Random(own)).hold());
+                                        () -> new LoadLaws(engine, folder, table, new Random(own)).holdWhileOpen());
                             });
                 });
+    }
+
+    /** Opening a DuckDB file and writing it back would take half of each load's time. */
+    private void holdWhileOpen() throws IOException, SQLException {
+        try (Connection unused = engine == TestDatabase.DUCKDB ? DriverManager.getConnection(url) : null) {
+            hold();
+        }
     }
 
     private void hold() throws IOException {

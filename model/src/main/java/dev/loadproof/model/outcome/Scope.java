@@ -30,6 +30,9 @@ public record Scope(
     /** Among the options, for the proof of a load that replaced all that the table held. */
     public static final String FULL_REFRESH = "full-refresh";
 
+    /** Among the options, for the proof of a load that deleted rows: what it makes sure of beside the loaded rows. */
+    public static final String ALSO_CHECKED = "also-checked";
+
     /** Among the options, when every difference lies in the partitions that the result lists. */
     public static final String DIFFERENCES_LOCATED = "differences-located";
 
