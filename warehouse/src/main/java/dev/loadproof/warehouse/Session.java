@@ -44,6 +44,7 @@ public final class Session implements AutoCloseable {
     private @Nullable FetchSize fetching;
     private boolean hasBegun;
     private boolean endsWithNextQuery;
+    private volatile boolean isAborted;
     private boolean closed;
 
     Session(Warehouse warehouse, Connection connection, QueryContext context, boolean readOnly) {
@@ -88,6 +89,7 @@ public final class Session implements AutoCloseable {
     }
 
     void abort() {
+        isAborted = true;
         Deadline.abort(connection);
     }
 
@@ -270,6 +272,10 @@ public final class Session implements AutoCloseable {
 
     /** If the time limit, a cancellation or a shutdown stopped the statement, that is the error to report. */
     private LoadproofException explain(SQLException failure) {
+        // Only the session that the work was waiting for fails in a statement. The others were idle when they were cut.
+        if (isAborted) {
+            context.noteSilenceOf(warehouse.name());
+        }
         context.check();
         return warehouse.isClosed()
                 ? LoadproofException.unavailable("The process is shutting down.", failure)
@@ -304,6 +310,7 @@ public final class Session implements AutoCloseable {
         try {
             engine().end(connection);
         } catch (SQLException e) {
+
             throw engine().explain(e);
         }
     }

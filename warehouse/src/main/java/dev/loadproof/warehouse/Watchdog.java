@@ -55,7 +55,7 @@ final class Watchdog {
                 && System.nanoTime() - watch.wantedAt > PATIENCE_NANOS
                 && session.engine() instanceof PooledEngine) {
             watch.isCut = true;
-            session.context().noteSilenceOf(session.warehouse().name());
+
             session.abort();
         } else if (!watch.isCancelling) {
             watch.isCancelling = true;
