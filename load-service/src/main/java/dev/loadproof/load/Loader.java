@@ -41,11 +41,10 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
     public Ended load(LoadRequest request, Consumer<String> progress, Supplier<Optional<Duration>> nextPause) {
         while (true) {
             try {
-                TableReference table = TableReference.parseOne(request.table());
-                proofs.awaitLast(table, request.loadId());
-                synchronized (proofs.turnOf(table)) {
-                    return committed(new Load(request, config, warehouses, roots, progress).run());
-                }
+                return committed(proofs.inTurn(
+                        TableReference.parseOne(request.table()),
+                        request.loadId(),
+                        () -> new Load(request, config, warehouses, roots, progress).run()));
             } catch (RuntimeException e) {
                 LoadproofException failure = LoadproofException.from(e);
                 Optional<Duration> pause = failure.isOutage() ? nextPause.get() : Optional.empty();

@@ -6,6 +6,7 @@ import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Keeps a load's staged rows until its proof has ended, and holds the table's next load back until then. */
 public final class Proofs {
@@ -28,8 +30,15 @@ public final class Proofs {
     private final Warehouses warehouses;
     private final Duration patience;
     private final Duration longestWait;
-    /** DuckDB fails a second writer where other engines make it wait. */
-    private final Map<String, Object> turns = new ConcurrentHashMap<>();
+    private final Map<String, Turns> turns = new ConcurrentHashMap<>();
+
+    /**
+     * A table's locks.
+     *
+     * @param loading held from the wait for the last proof until the load has ended
+     * @param writing held to write its ledger, since DuckDB fails a second writer where other engines make it wait
+     */
+    private record Turns(Object loading, Object writing) {}
 
     public Proofs(Warehouses warehouses, Duration patience) {
         this(warehouses, patience, ChronoUnit.CENTURIES.getDuration());
@@ -42,20 +51,35 @@ public final class Proofs {
         this.patience = patience;
     }
 
-    Object turnOf(TableReference table) {
+    private Turns turnsOf(TableReference table) {
         return turns.computeIfAbsent(
-                Names.fold(table.connection() + ":" + table.schema() + "." + table.table()), first -> new Object());
+                Names.fold(table.connection() + ":" + table.schema() + "." + table.table()),
+                first -> new Turns(new Object(), new Object()));
     }
-    /** Returns once the table's last load has a verdict, or has had its time. */
-    void awaitLast(TableReference named, String nextLoadId) {
+
+    /** Runs a load alone on its table, however that is named, once the last load has a verdict or has had its time. */
+    <T> T inTurn(TableReference named, String loadId, Supplier<T> load) {
         Warehouse warehouse = warehouses.get(named.connection());
-        TableReference table;
+        Listing listing = listingOf(warehouse, named);
+        Turns own = turnsOf(listing.locate(named));
+        synchronized (own.loading) {
+            listing.find(named)
+                    .map(Listing.Entry::table)
+                    .filter(table -> Ledger.isIn(listing, table))
+                    .ifPresent(table -> awaitLast(warehouse, table, loadId));
+            synchronized (own.writing) {
+                return load.get();
+            }
+        }
+    }
+
+    private static Listing listingOf(Warehouse warehouse, TableReference table) {
         try (Session session = warehouse.write()) {
-            table = Ledger.tableWithLedger(session, named).orElse(null);
+            return session.listing(table.database());
         }
-        if (table == null) {
-            return;
-        }
+    }
+
+    private void awaitLast(Warehouse warehouse, TableReference table, String nextLoadId) {
         Instant giveUpAt = Instant.now().plus(longestWait);
         for (Duration pause = POLL; ; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
             try (Session session = warehouse.read()) {
@@ -87,7 +111,7 @@ public final class Proofs {
         }
         TableReference table = TableReference.parseOne(ref.target());
 
-        synchronized (turnOf(table)) {
+        synchronized (turnsOf(table).writing) {
             try (Session session = warehouses.get(table.connection()).write()) {
                 Ledger ledger = new Ledger(session, table);
                 ledger.find(loadId).filter(entry -> !entry.isProved()).ifPresent(entry -> {
