@@ -176,6 +176,24 @@ public record Config(
                 .toList();
     }
 
+    /** A copy that no reload changes, for work that reads several settings which belong together. */
+    public Config asItStands() {
+        return new Config(
+                new AtomicReference<>(inForce()),
+                file,
+                connectionsByName,
+                kafka,
+                registry,
+                http,
+                estimates,
+                retention,
+                fingerprint,
+                fileRoots,
+                waitForProof,
+                lineage,
+                store);
+    }
+
     /** When the pairs, options and alerts that are in force were read. */
     public Instant readAt() {
         return inForce().readAt;

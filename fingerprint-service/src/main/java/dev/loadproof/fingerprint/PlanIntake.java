@@ -144,8 +144,8 @@ final class PlanIntake {
             return;
         }
         Duration timeLimit = needsOf(requests.get(0).origin()).timeLimit;
-        List<Plan> plans = new Planner(
-                        config, warehouses.within(timeLimit, Outages.LOCK_WAIT), RequestLimits.of(config))
+        Config rules = config.asItStands();
+        List<Plan> plans = new Planner(rules, warehouses.within(timeLimit, Outages.LOCK_WAIT), RequestLimits.of(config))
                 .plan(requests);
         List<SpecificRecord> events = new ArrayList<>();
         List<RunPlanned> announcements = new ArrayList<>();
@@ -165,7 +165,7 @@ final class PlanIntake {
                 if (!sentEarly.contains(id)) {
                     events.add(
                             Signals.isCoordinated(scan.ref())
-                                    ? PendingLoads.of(scan, plan, config, arrivedAt)
+                                    ? PendingLoads.of(scan, plan, rules, arrivedAt)
                                     : RequestEvents.of(scan));
                 }
                 if (waits) {

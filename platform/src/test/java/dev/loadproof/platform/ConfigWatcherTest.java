@@ -49,6 +49,14 @@ class ConfigWatcherTest {
     }
 
     @Test
+    void workThatHasBegunKeepsTheRulesThatItBeganWith() throws IOException {
+        Config planning = config.asItStands();
+        save(CONNECTION + PAIR.formatted("new", "wh") + "max-differences: 7");
+        assertThat(planning.pairsByName()).containsOnlyKeys("old");
+        assertThat(planning.topLevelOptions().get(TableOption.MAX_DIFFERENCES)).isNotEqualTo(7);
+    }
+
+    @Test
     void aFaultyFileIsRefusedUntilItIsMended() throws IOException {
         for (String faulty :
                 List.of("pairs: {", "", CONNECTION + "pears: {}", CONNECTION + PAIR.formatted("new", "unknown"))) {

@@ -20,11 +20,13 @@ public final class Estimator {
     private static final int PAIRS_LISTED = 100;
     private static final int WARNINGS_LISTED = 20;
 
-    private final Planner planner;
+    private final Config config;
+    private final RequestLimits limits;
     private final Warehouses warehouses;
 
     public Estimator(Config config, Warehouses warehouses, RequestLimits limits) {
-        this.planner = new Planner(config, warehouses, limits);
+        this.config = config;
+        this.limits = limits;
         this.warehouses = warehouses;
     }
 
@@ -32,7 +34,7 @@ public final class Estimator {
     public EstimateAnswer estimate(Origin.Asked request) {
         try {
             Sizing sizing = new Sizing(warehouses);
-            Plan plan = planner.plan(Ids.random(), request);
+            Plan plan = new Planner(config.asItStands(), warehouses, limits).plan(Ids.random(), request);
             if (!plan.ended().isEmpty()) {
                 return EstimateAnswer.refused(
                         plan.ended().get(0).reason(), plan.ended().get(0).isOutage());

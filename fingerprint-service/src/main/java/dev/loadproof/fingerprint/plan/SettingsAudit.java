@@ -11,22 +11,28 @@ import dev.loadproof.model.option.TableOptions;
 import dev.loadproof.model.outcome.Disclosure;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.Origin;
-import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.Warehouses;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.map.LRUMap;
 
 /** Finds the settings of a pair that apply to none of its tables, which no single comparison can tell. */
 final class SettingsAudit {
     /** Most rules are met in the first few tables, and then no more are described. */
     private static final int TABLES_AT_ONCE = 200;
+
+    /** The table in which each rule was last met. It only says where to look first, so it cannot go stale. */
+    private static final Map<String, TableReference> LAST_MET = Collections.synchronizedMap(new LRUMap<>(10_000));
 
     private final Pair pair;
     private final TableOptions topLevel;
@@ -117,19 +123,31 @@ final class SettingsAudit {
             rules.removeIf(rule -> rule.appliesTo(relation));
             relation.columns().forEach(column -> seen.add(column.name()));
         };
-        Stream.concat(specs.stream().flatMap(spec -> spec.tables().stream()), all.stream())
+        List<TableReference> likely = Stream.concat(
+                        rules.stream()
+                                .flatMap(rule -> Stream.ofNullable(LAST_MET.get(keyOf(rule))))
+                                .filter(all::contains),
+                        specs.stream().flatMap(spec -> spec.tables().stream()))
                 .distinct()
-                .collect(Collectors.groupingBy(TableReference::connection))
-                .forEach((connection, tables) -> Catalog.inBatches(tables, TABLES_AT_ONCE)
-                        .forEach(batch -> {
-                            Warehouse warehouse =
-                                    warehouses.get(connection, specs.get(0).role());
-                            if (!rules.isEmpty()
-                                    && !succeeds(() -> warehouse.describe(batch).forEach(meet))) {
-                                batch.forEach(table -> succeeds(
-                                        () -> warehouse.describe(List.of(table)).forEach(meet)));
-                            }
-                        }));
+                .toList();
+        for (List<TableReference> batch : batchesOf(likely, all)) {
+            Warehouse warehouse =
+                    warehouses.get(batch.get(0).connection(), specs.get(0).role());
+            Consumer<List<TableReference>> describe = tables -> {
+                List<Relation> relations = warehouse.describe(tables);
+                for (int i = 0; i < relations.size(); i++) {
+                    for (ColumnRule rule : rules) {
+                        if (rule.appliesTo(relations.get(i))) {
+                            LAST_MET.put(keyOf(rule), tables.get(i));
+                        }
+                    }
+                    meet.accept(relations.get(i));
+                }
+            };
+            if (!rules.isEmpty() && !succeeds(() -> describe.accept(batch))) {
+                batch.forEach(table -> succeeds(() -> describe.accept(List.of(table))));
+            }
+        }
         for (ComparisonSpec spec : specs) {
             boolean hasOtherColumns = !spec.files().isEmpty()
                     || spec.options().get(TableOption.SELECT).given().findAny().isPresent();
@@ -142,6 +160,19 @@ final class SettingsAudit {
             }
         }
         return Names.of(seen);
+    }
+
+    private String keyOf(ColumnRule rule) {
+        return pair.name() + " " + rule.option().key() + " " + rule.columns();
+    }
+
+    /** The likely tables go by themselves, so that a load seldom has more than two or three described. */
+    private static List<List<TableReference>> batchesOf(List<TableReference> likely, List<TableReference> all) {
+        return Stream.of(likely, ListUtils.subtract(all, likely))
+                .flatMap(tables ->
+                        tables.stream().collect(Collectors.groupingBy(TableReference::connection)).values().stream())
+                .flatMap(tables -> ListUtils.partition(tables, TABLES_AT_ONCE).stream())
+                .toList();
     }
 
     /** A table that cannot be read fails in its own comparison, and says why. */
