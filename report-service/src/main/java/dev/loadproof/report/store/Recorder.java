@@ -33,6 +33,7 @@ public record Recorder(Store store) {
     public void record(List<? extends SpecificRecord> events) {
         List<Ended> outcomes = new ArrayList<>();
         List<DifferencesFound> chunks = new ArrayList<>();
+        List<RunPlanned> plans = new ArrayList<>();
         store.write(sql -> {
             Feed.takeTurn(sql);
             for (SpecificRecord event : events) {
@@ -43,7 +44,10 @@ public record Recorder(Store store) {
                             RequestEvents.in(request).origin().title(),
                             request.getRequestedAt());
                 } else if (event instanceof RunPlanned plan) {
-                    recordPlan(sql, plan);
+                    if (!isStray(sql, plan)) {
+                        recordPlan(sql, plan);
+                        plans.add(plan);
+                    }
                 } else if (event instanceof DifferencesFound chunk) {
                     chunks.add(chunk);
                 } else if (event instanceof ComparisonNoted note) {
@@ -60,15 +64,40 @@ public record Recorder(Store store) {
                             Store.micros(chunk.getReadAt()),
                             chunk.getChunk(),
                             Documents.JSON.writeValueAsString(Evidence.in(chunk))));
-            recordOutcomes(outcomes);
+            recordOutcomes(
+                    outcomes.stream().filter(outcome -> !isStray(sql, outcome)).toList());
             new Tracker(store, sql).catchUp();
-            recordDepartures(
-                    sql,
-                    events.stream()
-                            .filter(RunPlanned.class::isInstance)
-                            .map(RunPlanned.class::cast)
-                            .toList());
+            recordDepartures(sql, plans);
         });
+    }
+
+    private static boolean isStray(Sql sql, RunPlanned plan) {
+        return plan.getAttempt() == 1
+                && plan.getSides().size() == 1
+                && plan.getSides().entrySet().stream()
+                        .allMatch(only -> only.getValue().getSource() == null
+                                && wasPlannedWithout(sql, plan.getRunId(), only.getKey()));
+    }
+
+    /**
+     * A request that is read again after a crash may no longer be plannable, as when its pair has left the configuration.
+     * That result, which has no source, is not to join a run that was planned the first time.
+     */
+    private static boolean isStray(Sql sql, Ended outcome) {
+        Result result = outcome.result;
+        return outcome.attempt == 1
+                && result.source() == null
+                && wasPlannedWithout(sql, result.runId(), result.comparisonId());
+    }
+
+    private static boolean wasPlannedWithout(Sql sql, String runId, String comparisonId) {
+        return sql.find(
+                        Boolean.class,
+                        """
+                        SELECT EXISTS (SELECT 1 FROM plan_chunk WHERE run_id = ? GROUP BY plan_id HAVING count(*) >= max(chunks))
+                          AND NOT EXISTS (SELECT 1 FROM planned WHERE run_id = ? AND comparison_id = ?)""",
+                        Store.row(runId, runId, comparisonId).toArray())
+                .orElseThrow();
     }
 
     private static Optional<Ended> outcomeOf(SpecificRecord event) {

@@ -115,6 +115,30 @@ abstract class StoreContract {
     }
 
     @Test
+    void aRequestThatCannotBePlannedASecondTimeLeavesItsRunAsItWas() throws Exception {
+        try (Store store = Store.open(emptyDatabase())) {
+            Recorder recorder = new Recorder(store);
+            recorder.record(wholeRun("done"));
+            for (String run : List.of("done", "fresh")) {
+                ComparisonRef whole = new ComparisonRef(run + "-all", run, "twins", null, "twins", null, null, 1);
+                List<SpecificRecord> failure = List.of(
+                        OutcomeWriter.eventOf(Outcome.noProof(whole, Outcome.Why.ERROR, "There is no such pair.")),
+                        PlanEvents.of(new RunPlan(run, run, 1, null, List.of(whole), List.of()))
+                                .get(0));
+                failure.forEach(event -> recorder.record(List.of(event)));
+                recorder.record(failure);
+            }
+            Reports reports = new Reports(store);
+            Run done = reports.runWithResults("done").orElseThrow();
+            assertThat(done.status()).isEqualTo(Run.Status.COMPLETED);
+            assertThat(done.results()).extracting(Result::verdict).containsExactly("MATCH", "MISMATCH");
+            assertThat(reports.runWithResults("fresh").orElseThrow().results())
+                    .extracting(Result::verdict)
+                    .containsExactly("ERROR");
+        }
+    }
+
+    @Test
     void endsComparisonsThatWereLostOnceTheyAreCancelledOrOverdue() throws Exception {
         try (Store store = Store.open(emptyDatabase())) {
             Recorder recorder = new Recorder(store);
