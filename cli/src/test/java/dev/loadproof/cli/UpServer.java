@@ -3,14 +3,11 @@ package dev.loadproof.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.loadproof.cli.server.Ports;
 import java.io.IOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
 import tools.jackson.databind.JsonNode;
@@ -25,20 +22,19 @@ record UpServer(Launched process, Http http, String kafka) implements AutoClosea
         return onceReady(Launched.loadproof(folder, arguments("loadproof.yml")));
     }
 
-    private static String[] arguments(String config) throws IOException {
-        return new String[] {"up", "--config", config, "--port", freePort(), "--kafka-port", "0", "--format", "json"};
-    }
-
-    /** Given 0, the first release picks a port long before it listens, and an outgoing connection may take it. */
-    private static String freePort() throws IOException {
-        while (true) {
-            int belowOutgoingPorts = ThreadLocalRandom.current().nextInt(20_000, 30_000);
-            try (ServerSocket socket = new ServerSocket(belowOutgoingPorts, 1, InetAddress.getLoopbackAddress())) {
-                return String.valueOf(socket.getLocalPort());
-            } catch (BindException taken) {
-                // Try another.
-            }
-        }
+    /** Given 0, the first release picks a port that an outgoing connection may take first. */
+    private static String[] arguments(String config) {
+        return new String[] {
+            "up",
+            "--config",
+            config,
+            "--port",
+            String.valueOf(Ports.require(0, "--port")),
+            "--kafka-port",
+            "0",
+            "--format",
+            "json"
+        };
     }
 
     static UpServer onceReady(Launched process) throws IOException {
