@@ -27,17 +27,16 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** The four services as processes of their own, on one broker and one PostgreSQL, each of which is killed in turn while loads go on. The long form, with loadproof.faults.rounds rounds of loadproof.faults.loads loads, also silences the database. */
+/** The four services as processes of their own, on one broker and one PostgreSQL, each of which is killed while loads go on. The long form loads its tables again in each of loadproof.faults.rounds rounds, and also silences the database. */
 class FaultIT {
     private static final int TABLES = Integer.getInteger("loadproof.faults.loads", 48) / 2;
     private static final int ROUNDS = Integer.getInteger("loadproof.faults.rounds", 0);
     private static final List<String> SERVICES = List.of("load", "fingerprint", "diff", "report");
-    private static final Duration PATIENCE = Duration.ofMinutes(4 + TABLES / 50);
+    private static final Duration PATIENCE = Launched.PATIENCE.plusMinutes(1 + TABLES / 50);
 
     @TempDir
     Path folder;
@@ -47,6 +46,8 @@ class FaultIT {
     private LocalPostgres postgres;
     private FaultyProxy network;
     private String warehouse;
+    private Workspace work;
+    private int round;
     private int nextTable;
 
     @AfterEach
@@ -91,18 +92,13 @@ class FaultIT {
                                 "json"));
     }
 
-    static IntStream rounds() {
-        return IntStream.rangeClosed(1, Math.max(1, ROUNDS));
-    }
-
-    @ParameterizedTest
-    @MethodSource("rounds")
-    void everyAcceptedLoadIsAppliedOnceAndGetsItsVerdict(int round) throws Exception {
+    @Test
+    void everyAcceptedLoadIsAppliedOnceAndGetsItsVerdict() throws Exception {
         postgres = new LocalPostgres();
         network = new FaultyProxy(
                 URI.create(postgres.url().substring("jdbc:".length())).getPort());
         warehouse = postgres.url() + "postgres" + LocalPostgres.CREDENTIALS;
-        Workspace work = new Workspace(folder);
+        work = new Workspace(folder);
         work.file("broker.yml", "kafka: {topic-prefix: idle, partitions: 1}");
         work.file("loadproof.yml", """
   connections: {wh: {url: "%s"}}
@@ -116,19 +112,40 @@ class FaultIT {
                         port("kafka"),
                         port("broker")));
         Databases.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
-        work.file("right.csv", "id,v\n1,a\n2,b\n");
-        work.file("wrong.csv", "id,v\n1,a\n2,B\n");
-        List<String> all = Stream.of(List.of("broker"), SERVICES, List.of("fingerprint2"))
-                .flatMap(List::stream)
-                .toList();
-        for (String name : all) {
+
+        start(List.of("broker", "load", "fingerprint", "fingerprint2", "diff", "report"));
+        for (round = 1; round <= Math.max(1, ROUNDS); round++) {
+            loadUnderFaults();
+            awaitVerdicts(round);
+            if (round == 1) {
+                deliverEveryEventAgain();
+            }
+            System.err.println("Round " + round + ": " + 2 * TABLES * round + " loads have their verdicts.");
+        }
+        round--;
+        IntStream.rangeClosed(1, round).forEach(this::awaitVerdicts);
+        assertThat(broker().read("loadproof.dead-letter")).isEmpty();
+    }
+
+    private void start(List<String> names) throws IOException {
+        for (String name : names) {
             launch(name);
         }
-        for (String name : all) {
+        for (String name : names) {
             processes.get(name).awaitReady();
         }
+    }
+
+    private TestBroker broker() {
+        return new TestBroker("127.0.0.1:" + port("kafka"), () -> {});
+    }
+
+    private void loadUnderFaults() throws Exception {
+        nextTable = 0;
+        work.file("right" + round + ".csv", "id,v\n%d1,a\n%1$d2,b\n".formatted(round));
+        work.file("wrong" + round + ".csv", "id,v\n%d1,a\n%1$d2,B\n".formatted(round));
         List<String> victims =
-                new ArrayList<>(List.of("lock", "load", "fingerprint", "diff", "report", "postgres", "broker"));
+                new ArrayList<>(List.of("lock", "load diff", "fingerprint report", "postgres", "broker"));
         if (ROUNDS > 0) {
             victims.add("network");
             Collections.shuffle(victims, new Random(round));
@@ -153,14 +170,15 @@ class FaultIT {
                                 http("report").send("/actuator/health", null).statusCode() == 503);
                 postgres.start();
             } else {
-                processes.get(victim).close();
-                launch(victim);
-                processes.get(victim).awaitReady();
+                List<String> names = List.of(victim.split(" ", -1));
+                names.forEach(name -> processes.get(name).close());
+                start(names);
             }
         }
-        Map<String, String> verdicts = awaitVerdicts();
-        TestBroker broker = new TestBroker("127.0.0.1:" + port("kafka"), () -> {});
-        broker.repeat(Stream.of(Topic.values())
+    }
+
+    private void deliverEveryEventAgain() {
+        broker().repeat(Stream.of(Topic.values())
                 .map(topic -> topic.nameUnder("loadproof"))
                 .toList());
         await().atMost(PATIENCE)
@@ -173,15 +191,14 @@ class FaultIT {
                                 .lines())
                         .filter(line -> line.startsWith("loadproof_lag"))
                         .allMatch(line -> line.endsWith(" 0.0")));
-        assertThat(awaitVerdicts()).isEqualTo(verdicts);
-        assertThat(broker.read("loadproof.dead-letter")).isEmpty();
     }
 
     private void submitBesideALockedTable(int upToTable) throws SQLException {
         int locked = nextTable;
         Databases.execute(
                 warehouse,
-                "CREATE TABLE a.t%d (id bigint, v text); CREATE TABLE b.t%1$d (id bigint, v text)".formatted(locked));
+                "CREATE TABLE IF NOT EXISTS a.t%d (id bigint, v text); CREATE TABLE IF NOT EXISTS b.t%1$d (id bigint, v text)"
+                        .formatted(locked));
         try (Connection holder = DriverManager.getConnection(warehouse)) {
             holder.setAutoCommit(false);
             Databases.execute(holder, "LOCK TABLE b.t" + locked);
@@ -189,7 +206,7 @@ class FaultIT {
             await().atMost(PATIENCE)
                     .ignoreExceptions()
                     .untilAsserted(() -> assertThat(http("load")
-                                    .get("/api/v1/loads/b" + (upToTable - 1))
+                                    .get("/api/v1/loads/" + loadId("b", upToTable - 1, round))
                                     .path("state")
                                     .asString())
                             .isEqualTo("COMPLETED"));
@@ -204,11 +221,11 @@ class FaultIT {
                         "table",
                         "wh:" + side + ".t" + nextTable,
                         "files",
-                        List.of(side.equals("b") && nextTable % 3 == 0 ? "wrong.csv" : "right.csv"),
+                        List.of((side.equals("b") && nextTable % 3 == 0 ? "wrong" : "right") + round + ".csv"),
                         "loadId",
-                        side + nextTable,
+                        loadId(side, nextTable, round),
                         "batchId",
-                        "1",
+                        String.valueOf(round),
                         "force",
                         true);
                 await().atMost(PATIENCE)
@@ -219,13 +236,17 @@ class FaultIT {
         }
     }
 
-    private Map<String, String> awaitVerdicts() {
+    private static String loadId(String side, int table, int batch) {
+        return side + table + "-" + batch;
+    }
+
+    private void awaitVerdicts(int batch) {
         Map<String, String> expected = new TreeMap<>();
         Map<String, String> found = new TreeMap<>();
         for (int table = 0; table < TABLES; table++) {
             for (String side : List.of("a", "b")) {
-                expected.put(side + table + " files", "MATCH");
-                expected.put(side + table + " twins", table % 3 == 0 ? "MISMATCH" : "MATCH");
+                expected.put(loadId(side, table, batch) + " files", "MATCH");
+                expected.put(loadId(side, table, batch) + " twins", table % 3 == 0 ? "MISMATCH" : "MATCH");
             }
         }
         await().atMost(PATIENCE)
@@ -234,7 +255,7 @@ class FaultIT {
                 .untilAsserted(() -> {
                     found.clear();
                     for (String cursor = ""; cursor != null; ) {
-                        JsonNode page = http("report").get("/api/v1/results?cursor=" + cursor);
+                        JsonNode page = http("report").get("/api/v1/results?batchId=" + batch + "&cursor=" + cursor);
                         page.path("results")
                                 .forEach(result -> found.merge(
                                         result.path("loadId").asString()
@@ -258,7 +279,6 @@ class FaultIT {
                                 .mapToObj(table -> "SELECT count(*) FROM a.t%d UNION ALL SELECT count(*) FROM b.t%1$d"
                                         .formatted(table))
                                 .collect(joining(" UNION ALL "))))
-                .containsOnly("2");
-        return found;
+                .containsOnly(String.valueOf(2 * round));
     }
 }

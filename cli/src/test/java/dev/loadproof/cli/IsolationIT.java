@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadproof.model.Ids;
 import dev.loadproof.report.result.Result;
 import dev.loadproof.schemas.events.TableLoaded;
 import dev.loadproof.schemas.wire.EventSerializer;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,7 @@ class IsolationIT {
             twins: {source: "wh:a.*", target: "wh:b.*", tables: {brief: {time-limit: 2s}}}
             sweep: {source: "wh:c.*", target: "wh:d.*"}
             slow: {source: "wh:slow.one", target: "wh:slow.other"}
+            long: {source: "wh:slow.three", target: "wh:slow.gated"}
             wide: {source: "wh:wide_a", target: "duck:wide_b", key: id}
             far: {source: "far:e.t", target: "far:f.t", time-limit: 2s}
             """
@@ -55,14 +58,14 @@ class IsolationIT {
             sql("CREATE SCHEMA " + schema);
         }
         for (String table :
-                "a.free b.free a.busy b.busy a.brief b.brief a.odd b.odd c.t0 d.t0 c.t1 d.t1 c.t2 d.t2 c.t3 d.t3 e.t f.t g.same h.same g.odd h.odd slow.one slow.two"
+                "a.free b.free a.busy b.busy a.brief b.brief a.odd b.odd c.t0 d.t0 c.t1 d.t1 c.t2 d.t2 c.t3 d.t3 e.t f.t g.same h.same g.odd h.odd slow.one slow.two slow.three"
                         .split(" ", -1)) {
             sql("CREATE TABLE " + table + " AS SELECT 1 AS id, " + (table.matches("[bh].odd") ? 2 : 1) + " AS v");
         }
         sql("CREATE VIEW slow.other AS SELECT * FROM slow.one WHERE (SELECT pg_sleep(3600)::text) = ''");
         for (String side : List.of("a", "b")) {
             String wide =
-                    "CREATE VIEW wide_%s AS SELECT id, repeat('%1$s', 1000000) || id AS v FROM generate_series(1, 150) numbers (id)"
+                    "CREATE VIEW wide_%s AS SELECT id, repeat('%1$s', 1000000) || id AS v FROM generate_series(1, 300) numbers (id)"
                             .formatted(side);
             sql(wide);
             server.work.sql(wide);
@@ -179,15 +182,65 @@ class IsolationIT {
     @Test
     void loadsGoAheadOfRunsThatTakeEveryTurn() {
         List<String> runs = Stream.generate(() -> server.sweep("slow")).limit(4).toList();
-        server.patiently(() -> assertThat(Databases.query(
-                        server.warehouse, "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
-                .hasSize(3));
+        awaitSleepers(3);
         assertThatOthersGoOn();
         runs.forEach(run -> server.http.post("/api/v1/runs/" + run + "/cancel", Map.of()));
         assertThat(runs)
                 .flatMap(server::resultsOfRun)
                 .extracting(Result::verdict)
                 .containsOnly("CANCELLED");
+        awaitSleepers(0);
+    }
+
+    /** The view holds its first reader, the fingerprint, until the gate opens; whoever comes later, it holds for good. */
+    @Test
+    void aMismatchIsExplainedDuringALongDiff() {
+        sql("""
+                CREATE SEQUENCE slow.gate; CREATE TABLE slow.later (id int);
+                CREATE FUNCTION slow.held() RETURNS int LANGUAGE plpgsql STABLE AS $$ BEGIN
+                  PERFORM pg_sleep(3600) FROM slow.later;
+                  WHILE NOT (SELECT is_called FROM slow.gate) LOOP PERFORM pg_sleep(0.05); END LOOP;
+                  RETURN 2;
+                END $$;
+                CREATE VIEW slow.gated AS SELECT 1 AS id, (SELECT slow.held()) AS v""");
+        String load = server.announce("wh:slow.gated");
+        awaitSleepers(1);
+        sql("INSERT INTO slow.later VALUES (1)");
+        sql("DO $$ BEGIN PERFORM nextval('slow.gate'); END $$");
+        awaitText("prometheus", "loadproof_lag{stage=\"diff\"} 1.0");
+        awaitSleepers(1);
+
+        assertThatOthersGoOn();
+
+        assertThat(server.http.results("loadId=" + load)).isEmpty();
+        server.http.post("/api/v1/runs/" + Ids.runOfLoad(load, "wh:slow.gated") + "/cancel", Map.of());
+        assertThat(verdictOf(load)).isEqualTo("CANCELLED");
+        awaitSleepers(0);
+    }
+
+    private void awaitSleepers(int statements) {
+        server.patiently(() -> assertThat(Databases.query(
+                        server.warehouse, "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
+                .hasSize(statements));
+    }
+
+    /** A limit on the size of the server's files fails its writes as a full disk does, and needs no mount. */
+    @Test
+    void aFullTemporaryFolderIsTheReasonOfThatLoadAlone() throws Exception {
+        server.work.file("large.csv", "id,v\n" + ("1," + "x".repeat(100_000) + "\n").repeat(50));
+        String load;
+        server.process.limitFilesTo("4000000");
+        try {
+            load = server.load("wh:into_.large", "large.csv");
+            assertThat(server.resultOf(load).error())
+                    .contains(server.temporary.toString(), "File too large", "Nothing was loaded");
+            assertThatOthersGoOn();
+        } finally {
+            server.process.limitFilesTo("unlimited");
+        }
+        assertThat(server.process.log()).contains("Load " + load + " failed");
+        assertThat(FileUtils.listFiles(server.temporary.toFile(), new String[] {"csv"}, true))
+                .isEmpty();
     }
 
     @Test
@@ -237,7 +290,7 @@ class IsolationIT {
     void rowsOfAMegabyteFitASmallHeap() {
         Result result = server.resultOf(server.announce("duck:wide_b"));
         assertThat(result.error()).isNull();
-        assertThat(result.rows().changed()).isEqualTo(150);
+        assertThat(result.rows().changed()).isEqualTo(300);
     }
 
     @Test

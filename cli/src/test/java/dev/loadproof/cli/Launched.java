@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 /** A loadproof process, started through the launcher of the built distribution. */
 final class Launched implements AutoCloseable {
     static final Path LAUNCHER = Needs.ROOT.resolve("cli/target/dist/loadproof/loadproof");
-    static final Duration PATIENCE = Duration.ofMinutes(3);
+    static final Duration PATIENCE = Duration.ofMinutes(Integer.getInteger("loadproof.patience.minutes", 3));
 
     private final Process process;
     private final Path out;
@@ -65,6 +65,14 @@ final class Launched implements AutoCloseable {
 
     String log() throws IOException {
         return Files.readString(err);
+    }
+
+    void limitFilesTo(String bytes) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("prlimit", "--pid", String.valueOf(process.pid()), "--fsize=" + bytes + ":")
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     /** As kill -9. */
