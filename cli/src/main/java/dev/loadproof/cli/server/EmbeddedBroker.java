@@ -83,8 +83,18 @@ public final class EmbeddedBroker implements AutoCloseable {
         // A quick start, also after a crash.
         settings.putAll(Map.of(
                 "group.initial.rebalance.delay.ms", "0",
-                "broker.session.timeout.ms", "1500",
-                "broker.heartbeat.interval.ms", "250"));
+                "broker.session.timeout.ms", "2000",
+                "broker.heartbeat.interval.ms", "500"));
+        // Little work while idle: each of these threads wakes several times a second.
+        settings.putAll(Map.of(
+                "num.io.threads",
+                "2",
+                "num.network.threads",
+                "1",
+                "group.coordinator.threads",
+                "1",
+                "metadata.max.idle.interval.ms",
+                "0"));
         // Offsets outlive events, so that a long pause replays nothing.
         settings.put(
                 "offsets.retention.minutes", String.valueOf(Duration.ofDays(365).toMinutes()));

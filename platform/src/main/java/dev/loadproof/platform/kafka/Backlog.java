@@ -195,6 +195,10 @@ final class Backlog {
                 false);
     }
 
+    boolean isEmpty() {
+        return held.isEmpty() && unacknowledged.isEmpty();
+    }
+
     long parkedCount() {
         return held.values().stream().filter(one -> one.isParked).count();
     }

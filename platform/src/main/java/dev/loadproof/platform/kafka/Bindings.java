@@ -100,7 +100,7 @@ final class Bindings implements BeanFactoryPostProcessor {
         properties.setAuthExceptionRetryInterval(Duration.ofSeconds(10));
         properties.setConsumerRebalanceListener(intake);
         // An acknowledgement is committed between polls.
-        properties.setPollTimeout(Math.min(properties.getPollTimeout(), Consumers.POLL.toMillis()));
+        properties.setPollTimeout(Math.min(properties.getPollTimeout(), Consumers.MEMBERS_POLL.toMillis()));
         intake.consumeWith(container);
     }
 }

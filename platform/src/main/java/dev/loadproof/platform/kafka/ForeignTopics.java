@@ -69,7 +69,7 @@ public final class ForeignTopics implements SmartLifecycle, HealthIndicator {
             consumer = subscribe();
         }
         if (inHand.isEmpty()) {
-            inHand.addAll(Consumers.poll(consumer));
+            inHand.addAll(Consumers.poll(consumer, Consumers.MEMBERS_POLL));
         }
         if (!inHand.isEmpty()) {
             inHand.forEach(this::forward);
@@ -121,7 +121,7 @@ public final class ForeignTopics implements SmartLifecycle, HealthIndicator {
 
     @Override
     public void stop() {
-        loop.close();
+        loop.close(() -> {});
         running = false;
     }
 

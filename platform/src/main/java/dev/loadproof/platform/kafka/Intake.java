@@ -1,5 +1,7 @@
 package dev.loadproof.platform.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.platform.work.FailurePolicy;
 import dev.loadproof.platform.work.Placement;
@@ -16,22 +18,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.avro.specific.SpecificRecord;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.kafka.support.Acknowledgment;
 
@@ -39,7 +45,7 @@ import org.springframework.kafka.support.Acknowledgment;
  * Stands between a stage's consumer and its work, so that the consumer keeps polling however long that takes. One thread
  * admits the records, in their order, and settles with Kafka; the work runs on others.
  */
-final class Intake implements ConsumerRebalanceListener {
+final class Intake implements ConsumerAwareRebalanceListener {
     private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
     private static final long BEAT_MILLIS = 50;
 
@@ -68,7 +74,8 @@ final class Intake implements ConsumerRebalanceListener {
     private final Map<String, ParkedWork.Entry> savedTries = new HashMap<>();
     private volatile @Nullable MessageListenerContainer container;
     private volatile boolean hasJoined;
-    private boolean isPaused;
+    private @Nullable ScheduledFuture<?> beats;
+
     private Instant nextGauges = Instant.EPOCH;
 
     Intake(Subscription stage, Cluster cluster, Codec codec, KafkaSink sink, MeterRegistry meters) {
@@ -95,29 +102,38 @@ final class Intake implements ConsumerRebalanceListener {
         return stage.name;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing escapes from a beat.
-    void start() {
-        clerk.scheduleWithFixedDelay(
-                () -> retry.untilDone(this::beat), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
-    }
-
     void consumeWith(MessageListenerContainer consumer) {
         container = consumer;
     }
 
     private void later(Runnable step) {
         try {
-            clerk.execute(step);
+            clerk.execute(() -> {
+                step.run();
+                beatUntilIdle();
+            });
         } catch (RejectedExecutionException e) {
             LOG.debug("Stage {} has stopped; its records will be delivered again.", stage.name);
         }
     }
 
+    private void beatUntilIdle() {
+        if (beats == null && !clerk.isShutdown()) {
+            beats = clerk.scheduleWithFixedDelay(
+                    () -> retry.untilDone(this::beat), BEAT_MILLIS, BEAT_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
     @Override
-    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+    public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
         List<TopicPartition> given = List.copyOf(partitions);
         given.forEach(partition -> owned.put(partition, new Object()));
         later(() -> hasJoined = retry.untilDone(() -> resume(given)));
+        try {
+            Consumers.findPositions(consumer, given);
+        } catch (TimeoutException e) {
+            LOG.debug("Stage {} finds its positions while it polls: {}", stage.name, e.getMessage());
+        }
     }
 
     @Override
@@ -144,7 +160,7 @@ final class Intake implements ConsumerRebalanceListener {
         records.forEach(record -> assignment.put(record.place(), owned.getOrDefault(record.place(), this)));
         long size = records.stream().mapToLong(Delivery::size).sum();
         bytesToAdmit.addAndGet(size);
-        throttle();
+        pauseIfFull();
         later(() -> {
             if (records.stream().allMatch(record -> retry.untilDone(() -> admit(record)))) {
                 backlog.acknowledgeLater(
@@ -213,7 +229,9 @@ final class Intake implements ConsumerRebalanceListener {
             mayHoldOthersWork.compareAndSet(false, backlog.holdsOthersWork());
         }
         scheduler.advance(now);
-        if (now.isAfter(nextGauges)) {
+        backlog.settle(now, false);
+        boolean isReading = resumeUnlessFull();
+        if (now.isAfter(nextGauges) || backlog.isEmpty()) {
             nextGauges = now.plusSeconds(1);
             stuckGauge.register(
                     stuck().stream()
@@ -225,21 +243,30 @@ final class Intake implements ConsumerRebalanceListener {
                             .toList(),
                     true);
         }
-        backlog.settle(now, false);
-        throttle();
+        if (backlog.isEmpty() && isReading && beats != null) {
+            beats.cancel(false);
+            beats = null;
+        }
     }
 
-    private synchronized void throttle() {
-        MessageListenerContainer consumer = container;
-        boolean isFull = backlog.bytes() + bytesToAdmit.get() > MOST_HELD_BYTES;
-        if (consumer != null && isFull != isPaused) {
-            isPaused = isFull;
-            if (isFull) {
-                consumer.pause();
-            } else {
-                consumer.resume();
-            }
+    private boolean isFull() {
+        return backlog.bytes() + bytesToAdmit.get() > MOST_HELD_BYTES;
+    }
+
+    /** Only on the consumer's own thread: a pause or a resume that meets the end of a poll makes the container drop its records. */
+    private void pauseIfFull() {
+        if (isFull()) {
+            requireNonNull(container).pause();
         }
+    }
+
+    /** It waits until the pause has taken effect, when polls return nothing. False while the consumer stays paused. */
+    private boolean resumeUnlessFull() {
+        MessageListenerContainer consumer = container;
+        if (consumer != null && consumer.isContainerPaused() && !isFull()) {
+            consumer.resume();
+        }
+        return consumer == null || !consumer.isPauseRequested();
     }
 
     List<Scheduler.Stuck> stuck() {
@@ -289,5 +316,17 @@ final class Intake implements ConsumerRebalanceListener {
         retry.giveUp();
         clerk.shutdownNow();
         workers.shutdownNow();
+    }
+
+    /** The consumers stop side by side. One that takes longer has committed, and only waits for its last fetch. */
+    CompletableFuture<Boolean> stopConsuming() {
+        CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+        MessageListenerContainer consumer = container;
+        if (consumer != null && consumer.isRunning()) {
+            consumer.stop(() -> stopped.complete(true));
+        } else {
+            stopped.complete(true);
+        }
+        return stopped.completeOnTimeout(false, 1, TimeUnit.SECONDS);
     }
 }

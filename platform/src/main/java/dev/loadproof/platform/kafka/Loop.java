@@ -3,7 +3,7 @@ package dev.loadproof.platform.kafka;
 import java.util.Optional;
 
 /** A thread that repeats a step until it is closed, and waits out whatever the step throws. */
-final class Loop implements AutoCloseable {
+final class Loop {
     private final Retry retry;
     private final Thread thread;
 
@@ -31,9 +31,10 @@ final class Loop implements AutoCloseable {
         return retry.obstacle();
     }
 
-    @Override
-    public void close() {
+    /** {@code wake} ends a step that is waiting. */
+    void close(Runnable wake) {
         retry.giveUp();
+        wake.run();
         try {
             thread.join(3000);
             thread.interrupt();

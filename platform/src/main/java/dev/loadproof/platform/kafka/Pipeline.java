@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -52,7 +53,6 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
                     replays.forEach(Replay::catchUp);
                     coordinators.forEach(StreamsStage::start);
                     bindings.start();
-                    intakes.forEach(Intake::start);
                 }),
                 "loadproof-start");
     }
@@ -109,7 +109,10 @@ public final class Pipeline implements SmartLifecycle, HealthIndicator {
         Instant deadline = Instant.now().plusSeconds(10);
         intakes.forEach(Intake::stopTaking);
         intakes.forEach(intake -> intake.closeBy(deadline));
+        List<CompletableFuture<Boolean>> consumers =
+                intakes.stream().map(Intake::stopConsuming).toList();
         coordinators.forEach(StreamsStage::close);
+        consumers.forEach(CompletableFuture::join);
         bindings.stop();
         replays.forEach(Replay::close);
         running = false;

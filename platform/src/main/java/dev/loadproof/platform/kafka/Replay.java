@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,7 +24,7 @@ final class Replay implements AutoCloseable {
     private final Decoder decoder;
     private final Loop loop;
     private final Queue<Delivery> unread = new ArrayDeque<>();
-    private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+    private volatile @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
     Replay(Replayed replayed, Cluster cluster, Codec codec, KafkaSink sink, MeterRegistry meters) {
         this.cluster = cluster;
@@ -30,7 +32,7 @@ final class Replay implements AutoCloseable {
         this.loop = new Loop(
                 replayed.name(),
                 this::follow,
-                () -> Optional.ofNullable(consumer).ifPresent(KafkaConsumer::close));
+                () -> Optional.ofNullable(consumer).ifPresent(open -> open.close(CloseOptions.timeout(Duration.ZERO))));
         this.decoder = new Decoder(replayed.name(), codec, sink, meters, loop::obstacle);
     }
 
@@ -39,7 +41,7 @@ final class Replay implements AutoCloseable {
         if (consumer != null) {
             return;
         }
-        KafkaConsumer<byte[], byte[]> opened = Consumers.grouplessConsumer(cluster, null);
+        KafkaConsumer<byte[], byte[]> opened = Consumers.follower(cluster);
         try {
             Consumers.readFromStart(
                     opened, List.of(cluster.nameOf(replayed.topic())), records -> records.forEach(this::read));
@@ -53,7 +55,7 @@ final class Replay implements AutoCloseable {
 
     private void follow() {
         if (unread.isEmpty()) {
-            unread.addAll(Consumers.poll(requireNonNull(consumer)));
+            unread.addAll(Consumers.poll(requireNonNull(consumer), Consumers.PATIENCE));
         }
         while (!unread.isEmpty()) {
             read(unread.element());
@@ -80,6 +82,6 @@ final class Replay implements AutoCloseable {
 
     @Override
     public void close() {
-        loop.close();
+        loop.close(() -> Optional.ofNullable(consumer).ifPresent(KafkaConsumer::wakeup));
     }
 }

@@ -77,7 +77,9 @@ public final class StreamsStage implements StreamsBuilderFactoryBeanConfigurer, 
                 binder + "auto-create-topics",
                 "false"));
         Map<String, String> settings = Consumers.memberDefaults(cluster, NAME);
-        settings.putAll(Map.of("statestore.cache.max.bytes", "0", "producer.linger.ms", "20"));
+        settings.putAll(Map.of("statestore.cache.max.bytes", "0", "producer.linger.ms", "20", "poll.ms", "200"));
+        // Streams resumes its partitions one by one, and each waits for the fetch that is out.
+        settings.putAll(Map.of("fetch.max.wait.ms", "500", "restore.consumer.fetch.max.wait.ms", "50"));
         settings.putAll(cluster.kafka().properties());
         // Meant for the other stages: Streams refuses these, or sets its own. A short poll interval could end during a
         // send.
@@ -165,8 +167,7 @@ public final class StreamsStage implements StreamsBuilderFactoryBeanConfigurer, 
     @Override
     public void close() {
         isClosing = true;
-        news.release(Short.MAX_VALUE);
-        loop.close();
+        loop.close(news::release);
         planning.close();
     }
 }
