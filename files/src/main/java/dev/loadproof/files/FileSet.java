@@ -1,5 +1,6 @@
 package dev.loadproof.files;
 
+import java.io.BufferedInputStream;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
@@ -70,8 +71,9 @@ public final class FileSet {
 
     /** SHA-256, in hex, and the file's partition if it has one. {@link Checksums} compares them. */
     public static String checksum(Path file) {
-        try (InputStream bytes = Files.newInputStream(file)) {
-            return DigestUtils.sha256Hex(bytes) + Checksums.suffixOf(file);
+        // The digest asks for a kilobyte at a time.
+try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
+return DigestUtils.sha256Hex(bytes) + Checksums.suffixOf(file);
         } catch (IOException e) {
             throw unreadable(file, e);
         }
