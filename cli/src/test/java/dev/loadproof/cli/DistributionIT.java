@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,12 @@ class DistributionIT {
                         .awaitExit()
                         .status())
                 .isZero();
+        try (JarFile jar =
+                new JarFile(place.resolve("loadproof/lib/loadproof.jar").toFile())) {
+            assertThat(jar.getManifest().getMainAttributes().getValue("Add-Opens"))
+                    .as("what Snowflake's driver needs to read Arrow results")
+                    .isEqualTo("java.base/java.nio");
+        }
         CommandResult demo = new Launched(
                         folder, List.of(place.resolve("loadproof/loadproof").toString(), "demo", "--format", "json"))
                 .awaitExit();

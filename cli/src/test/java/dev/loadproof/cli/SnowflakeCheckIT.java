@@ -15,7 +15,10 @@ class SnowflakeCheckIT {
     void ourAssumptionsHold(@TempDir Path folder) {
         TestDatabase snowflake = new TestSnowflake();
         String url = snowflake.newDatabase(folder);
-        snowflake.execute(url, "CREATE TABLE a (id int)", "INSERT INTO a VALUES (1)");
+        snowflake.execute(
+                url,
+                "CREATE TABLE a (id int, \"odd, one\" varchar(3) NOT NULL, at timestamp_ltz, PRIMARY KEY (id))",
+                "INSERT INTO a VALUES (1, 'x', NULL)");
         CommandResult result = CommandResult.of(List.of("check", "--connection", "wh=" + url));
         assertThat(result.status()).as(result.out()).isZero();
         assertThat(result.out())
@@ -24,6 +27,7 @@ class SnowflakeCheckIT {
                         "at a point in time",
                         "VECTOR, DECFLOAT, 1000 days",
                         "DYNAMIC TABLES",
+                        "agrees with the information schema",
                         "masks that tags bring");
     }
 }

@@ -20,6 +20,7 @@ import dev.loadproof.report.result.Result;
 import dev.loadproof.testkit.snowflake.LoopbackSnowflake;
 import dev.loadproof.testkit.snowflake.Reply;
 import dev.loadproof.warehouse.PartitionSql;
+import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.types.ColumnType;
@@ -32,6 +33,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,7 +53,7 @@ class SnowflakeSessionsIT {
         account = new ScriptedAccount(folder);
         account.sql(
                 "CREATE TABLE a (id int, day date)",
-                "CREATE TABLE b (id int, day date)",
+                "CREATE TABLE b (id int NOT NULL, day date, PRIMARY KEY (id))",
                 "INSERT INTO a VALUES (1, '2026-01-01')",
                 "INSERT INTO b VALUES (1, '2026-01-01')");
         account.server.reset();
@@ -144,6 +147,9 @@ class SnowflakeSessionsIT {
                 .allSatisfy(query -> assertThat(query.parameters())
                         .containsKey("QUERY_TAG")
                         .doesNotContainKey("STATEMENT_TIMEOUT_IN_SECONDS"));
+        assertThat(account.server.queries("HASH("))
+                .singleElement()
+                .matches(proof -> proof.sql().contains("EXISTS"), "looks its rows up by their key");
         assertThat(account.server.openSessions()).isZero();
     }
 
@@ -157,7 +163,41 @@ class SnowflakeSessionsIT {
     void askingAboutATableWakesNoWarehouse() {
         assertThat(account.run("load", "exists", "wh:a").status()).isZero();
         assertThat(account.run("load", "columns", "wh:b").out()).contains("DAY");
-        assertThat(statements()).allMatch(sql -> sql.matches("(?s)(ALTER SESSION|SHOW|DESCRIBE) .*"));
+        assertThat(account.run("compare", "wh:a", "wh:b", "--estimate").status())
+                .isZero();
+        assertThat(statements())
+                .allMatch(sql -> sql.matches("(?s)(ALTER SESSION|SHOW|DESCRIBE|EXPLAIN|SELECT SYSTEM[$]).*"));
+    }
+
+    @Test
+    void aRefusedDefinitionCostsFewStatementsAndKeysNone() {
+        List<String> names = IntStream.range(10, 50).mapToObj(i -> "T" + i).toList();
+        account.sql(names.stream()
+                .map(name -> "CREATE TABLE " + name + " (id int, PRIMARY KEY (id))")
+                .toArray(String[]::new));
+        List<TableReference> tables = names.stream()
+                .map(name -> TableReference.parse("wh:PUBLIC." + name))
+                .toList();
+        Function<String, Reply> refusal = sql -> Reply.error(3001, "42501", "Insufficient privileges");
+        try (Warehouses warehouses = warehouses()) {
+            account.server.script("GET_DDL[^)]*T33", 99, refusal);
+            List<Relation> described = warehouses.get("wh").describe(tables);
+            assertThat(described).allMatch(table -> table.primaryKey().equals(List.of("ID")));
+            assertThat(described).filteredOn(table -> !table.unseen().isEmpty()).hasSize(1);
+            assertThat(account.server.queries("GET_DDL")).hasSizeLessThan(names.size() / 2);
+            assertThat(account.server.queries("SHOW PRIMARY KEYS")).hasSize(1);
+
+            account.server.reset();
+            account.server.script("GET_DDL", 99, refusal);
+            account.server.script(
+                    "DATABASES LIKE",
+                    9,
+                    sql -> Reply.shown(
+                            List.of("name", "kind"), List.of(List.of(account.database(), "IMPORTED DATABASE"))));
+            assertThat(warehouses.get("wh").describe(tables))
+                    .noneMatch(table -> table.unseen().isEmpty());
+            assertThat(account.server.queries("GET_DDL")).as("in a share").hasSize(2);
+        }
     }
 
     @Test

@@ -1,9 +1,9 @@
 package dev.loadproof.files;
 
-import java.io.BufferedInputStream;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.FileReference;
 import dev.loadproof.model.reference.FileRoots;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -72,8 +72,8 @@ public final class FileSet {
     /** SHA-256, in hex, and the file's partition if it has one. {@link Checksums} compares them. */
     public static String checksum(Path file) {
         // The digest asks for a kilobyte at a time.
-try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
-return DigestUtils.sha256Hex(bytes) + Checksums.suffixOf(file);
+        try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
+            return DigestUtils.sha256Hex(bytes) + Checksums.suffixOf(file);
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -14,6 +14,7 @@ import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.LoadRequest;
 import dev.loadproof.model.run.RunPlan;
+import dev.loadproof.warehouse.CatalogRead;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.LedgerEntry;
@@ -32,7 +33,7 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
     }
 
     /** The load is in its table, and is to be announced. */
-    public record Committed(LoadSummary summary, LoadEvent event) implements Ended {}
+    public record Committed(LoadSummary summary, LoadEvent event, Optional<CatalogRead> catalog) implements Ended {}
 
     /** A failure has a run of its own, so that the same load id can be tried again and still get its proof. */
     public record Failed(LoadSummary summary, Outcome.NoProof outcome, RunPlan run) implements Ended {}
@@ -44,7 +45,8 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
                 return committed(proofs.inTurn(
                         TableReference.parseOne(request.table()),
                         request.loadId(),
-                        () -> new Load(request, config, warehouses, roots, progress).run()));
+                        () -> proofs.expect(
+                                new Load(request, config, warehouses, roots, progress).run(proofs::isAwaited))));
             } catch (RuntimeException e) {
                 LoadproofException failure = LoadproofException.from(e);
                 Optional<Duration> pause = failure.isOutage() ? nextPause.get() : Optional.empty();
@@ -97,7 +99,8 @@ public record Loader(Config config, Warehouses warehouses, FileRoots roots, Proo
                         paths(entry, true),
                         null,
                         details),
-                event);
+                event,
+                done.catalog());
     }
 
     private static List<String> paths(LedgerEntry entry, boolean skipped) {

@@ -2,11 +2,12 @@ package dev.loadproof.load;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.config.Names;
+import dev.loadproof.load.change.Load;
+import dev.loadproof.load.table.Target;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.outcome.Outcome;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.Warehouse;
@@ -20,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -40,6 +42,9 @@ public final class Proofs {
      */
     private record Turns(Object loading, Object writing) {}
 
+    /** By table: the last load that was committed here, which saves reading the ledger when its proof ends. */
+    private final Map<String, LedgerEntry> expected = new ConcurrentHashMap<>();
+
     public Proofs(Warehouses warehouses, Duration patience) {
         this(warehouses, patience, ChronoUnit.CENTURIES.getDuration());
     }
@@ -57,37 +62,57 @@ public final class Proofs {
                 first -> new Turns(new Object(), new Object()));
     }
 
-    /** Runs a load alone on its table, however that is named, once the last load has a verdict or has had its time. */
+    /** Runs a load alone on its table, however that is named, and again after a wait if it finds the last one {@link #isAwaited}. */
     <T> T inTurn(TableReference named, String loadId, Supplier<T> load) {
         Warehouse warehouse = warehouses.get(named.connection());
-        Listing listing = listingOf(warehouse, named);
-        Turns own = turnsOf(listing.locate(named));
+        Turns own = turnsOf(withSchema(warehouse, named));
         synchronized (own.loading) {
-            listing.find(named)
-                    .map(Listing.Entry::table)
-                    .filter(table -> Ledger.isIn(listing, table))
-                    .ifPresent(table -> awaitLast(warehouse, table, loadId));
-            synchronized (own.writing) {
-                return load.get();
+            while (true) {
+                try {
+                    synchronized (own.writing) {
+                        return load.get();
+                    }
+                } catch (Load.MustWait e) {
+                    awaitLast(warehouse, named, loadId);
+                }
             }
         }
     }
 
-    private static Listing listingOf(Warehouse warehouse, TableReference table) {
+    private static TableReference withSchema(Warehouse warehouse, TableReference named) {
+        if (named.schema() != null) {
+            return named;
+        }
         try (Session session = warehouse.write()) {
-            return session.listing(table.database());
+            return new TableReference(
+                    named.connection(),
+                    named.database(),
+                    session.engine().catalog().defaultSchemaFor(session, named),
+                    named.table(),
+                    false);
         }
     }
 
-    private void awaitLast(Warehouse warehouse, TableReference table, String nextLoadId) {
+    Load.Done expect(Load.Done done) {
+        expected.put(done.table().toString(), done.entry());
+        return done;
+    }
+
+    boolean isAwaited(LedgerEntry last) {
+        return last.proof() == null && last.committedAt().plus(patience).isAfter(Instant.now());
+    }
+
+    private void awaitLast(Warehouse warehouse, TableReference named, String nextLoadId) {
+        TableReference table;
+        try (Session session = warehouse.write()) {
+            table = Target.locate(Writer.of(session), named).table();
+        }
         Instant giveUpAt = Instant.now().plus(longestWait);
         for (Duration pause = POLL; ; pause = Collections.min(List.of(pause.plus(POLL), LONGEST_POLL))) {
             try (Session session = warehouse.read()) {
                 if (new Ledger(session, table)
                         .latest()
-                        .filter(last -> last.proof() == null
-                                && !last.loadId().equals(nextLoadId)
-                                && last.committedAt().plus(patience).isAfter(Instant.now()))
+                        .filter(last -> isAwaited(last) && !last.loadId().equals(nextLoadId))
                         .isEmpty()) {
                     return;
                 }
@@ -114,16 +139,20 @@ public final class Proofs {
         synchronized (turnsOf(table).writing) {
             try (Session session = warehouses.get(table.connection()).write()) {
                 Ledger ledger = new Ledger(session, table);
-                ledger.find(loadId).filter(entry -> !entry.isProved()).ifPresent(entry -> {
-                    ledger.noteProof(
-                            entry.sequence(),
-                            new LedgerEntry.Proof(
-                                    outcome.verdict(), outcome.readAt().truncatedTo(ChronoUnit.MICROS)));
-                    if (outcome instanceof Outcome.Match) {
-                        Writer.of(session).tables().drop(ledger.proofRows(entry));
-                    }
-                    session.commit();
-                });
+                Writer writer = Writer.of(session);
+                Optional.ofNullable(expected.remove(table.toString()))
+                        .filter(entry -> entry.loadId().equals(loadId))
+                        .or(() -> ledger.find(loadId))
+                        .filter(entry -> !entry.isProved())
+                        .ifPresent(entry -> writer.transaction().commitEach(() -> {
+                            ledger.noteProof(
+                                    entry.sequence(),
+                                    new LedgerEntry.Proof(
+                                            outcome.verdict(), outcome.readAt().truncatedTo(ChronoUnit.MICROS)));
+                            if (outcome instanceof Outcome.Match) {
+                                writer.tables().drop(ledger.proofRows(entry));
+                            }
+                        }));
             } catch (LoadproofException e) {
                 // Without a ledger the load was another tool's. Whatever else is left, the table's next load drops it.
                 if (e.isOutage()) {

@@ -1,5 +1,7 @@
 package dev.loadproof.warehouse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.types.Column;
 import java.util.List;
@@ -16,6 +18,11 @@ public interface Catalog {
     /** As much of its database's listing as it takes to resolve one name, and all of {@link Listing#ownTables}. */
     default Listing listFor(Session session, TableReference named) {
         return list(session, named.database());
+    }
+
+    /** The schema of a table that is named without one. */
+    default String defaultSchemaFor(Session session, TableReference named) {
+        return requireNonNull(list(session, named.database()).locate(named).schema());
     }
 
     /** A resolved table's columns, for a caller that does not ask what is hidden in it. */

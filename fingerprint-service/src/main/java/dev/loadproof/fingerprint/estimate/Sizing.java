@@ -64,7 +64,8 @@ final class Sizing {
                         sourceFiles.orElseGet(() -> wholeTable((TableReference) spec.source())),
                         targetFiles.orElseGet(() -> wholeTable((TableReference) spec.target())));
             } else {
-                try (PreparedComparison comparison = PreparedComparison.prepare(spec, warehouses)) {
+                try (PreparedComparison comparison =
+                        PreparedComparison.prepare(spec, warehouses, Sizing::withColumnsAlone)) {
                     comparison.sides().forEach(side -> FilterCheck.requireSound(spec, side));
                     Size source = measure(comparison.source());
                     Size target = measure(comparison.target());
@@ -77,6 +78,18 @@ final class Sizing {
                     ? e
                     : LoadproofException.of(
                             e.category(), spec.source() + " against " + spec.target() + ": " + e.message(), e);
+        }
+    }
+
+    /** Asking what policies hide can wake a warehouse, and changes no size. */
+    private static Relation withColumnsAlone(Warehouse warehouse, TableReference table) {
+        try (Session session = warehouse.read()) {
+            return new Relation(
+                    warehouse,
+                    session.dialect().nameOf(table),
+                    session.engine().catalog().columnsOf(session, table),
+                    List.of(),
+                    Relation.Origin.TYPED);
         }
     }
 

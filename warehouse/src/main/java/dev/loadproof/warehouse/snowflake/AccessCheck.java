@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.Pin;
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Relation;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.TimeTravel;
 import dev.loadproof.warehouse.Unseen;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Kind;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,6 +59,33 @@ record AccessCheck(Warehouse warehouse) {
 
     private static List<String> firstRow(Session session, Relation rows) {
         return session.texts("SELECT 1 FROM " + rows.from() + " t LIMIT 1");
+    }
+
+    /** SHOW, DESCRIBE and GET_DDL stand in for the information schema, so they must say what it says. */
+    String catalog() {
+        TableReference table = anyTable();
+        Namespace schema = Namespace.of(table);
+        try (Session session = warehouse.read()) {
+            Listing listing = session.listing(null);
+            List<String> names = session.texts("SELECT TABLE_NAME FROM " + schema.rowsIn("TABLES"));
+            SnowflakeSelfCheck.require(
+                    names.stream()
+                            .allMatch(name -> listing.find(table.sibling(name)).isPresent()),
+                    "SHOW OBJECTS lists every table of " + schema.sql());
+            Relation described = session.describe(table);
+            List<String> one = List.of(table.table());
+            SnowflakeSelfCheck.require(
+                    SchemaColumns.of(session, schema, one).getOrDefault(table.table(), List.of()).stream()
+                            .allMatch(column -> column.type().kind() == Kind.NESTED
+                                    || described.columns().contains(column)),
+                    "DESCRIBE gives the columns of " + table);
+            SnowflakeSelfCheck.require(
+                    SchemaColumns.primaryKeys(session, schema, one)
+                            .getOrDefault(table.table(), List.of())
+                            .equals(described.primaryKey()),
+                    "GET_DDL gives the primary key of " + table);
+            return "agrees with the information schema on " + schema.sql() + " and " + table;
+        }
     }
 
     /** A sweep cannot miss a table that the role sees on neither side, so the kinds of which it sees none are named. */

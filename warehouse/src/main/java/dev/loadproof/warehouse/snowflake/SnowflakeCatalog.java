@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.TableReference;
@@ -47,6 +48,11 @@ final class SnowflakeCatalog implements Catalog {
     public Listing listFor(Session session, TableReference named) {
         return TableList.of(session, named.database())
                 .read(listing -> listing.find(named).isPresent());
+    }
+
+    @Override
+    public String defaultSchemaFor(Session session, TableReference named) {
+        return requireNonNullElse(SessionState.of(session).schema, "PUBLIC");
     }
 
     @Override

@@ -31,6 +31,7 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
         all.put("newer types and long lists", this::newerTypes);
         all.put("bad values of remote files", this::misfits);
         all.put("tables and time travel", access::timeTravel);
+        all.put("catalog", access::catalog);
         all.put("kinds of tables", access::kindsOfTables);
         all.put("policies", access::policies);
         return all;
@@ -182,7 +183,9 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
                 "20260301|DATE|FALSE",
                 "2026-03-01 06:00:00|DATE|TRUE",
                 "{ \"a\": 1 }|VARIANT|FALSE",
-                "{a|VARIANT|TRUE");
+                "{a|VARIANT|TRUE",
+                "00fF|BINARY|FALSE",
+                "0g|BINARY|TRUE");
         for (String one : cases) {
             String[] parts = one.split("\\|", -1);
             RemoteValue value = new RemoteValue("x", SnowflakeTypes.parse("VARCHAR"), SnowflakeTypes.parse(parts[1]));

@@ -31,6 +31,9 @@ record SnowflakeSizer(Session session) implements Sizer {
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
 
+        List<String> lastChange = SnowflakeErrors.ifAllowed(() -> session.texts(
+                        "SELECT SYSTEM$LAST_CHANGE_COMMIT_TIME(" + SnowflakeSql.literal(table.sql()) + ")"))
+                .orElse(List.of());
         List<Size> sizes = new ArrayList<>();
         session.forEach(
                 "SHOW OBJECTS " + SnowflakeSql.like(table.name()) + " IN SCHEMA "
@@ -38,8 +41,7 @@ record SnowflakeSizer(Session session) implements Sizer {
                 row -> {
                     if (row.getString("name").equals(table.name())) {
                         long rows = row.getLong("rows");
-                        sizes.add(new Size(
-                                (long) (share * rows), row.getLong("bytes"), rows + ":" + row.getLong("bytes")));
+                        sizes.add(new Size((long) (share * rows), row.getLong("bytes"), rows + ":" + lastChange));
                     }
                 });
         return sizes.stream();
