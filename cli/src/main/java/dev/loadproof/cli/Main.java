@@ -43,7 +43,8 @@ public final class Main {
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
             Map.entry("demo", DemoCommand.class),
             Map.entry("compare", CompareCommand.class),
-            Map.entry("load", LoadCommand.class),
+            Map.entry("repair", RepairCommand.class),
+Map.entry("load", LoadCommand.class),
             Map.entry("loaded", LoadedCommand.class),
             Map.entry("dbt", DbtCommand.class),
             Map.entry("runs", RunsCommand.class),

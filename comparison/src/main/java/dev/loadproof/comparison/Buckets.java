@@ -1,5 +1,6 @@
 package dev.loadproof.comparison;
 
+import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -198,14 +199,13 @@ public final class Buckets {
     }
     /** Reads at least the rows of those buckets out of the warehouse. */
     public void read(Session session, Side side, List<Integer> buckets, Consumer<@Nullable String[]> handler) {
-        BitSet wanted = new BitSet();
-        buckets.forEach(wanted::set);
-        RowHasher ofKey = new RowHasher(comparison.hashed(), by);
-        boolean isFiltered = comparison.hashing().isInSql();
-        new RowReader(side, comparison.hashed()).forEach(session, from(side, buckets), row -> {
-            if (isFiltered || wanted.get(ofKey.bucket(row, count))) {
-                handler.accept(row);
-            }
-        });
-    }
+        Predicate<@Nullable String[]> isWanted = holding(buckets);
+new RowReader(side, comparison.hashed()).forEach(session, from(side, buckets), row -> {
+if (isWanted.test(row)) { handler.accept(row); } }); }
+
+/** Picks those buckets' rows of canonical text, where {@link #from} cannot. For one thread. */
+public Predicate<@Nullable String[]> holding(List<Integer> buckets) {
+BitSet wanted = new BitSet(); buckets.forEach(wanted::set); RowHasher ofKey = new RowHasher(comparison.hashed(), by);
+return comparison.hashing().isInSql() ? row -> true : row -> wanted.get(ofKey.bucket(row, count));
+}
 }

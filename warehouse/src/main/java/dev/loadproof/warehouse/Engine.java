@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse;
 
+import dev.loadproof.warehouse.repair.RepairSql;
 import dev.loadproof.config.LoadproofException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -82,7 +83,10 @@ public interface Engine extends Dialect, AutoCloseable {
         return Optional.empty();
     }
 
-    /** Read-only tests of what Loadproof assumes of the server, by name. Each returns what it found, or throws. */
+    /** Empty for an engine that no repair is written for. */
+default Optional<RepairSql> repairs() { return Optional.empty(); }
+
+/** Read-only tests of what Loadproof assumes of the server, by name. Each returns what it found, or throws. */
     default Map<String, Supplier<String>> selfCheck(Warehouse warehouse) {
         return Map.of();
     }

@@ -20,7 +20,10 @@ public interface Client {
     /** Checks a comparison and sizes it. Only a server gives a confirmation. */
     Prepared prepare(Map<String, Object> request);
 
-    /** Only a load in this process can tell its steps. */
+    /** Hands over a repair script in parts, once there is a whole one. */
+void repair(Map<String, Object> request, Consumer<String> script);
+
+/** Only a load in this process can tell its steps. */
     ProvedLoad load(Map<String, Object> request, Consumer<String> steps);
     /** The statements that a load would run. */
     List<String> plan(Map<String, Object> request);

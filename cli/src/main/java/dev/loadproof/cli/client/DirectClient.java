@@ -1,5 +1,6 @@
 package dev.loadproof.cli.client;
 
+import dev.loadproof.fingerprint.repair.RepairScript;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
@@ -65,7 +66,15 @@ public record DirectClient(Config config) implements Client {
     }
 
     @Override
-    public Prepared prepare(Map<String, Object> request) {
+public void repair(Map<String, Object> request, Consumer<String> script) {
+RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
+try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()));
+RepairScript whole = RepairScript.of(run, config, stages.warehouses(), RequestLimits.NONE)) {
+whole.forEachPart(script);
+}
+}
+
+@Override public Prepared prepare(Map<String, Object> request) {
         RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
         try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             return Prepared.only(new Estimator(config, warehouses, RequestLimits.NONE)

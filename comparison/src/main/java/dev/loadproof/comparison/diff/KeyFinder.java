@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Infers a key from the columns that usually are one, so that a change shows as a change and not as a loss and a gain. */
-final class KeyFinder {
+public final class KeyFinder {
     private static final int SAMPLE_ROWS = 20_000;
     private static final int MOST_CANDIDATES = 12;
     private static final Pattern ID_LIKE =
@@ -31,7 +31,7 @@ final class KeyFinder {
     private KeyFinder() {}
 
     /** A key passes when its values are distinct on one side; the other may be the one with duplicates. */
-    static Key infer(PreparedComparison comparison, ReadTransactions reads, RuleEvaluator evaluator) {
+    public static Key infer(PreparedComparison comparison, ReadTransactions reads, RuleEvaluator evaluator) {
         List<List<ColumnPair>> candidates = candidates(comparison.columns(), comparison.sides(), evaluator);
         for (Side side : candidates.isEmpty() ? List.<Side>of() : comparison.sides()) {
             Optional<List<ColumnPair>> found = reads.inHand()

@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.duckdb;
 
+import dev.loadproof.warehouse.repair.RepairSql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -177,8 +178,9 @@ public final class DuckDb implements WritableEngine {
         return DuckDbRowByRow.IS_NEEDED;
     }
 
-    @Override
-    public Catalog catalog() {
+    @Override public Optional<RepairSql> repairs() { return Optional.of(new DuckDbRepair(quote(ownDatabase))); }
+
+@Override public Catalog catalog() {
         return new DuckDbCatalog();
     }
 

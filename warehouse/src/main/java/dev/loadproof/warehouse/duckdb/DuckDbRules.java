@@ -145,7 +145,7 @@ record DuckDbRules(Statements sql, TableReference table) implements TableRules {
                 .toList();
     }
 
-    private static List<String> textsOf(Array array) throws SQLException {
+    static List<String> textsOf(Array array) throws SQLException {
         return Stream.of((Object[]) array.getArray()).map(String::valueOf).toList();
     }
 

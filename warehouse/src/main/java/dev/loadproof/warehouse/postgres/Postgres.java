@@ -1,5 +1,6 @@
 package dev.loadproof.warehouse.postgres;
 
+import dev.loadproof.warehouse.repair.RepairSql;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
@@ -43,7 +44,7 @@ public final class Postgres extends PooledEngine implements WritableEngine {
      * Text forms follow these. JIT is off since compiling a wide statement takes longer than running it. They are set in
      * each transaction, since behind a pooler such as PgBouncer the next one may get another session.
      */
-    private static final String SETTINGS = """
+    static final String SETTINGS = """
             SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3; SET LOCAL IntervalStyle = 'postgres'; \
             SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off""";
 
@@ -163,8 +164,9 @@ public final class Postgres extends PooledEngine implements WritableEngine {
         return new Writer(sql, tables, tables, new PostgresStaging(sql), tags, new LoadTransaction(sql));
     }
 
-    @Override
-    public Catalog catalog() {
+    @Override public Optional<RepairSql> repairs() { return Optional.of(new PostgresRepair()); }
+
+@Override public Catalog catalog() {
         return new PostgresCatalog();
     }
 

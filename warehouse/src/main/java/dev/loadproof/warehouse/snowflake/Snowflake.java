@@ -2,6 +2,8 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loadproof.warehouse.repair.RepairSql;
+import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
@@ -168,8 +170,9 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
         return Optional.of(new SnowflakeTimeTravel(catalog));
     }
 
-    @Override
-    public Catalog catalog() {
+    @Override public Optional<RepairSql> repairs() { return Optional.of(new SnowflakeRepair()); }
+
+@Override public Catalog catalog() {
         return catalog;
     }
 
