@@ -33,7 +33,8 @@ CREATE MACRO sf_to_variant(x) AS CASE WHEN typeof(x) LIKE '%[_%]' THEN ('A VECTO
 CREATE MACRO sf_without_offset(x) AS regexp_replace(x::VARCHAR, '(:[\d.]+) ?(Z|[-+][\d:]+)$', '\1');
 CREATE MACRO sf_try_to_geography(x) AS try(x::GEOMETRY);
 CREATE MACRO sf_to_json(x) AS x::VARCHAR;
-CREATE MACRO sf_to_geography(x) AS x::GEOMETRY;
+CREATE MACRO sf_to_geography(x) AS
+    CASE WHEN regexp_full_match(x::VARCHAR, '[0-9a-fA-F]+') THEN st_geomfromwkb(try(unhex(x::VARCHAR))) ELSE x::GEOMETRY END;
 CREATE MACRO sf_to_geometry(x) AS x::GEOMETRY;
 CREATE MACRO sf_st_aswkb(x) AS st_aswkb(x);
 CREATE MACRO sf_st_asewkb(x) AS st_aswkb(x);

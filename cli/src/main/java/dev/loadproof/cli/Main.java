@@ -44,7 +44,7 @@ public final class Main {
             Map.entry("demo", DemoCommand.class),
             Map.entry("compare", CompareCommand.class),
             Map.entry("repair", RepairCommand.class),
-Map.entry("load", LoadCommand.class),
+            Map.entry("load", LoadCommand.class),
             Map.entry("loaded", LoadedCommand.class),
             Map.entry("dbt", DbtCommand.class),
             Map.entry("runs", RunsCommand.class),

@@ -1,22 +1,24 @@
 package dev.loadproof.cli;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.testkit.Databases;
-import java.util.stream.IntStream;
+import dev.loadproof.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
-import dev.loadproof.testkit.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Damage tables of every type at random, apply the repair with the engine's own client, and the verdict is MATCH. The
  * properties that make {@link DamageLaw} larger make this larger too.
@@ -40,21 +42,31 @@ class RepairLawTest {
     Path folder;
 
     private static Map<String, String> counterparts(String list) {
-        return Stream.of(list.split("; |\n", -1)).map(pair -> pair.split("=", -1)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        return Stream.of(list.split("; |\n", -1))
+                .map(pair -> pair.split("=", -1))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     }
 
     static Stream<Arguments> enginesAndSeeds() {
-        return DamageLaw.seeds().flatMap(seed -> Stream.of(TestDatabase.DUCKDB, TestDatabase.POSTGRES).map(engine -> Arguments.of(Named.of(engine.name(), engine), seed)));
+        return DamageLaw.seeds()
+                .flatMap(seed -> Stream.of(TestDatabase.DUCKDB, TestDatabase.POSTGRES)
+                        .map(engine -> Arguments.of(Named.of(engine.name(), engine), seed)));
     }
 
     private String newDatabase(TestDatabase engine) {
         String url = engine.newDatabase(folder);
-        Databases.execute(url, Stream.concat(new Specimens(engine.name()).setUp().stream(), Stream.of("a", "b").map(name -> "CREATE SCHEMA " + name)).toArray(String[]::new));
+        Databases.execute(
+                url,
+                Stream.concat(
+                                new Specimens(engine.name()).setUp().stream(),
+                                Stream.of("a", "b").map(name -> "CREATE SCHEMA " + name))
+                        .toArray(String[]::new));
         return url;
     }
 
     private static List<Specimens.Table> dealt(List<Specimens.Type> types, Random random) {
-        return Specimens.dealt(types, Math.max(1, types.size() / Integer.getInteger("loadproof.laws.tables", 3) + 1), random);
+        return Specimens.dealt(
+                types, Math.max(1, types.size() / Integer.getInteger("loadproof.laws.tables", 3) + 1), random);
     }
 
     /** Copies of rows, repeated keys and NULL keys, for both sides to have. */
@@ -68,9 +80,11 @@ class RepairLawTest {
 
     /** Every value goes to another row somewhere; then rows are lost and made up. */
     static List<String> damage(String name, int columns, Random random) {
-        List<String> statements = new ArrayList<>(List.of("CREATE TABLE %1$s_was AS SELECT * FROM %1$s".formatted(name)));
+        List<String> statements =
+                new ArrayList<>(List.of("CREATE TABLE %1$s_was AS SELECT * FROM %1$s".formatted(name)));
         for (int i = 0; i < columns; i++) {
-            statements.add("UPDATE %1$s t SET c%2$d = w.c%2$d FROM %1$s_was w WHERE w.id = t.id + %3$d".formatted(name, i, random.nextBoolean() ? 1 : -1));
+            statements.add("UPDATE %1$s t SET c%2$d = w.c%2$d FROM %1$s_was w WHERE w.id = t.id + %3$d"
+                    .formatted(name, i, random.nextBoolean() ? 1 : -1));
         }
         statements.add("DROP TABLE " + name + "_was");
         statements.add("DELETE FROM %s WHERE id = %d".formatted(name, random.nextInt(3)));
@@ -98,7 +112,8 @@ class RepairLawTest {
             source.addAll(tables.get(i).createdAs("a.t" + i));
             source.addAll(tables.get(i).createdAs("a.u" + i));
             source.addAll(untidy("a.u" + i, random));
-            target.add("CREATE TABLE b.t%d (%s, PRIMARY KEY (id))".formatted(i, tables.get(i).columns()));
+            target.add("CREATE TABLE b.t%d (%s, PRIMARY KEY (id))"
+                    .formatted(i, tables.get(i).columns()));
             target.add("INSERT INTO b.t%1$d SELECT * FROM a.t%1$d".formatted(i));
             target.addAll(tables.get(i).createdAs("b.u" + i));
         }
@@ -110,10 +125,19 @@ class RepairLawTest {
             for (String key : List.of("--key=id", "--no-key")) {
                 for (int i = 0; i < tables.size(); i++) {
                     int columns = tables.get(i).types().size();
-                    sql(wh, Stream.of(damage("b.t" + i, columns, random), damage("b.u" + i, columns, random), untidy("b.u" + i, random)).flatMap(List::stream).toList());
+                    sql(
+                            wh,
+                            Stream.of(
+                                            damage("b.t" + i, columns, random),
+                                            damage("b.u" + i, columns, random),
+                                            untidy("b.u" + i, random))
+                                    .flatMap(List::stream)
+                                    .toList());
                 }
                 String script = repairs.repair(connection + ":a.*", "wh:b.*", key);
-                assertThat(script).as("seed %d", seed).doesNotContain(connection.equals("wh") ? "Literal values" : "Set-based");
+                assertThat(script)
+                        .as("seed %d", seed)
+                        .doesNotContain(connection.equals("wh") ? "Literal values" : "Set-based");
             }
         }
     }
@@ -130,17 +154,30 @@ class RepairLawTest {
         Repairs repairs = new Repairs(Map.of("wh", wh, "other", source));
         // PostgreSQL has no NUL character; RepairTest expects that refusal.
         List<Specimens.Table> tables = dealt(
-                new Specimens(engine.name()).types.stream()
-                        .map(type -> new Specimens.Type(type.name(), type.literals().stream().filter(value -> !value.contains("chr(0)")).toList(), List.of(), List.of(), ""))
-                        .toList(),
+                new Specimens(engine.name())
+                        .types.stream()
+                                .map(type -> new Specimens.Type(
+                                        type.name(),
+                                        type.literals().stream()
+                                                .filter(value -> !value.contains("chr(0)"))
+                                                .toList(),
+                                        List.of(),
+                                        List.of(),
+                                        ""))
+                                .toList(),
                 random);
         for (int i = 0; i < tables.size(); i++) {
             List<Specimens.Type> types = tables.get(i).types();
             sql(source, tables.get(i).createdAs("a.t" + i));
             sql(source, i % 2 == 0 ? untidy("a.t" + i, random) : List.of());
-            sql(wh, List.of(IntStream.range(0, types.size())
-                    .mapToObj(column -> ", c" + column + " " + counterparts.getOrDefault(types.get(column).name(), types.get(column).name()))
-                    .collect(joining("", "CREATE TABLE b.t" + i + " (id int", ")"))));
+            sql(
+                    wh,
+                    List.of(IntStream.range(0, types.size())
+                            .mapToObj(column -> ", c" + column + " "
+                                    + counterparts.getOrDefault(
+                                            types.get(column).name(),
+                                            types.get(column).name()))
+                            .collect(joining("", "CREATE TABLE b.t" + i + " (id int", ")"))));
         }
         repairs.repair("other:a.*", "wh:b.*", "--key=id", "--schema=lenient");
 

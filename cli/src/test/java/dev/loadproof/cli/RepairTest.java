@@ -1,21 +1,23 @@
 package dev.loadproof.cli;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.testkit.Databases;
-import java.nio.file.Files;
+import dev.loadproof.testkit.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import dev.loadproof.testkit.TestDatabase;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What a repair does, and refuses to do, to tables with keys, rules and later changes. */
 class RepairTest {
     @TempDir
@@ -27,7 +29,8 @@ class RepairTest {
     /** Through the connection "other" the source is in another warehouse, and the script holds literals. */
     static Stream<Arguments> enginesAndSources() {
         return Stream.of(TestDatabase.DUCKDB, TestDatabase.POSTGRES)
-                .flatMap(engine -> Stream.of("wh", "other").map(source -> Arguments.of(Named.of(engine.name(), engine), source)));
+                .flatMap(engine ->
+                        Stream.of("wh", "other").map(source -> Arguments.of(Named.of(engine.name(), engine), source)));
     }
 
     static Stream<Named<TestDatabase>> engines() {
@@ -83,9 +86,16 @@ class RepairTest {
 
         String script = repairs.repair("--pair", "p", config, "--table", "t");
 
-        assertThat(script).contains("It touches 3 rows (1 to add, 1 to change, 1 to remove)", "Source " + source + ":a.t, target wh:b.t, read at 2").endsWith("COMMIT;\n");
+        assertThat(script)
+                .contains(
+                        "It touches 3 rows (1 to add, 1 to change, 1 to remove)",
+                        "Source " + source + ":a.t, target wh:b.t, read at 2")
+                .endsWith("COMMIT;\n");
         assertThat(script.contains("canary")).isEqualTo(source.equals("other"));
-        assertThat(query("SELECT concat_ws(' ', id, number, country, ratio > id, note, sku) FROM b.t ORDER BY id").stream().map(row -> row.replace("true", "t").replace("false", "f")))
+        assertThat(
+                        query("SELECT concat_ws(' ', id, number, country, ratio > id, note, sku) FROM b.t ORDER BY id")
+                                .stream()
+                                .map(row -> row.replace("true", "t").replace("false", "f")))
                 .containsExactly("1 1 GB t t X", "2 2 GB f t Y", "3 3 canary f new Z", "5 5 FR f t V");
         assertThat(query("SELECT id FROM b.other")).containsExactly("2");
         CommandResult again = repairs.run("repair", "--pair", "p", config, "--table", "t");
@@ -109,12 +119,18 @@ class RepairTest {
             INSERT INTO b.orders VALUES (3, 9, 30), (9, 9, 90); INSERT INTO b.lines VALUES (9, 'cap', 3), (1, 'pen', 4);
             UPDATE b.orders SET total = 11 WHERE id = 1""");
 
-        repairs.assertRefused(List.of(source + ":a.orders", "wh:b.orders"), "wh:b.orders cannot be repaired", "Repair both tables together");
-        repairs.assertRefused(List.of(source + ":a.lines", "wh:b.lines", "--exclude=loaded"), "1 rows that wh:b.orders lacks");
+        repairs.assertRefused(
+                List.of(source + ":a.orders", "wh:b.orders"),
+                "wh:b.orders cannot be repaired",
+                "Repair both tables together");
+        repairs.assertRefused(
+                List.of(source + ":a.lines", "wh:b.lines", "--exclude=loaded"), "1 rows that wh:b.orders lacks");
         String script = repairs.repair(source + ":a.*", "wh:b.*", "--exclude=loaded", "--no-key");
 
-        assertThat(script).contains(engine.equals(TestDatabase.DUCKDB) ? "It is several transactions" : "It is one transaction");
-        assertThat(query("SELECT loaded FROM b.lines WHERE item = 'pen' ORDER BY 1")).containsExactly("1", "2");
+        assertThat(script)
+                .contains(engine.equals(TestDatabase.DUCKDB) ? "It is several transactions" : "It is one transaction");
+        assertThat(query("SELECT loaded FROM b.lines WHERE item = 'pen' ORDER BY 1"))
+                .containsExactly("1", "2");
     }
 
     @ParameterizedTest
@@ -136,7 +152,8 @@ class RepairTest {
         sql("INSERT INTO outside VALUES (9)");
         assertThat(repairs.apply(script).errors()).contains("would cascade to wh:public.outside");
         assertThat(query("SELECT name FROM b.team ORDER BY id")).containsExactly("blue", "red", "green");
-        repairs.assertRefused(List.of(source + ":a.*", "wh:b.*"), "wh:public.outside (team) would still refer to 1", "cascade");
+        repairs.assertRefused(
+                List.of(source + ":a.*", "wh:b.*"), "wh:public.outside (team) would still refer to 1", "cascade");
 
         sql("DELETE FROM outside WHERE team = 9");
         repairs.repair(source + ":a.*", "wh:b.*");
@@ -147,10 +164,12 @@ class RepairTest {
     @MethodSource("engines")
     void leavesRowsThatHaveChangedSince(TestDatabase engine) throws IOException {
         open(engine);
-        sql("CREATE TABLE b.t (id int, v text, w text); INSERT INTO b.t VALUES (1, 'old', 'w'), (2, 'old', 'w'), (3, 'old', 'w'), (8, 'extra', 'w'), (9, 'extra', 'w')");
+        sql(
+                "CREATE TABLE b.t (id int, v text, w text); INSERT INTO b.t VALUES (1, 'old', 'w'), (2, 'old', 'w'), (3, 'old', 'w'), (8, 'extra', 'w'), (9, 'extra', 'w')");
         Path file = Files.writeString(folder.resolve("t.csv"), "id,v,w\n1,new,w\n2,new,w\n3,new,w\n4,new,w\n5,new,w\n");
         String script = repairs.script(file.toString(), "wh:b.t", "--key=id");
-        sql("UPDATE b.t SET v = 'OLD' WHERE id = 1; UPDATE b.t SET w = 'later' WHERE id IN (2, 8); INSERT INTO b.t VALUES (4, 'later', 'w')");
+        sql(
+                "UPDATE b.t SET v = 'OLD' WHERE id = 1; UPDATE b.t SET w = 'later' WHERE id IN (2, 8); INSERT INTO b.t VALUES (4, 'later', 'w')");
 
         assertThat(repairs.apply(script).output()).contains("wh:b.t|skip|4");
         assertThat(query("SELECT concat_ws(' ', id, v, w) FROM b.t ORDER BY id"))
@@ -161,11 +180,12 @@ class RepairTest {
     @MethodSource("enginesAndSources")
     void keepsNothingIfANewRowFallsOutsideTheFilter(TestDatabase engine, String source) {
         open(engine);
-        sql("CREATE TABLE a.t AS SELECT 1 AS id; CREATE TABLE b.t (id int, tenant int); INSERT INTO b.t VALUES (2, 7)");
-        String script = repairs.script(source + ":a.t", "wh:b.t", "--exclude=tenant", "--target-where=tenant = 7");
+        sql("CREATE TABLE a.t AS SELECT 1 AS id; CREATE TABLE b.t (id int, tenant int); INSERT INTO b.t VALUES (2, 7), (1, 8)");
+        String script = repairs.script(source + ":a.t", "wh:b.t", "--key=id", "--exclude=tenant",  "--target-where=tenant = 7");
 
-        assertThat(repairs.apply(script).errors()).contains("would still differ");
-        assertThat(query("SELECT id FROM b.t")).containsExactly("2");
+        assertThat(script).contains("Rows outside the where have 1 of the missing keys");
+assertThat(repairs.apply(script).errors()).contains("would still differ");
+assertThat(query("SELECT id FROM b.t ORDER BY 1")).containsExactly("1", "2");
     }
 
     @Test
@@ -178,7 +198,8 @@ class RepairTest {
 
         repairs.repair("wh:a.t", "wh:b.t", "--no-key", "--timezone=Europe/Oslo");
 
-        assertThat(query("SELECT concat(seen, name) FROM b.t ORDER BY 1")).containsExactly("2026-07-01 12:00:00.5a", "2026-07-01 12:00:00b");
+        assertThat(query("SELECT concat(seen, name) FROM b.t ORDER BY 1"))
+                .containsExactly("2026-07-01 12:00:00.5a", "2026-07-01 12:00:00b");
     }
 
     @Test
@@ -186,7 +207,10 @@ class RepairTest {
         open(TestDatabase.POSTGRES);
         String duckDb = TestDatabase.DUCKDB.newDatabase(folder);
         repairs = new Repairs(Map.of("wh", url, "duck", duckDb));
-        Databases.execute(duckDb, "CREATE TABLE nul AS SELECT 1 AS id, 'secret' || chr(0) AS v", "CREATE TABLE nanos AS SELECT 1 AS id, '2026-01-01 00:00:00.000000001'::timestamp_ns AS v");
+        Databases.execute(
+                duckDb,
+                "CREATE TABLE nul AS SELECT 1 AS id, 'secret' || chr(0) AS v",
+                "CREATE TABLE nanos AS SELECT 1 AS id, '2026-01-01 00:00:00.000000001'::timestamp_ns AS v");
         sql("""
             CREATE TABLE a.t (id int, v text); INSERT INTO a.t VALUES (1, 'secret'), (1, NULL);
             CREATE TABLE b.plain (id int, v text); CREATE VIEW b.shown AS SELECT * FROM b.plain; CREATE TABLE b.short (id int, v varchar(3));

@@ -1,10 +1,12 @@
 package dev.loadproof.cli;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.testkit.EngineClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Runs repair and compare on some connections, and applies scripts to the one that is called wh. */
 record Repairs(Map<String, String> urls) {
 

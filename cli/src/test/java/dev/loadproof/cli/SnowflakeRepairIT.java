@@ -1,18 +1,20 @@
 package dev.loadproof.cli;
 
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadproof.model.reference.Database;
+import dev.loadproof.testkit.snowflake.TestSnowflake;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.Warehouses;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.loadproof.warehouse.Session;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.loadproof.testkit.snowflake.TestSnowflake;
-import dev.loadproof.warehouse.Warehouses;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The scripts for Snowflake, on the stand-in. It logs their statements for .ci/parse_snowflake_sql.py. */
 class SnowflakeRepairIT {
     private final TestSnowflake snowflake = new TestSnowflake();
@@ -48,7 +50,9 @@ class SnowflakeRepairIT {
             apply(url, script);
             apply(url, script);
 
-            assertThat(script).contains(mode.get(0).startsWith("wh") ? "Set-based" : "Literal values").doesNotContain("&name", "<%");
+            assertThat(script)
+                    .contains(mode.get(0).startsWith("wh") ? "Set-based" : "Literal values")
+                    .doesNotContain("&name", "<%");
             repairs.assertMatch(mode.get(0), "wh:b.t", mode.get(1));
         }
     }

@@ -1,8 +1,12 @@
 package dev.loadproof.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.loadproof.cli.client.Api;
+import dev.loadproof.cli.client.RemoteClient;
 import dev.loadproof.config.Json;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.result.Result;
@@ -12,8 +16,10 @@ import dev.loadproof.testkit.Databases;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -70,6 +76,7 @@ class WebIT {
                     - {name: bo, token: bo-token}
                     - {name: cy, token: cy-token}
                     - {name: reader, token: reader-token, role: read}
+                    - {name: viewer, token: viewer-token, role: rows}
                     - {name: outsider, token: outsider-token, tables: ["wh:other.*"]}
                 """);
         server = Launched.loadproof(
@@ -138,6 +145,47 @@ class WebIT {
         InUse() {
             super(browser(), http, sweep, store());
         }
+    }
+
+    @Test
+    void writesARepairForThoseWhoMaySeeRows() {
+        String ofPair = Json.write(Map.of("pair", "twins", "table", List.of("orders")));
+        expect(403, as("reader").send("/api/v1/repairs", ofPair), "role rows");
+        expect(403, as("outsider").send("/api/v1/repairs", ofPair), "is limited to");
+        expect(
+                403,
+                as("viewer").send("/api/v1/repairs", Json.write(Map.of("pair", "twins", "where", "id > 1"))),
+                "role run");
+        String repair = "/api/v1/repairs/"
+                + expect(202, as("viewer").send("/api/v1/repairs", ofPair))
+                        .path("repairId")
+                        .asString();
+        expect(403, as("reader").send(repair, null));
+        expect(403, as("outsider").send(repair, null));
+        UpServer.eventually(
+                () -> assertThat(as("viewer").get(repair).path("script").asString())
+                        .contains("It touches 10 rows")
+                        .endsWith("COMMIT;\n"));
+
+        RemoteClient client = new RemoteClient(new Api(url, "ada-token"), new Api(url, "ada-token"), Launched.PATIENCE);
+        String file = work.file(
+                "many.csv",
+                IntStream.range(0, 5000).mapToObj(id -> id + ",1,0.5\n").collect(joining("", "id,day,total\n", "")));
+        List<String> parts = new ArrayList<>();
+        client.repair(Map.of("source", file, "target", "wh:b.orders"), parts::add);
+        assertThat(parts).hasSizeGreaterThan(1);
+        assertThat(String.join("", parts).lines().filter(line -> line.matches("  \\('(insert|update)'.*")))
+                .hasSize(5000);
+        assertThatThrownBy(() ->
+                        client.repair(Map.of("source", file, "target", "wh:b.orders", "mask", "total"), parts::add))
+                .hasMessageContaining("is masked");
+
+        browser().open("/results/" + swept("orders").comparisonId());
+        browser.click("button", "Write a repair script");
+        browser.find(".repair pre", "It touches 10 rows (0 to add, 10 to change, 0 to remove), in 1 of 1 table");
+        browser.click("button", "Download the script");
+        UpServer.eventually(
+                () -> assertThat(folder.resolve("profile/downloads")).isDirectoryContaining("glob:**/repair-*.sql"));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.loadproof.comparison;
 
-import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -200,12 +200,18 @@ public final class Buckets {
     /** Reads at least the rows of those buckets out of the warehouse. */
     public void read(Session session, Side side, List<Integer> buckets, Consumer<@Nullable String[]> handler) {
         Predicate<@Nullable String[]> isWanted = holding(buckets);
-new RowReader(side, comparison.hashed()).forEach(session, from(side, buckets), row -> {
-if (isWanted.test(row)) { handler.accept(row); } }); }
+        new RowReader(side, comparison.hashed()).forEach(session, from(side, buckets), row -> {
+            if (isWanted.test(row)) {
+                handler.accept(row);
+            }
+        });
+    }
 
-/** Picks those buckets' rows of canonical text, where {@link #from} cannot. For one thread. */
-public Predicate<@Nullable String[]> holding(List<Integer> buckets) {
-BitSet wanted = new BitSet(); buckets.forEach(wanted::set); RowHasher ofKey = new RowHasher(comparison.hashed(), by);
-return comparison.hashing().isInSql() ? row -> true : row -> wanted.get(ofKey.bucket(row, count));
-}
+    /** Picks those buckets' rows of canonical text, where {@link #from} cannot. For one thread. */
+    public Predicate<@Nullable String[]> holding(List<Integer> buckets) {
+        BitSet wanted = new BitSet();
+        buckets.forEach(wanted::set);
+        RowHasher ofKey = new RowHasher(comparison.hashed(), by);
+        return comparison.hashing().isInSql() ? row -> true : row -> wanted.get(ofKey.bucket(row, count));
+    }
 }

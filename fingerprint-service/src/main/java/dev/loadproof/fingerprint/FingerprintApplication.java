@@ -27,6 +27,7 @@ import org.springframework.context.annotation.Import;
     PlatformConfiguration.class,
     ControlConfiguration.class,
     EstimateConfiguration.class,
+    RepairConfiguration.class,
     CoordinatorConfiguration.class
 })
 public class FingerprintApplication {

@@ -6,6 +6,7 @@ import dev.loadproof.platform.Services;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.platform.work.Received;
 import dev.loadproof.report.operations.OperationsConfiguration;
+import dev.loadproof.report.repair.RepairRoutes;
 import dev.loadproof.report.run.ReportController;
 import dev.loadproof.report.run.RunAccess;
 import dev.loadproof.report.run.Runs;
@@ -31,6 +32,7 @@ import org.springframework.context.annotation.Import;
     Recorder.class,
     Controls.class,
     OperationsConfiguration.class,
+    RepairRoutes.class,
     WebConfiguration.class
 })
 public class ReportApplication {

@@ -15,6 +15,8 @@ import dev.loadproof.schemas.events.internal.LineageNoted;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.RepairRequested;
+import dev.loadproof.schemas.events.internal.RepairWritten;
 import dev.loadproof.schemas.events.internal.RunControlled;
 import dev.loadproof.schemas.events.internal.RunPlanned;
 import dev.loadproof.schemas.events.internal.RunRequested;
@@ -46,6 +48,8 @@ public enum Topic {
     COMPARISON_REQUESTED(ComparisonRequested.getClassSchema(), "target"),
     ESTIMATE_REQUESTED(EstimateRequested.getClassSchema(), "estimateId"),
     ESTIMATE_MADE(EstimateMade.getClassSchema(), "estimateId"),
+    REPAIR_REQUESTED(RepairRequested.getClassSchema(), "repairId"),
+    REPAIR_WRITTEN(RepairWritten.getClassSchema(), "repairId"),
     DIFFERENCES(DifferencesFound.getClassSchema(), "comparisonId");
 
     @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a generated schema.

@@ -1,6 +1,5 @@
 package dev.loadproof.warehouse;
 
-import dev.loadproof.warehouse.repair.RepairSql;
 import dev.loadproof.config.LoadproofException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -83,10 +82,7 @@ public interface Engine extends Dialect, AutoCloseable {
         return Optional.empty();
     }
 
-    /** Empty for an engine that no repair is written for. */
-default Optional<RepairSql> repairs() { return Optional.empty(); }
-
-/** Read-only tests of what Loadproof assumes of the server, by name. Each returns what it found, or throws. */
+    /** Read-only tests of what Loadproof assumes of the server, by name. Each returns what it found, or throws. */
     default Map<String, Supplier<String>> selfCheck(Warehouse warehouse) {
         return Map.of();
     }

@@ -21,9 +21,9 @@ public interface Client {
     Prepared prepare(Map<String, Object> request);
 
     /** Hands over a repair script in parts, once there is a whole one. */
-void repair(Map<String, Object> request, Consumer<String> script);
+    void repair(Map<String, Object> request, Consumer<String> script);
 
-/** Only a load in this process can tell its steps. */
+    /** Only a load in this process can tell its steps. */
     ProvedLoad load(Map<String, Object> request, Consumer<String> steps);
     /** The statements that a load would run. */
     List<String> plan(Map<String, Object> request);

@@ -1,12 +1,12 @@
 package dev.loadproof.cli.client;
 
-import dev.loadproof.fingerprint.repair.RepairScript;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.estimate.Estimator;
 import dev.loadproof.fingerprint.plan.BuildPlanner;
 import dev.loadproof.fingerprint.plan.Plan;
+import dev.loadproof.fingerprint.repair.RepairScript;
 import dev.loadproof.load.LoadRequests;
 import dev.loadproof.load.Loader;
 import dev.loadproof.load.Proofs;
@@ -66,15 +66,16 @@ public record DirectClient(Config config) implements Client {
     }
 
     @Override
-public void repair(Map<String, Object> request, Consumer<String> script) {
-RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
-try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()));
-RepairScript whole = RepairScript.of(run, config, stages.warehouses(), RequestLimits.NONE)) {
-whole.forEachPart(script);
-}
-}
+    public void repair(Map<String, Object> request, Consumer<String> script) {
+        RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
+        try (Stages stages = new Stages(config, Warehouses.forReading(config.connections()));
+                RepairScript whole = RepairScript.of(run, config, stages.warehouses(), RequestLimits.NONE)) {
+            whole.forEachPart(script);
+        }
+    }
 
-@Override public Prepared prepare(Map<String, Object> request) {
+    @Override
+    public Prepared prepare(Map<String, Object> request) {
         RunRequest run = RunRequests.read(Setting.ofRequest(request), config, RequestLimits.NONE);
         try (Warehouses warehouses = Warehouses.forReading(config.connections())) {
             return Prepared.only(new Estimator(config, warehouses, RequestLimits.NONE)

@@ -111,20 +111,29 @@ public final class RemoteClient implements Client {
     }
 
     /** Part by part, so that a script of any length passes through. */
-@Override
-public void repair(Map<String, Object> request, Consumer<String> script) {
-String repair = "/repairs/" + Api.escaped(reports.post("/repairs", Json.write(request)).path("repairId").asString());
-JsonNode ended = poll("the repair", () -> Optional.of(reports.get(repair + "?script=false")).filter(state -> !state.path("status").asString().equals("PENDING")));
-if (ended.hasNonNull("error")) {
-throw LoadproofException.invalid(ended.path("error").asString());
-}
-for (int part = 0; part < ended.path("parts").asInt(); part++) {
-String path = repair + "?part=" + part;
-script.accept(poll("the script", () -> Optional.of(reports.get(path))).path("script").asString());
-}
-}
+    @Override
+    public void repair(Map<String, Object> request, Consumer<String> script) {
+        String repair = "/repairs/"
+                + Api.escaped(reports.post("/repairs", Json.write(request))
+                        .path("repairId")
+                        .asString());
+        JsonNode ended = poll(
+                "the repair",
+                () -> Optional.of(reports.get(repair + "?script=false"))
+                        .filter(state -> !state.path("status").asString().equals("PENDING")));
+        if (ended.hasNonNull("error")) {
+            throw LoadproofException.invalid(ended.path("error").asString());
+        }
+        for (int part = 0; part < ended.path("parts").asInt(); part++) {
+            String path = repair + "?part=" + part;
+            script.accept(poll("the script", () -> Optional.of(reports.get(path)))
+                    .path("script")
+                    .asString());
+        }
+    }
 
-@Override public Prepared prepare(Map<String, Object> request) {
+    @Override
+    public Prepared prepare(Map<String, Object> request) {
         return Documents.JSON.treeToValue(reports.post("/runs/prepare", Json.write(request)), Prepared.class);
     }
 

@@ -1,9 +1,11 @@
 package dev.loadproof.comparison.repair;
 
-import java.util.List;
-import dev.loadproof.config.Names;
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
+
+import dev.loadproof.config.Names;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One row to delete, update or insert. The lists have a place for each compared column.
  *
@@ -34,13 +36,9 @@ record Edit(
         UPDATE,
         INSERT;
 
-        String literal() {
-            return "'" + Names.fold(name()) + "'";
-        }
-
         /** A condition on a table of edits, the script's or ours. */
         String condition() {
-            return "lp_action = " + literal();
+            return "lp_action = '" + Names.fold(name()) + "'";
         }
     }
 
@@ -52,6 +50,8 @@ record Edit(
     static String changesAny(List<RepairedColumn> columns) {
         return columns.isEmpty()
                 ? "FALSE"
-                : columns.stream().map(column -> "substr(lp_changes, " + (column.position() + 1) + ", 1)").collect(joining(", ", "'" + CHANGED + "' IN (", ")"));
+                : columns.stream()
+                        .map(column -> "substr(lp_changes, " + (column.position() + 1) + ", 1)")
+                        .collect(joining(", ", "'" + CHANGED + "' IN (", ")"));
     }
 }

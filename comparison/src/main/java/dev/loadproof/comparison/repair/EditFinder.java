@@ -1,32 +1,34 @@
 package dev.loadproof.comparison.repair;
 
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.comparison.Buckets;
-import java.util.Collections;
 import dev.loadproof.comparison.ColumnPair;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import dev.loadproof.comparison.Key;
-import dev.loadproof.comparison.diff.KeyFinder;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.loadproof.warehouse.types.Operand;
-import java.util.Optional;
-import java.util.function.Predicate;
 import dev.loadproof.comparison.PreparedComparison;
-import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.comparison.ReadTransactions;
-import dev.loadproof.model.Role;
-import dev.loadproof.comparison.rules.RuleEvaluator;
-import dev.loadproof.warehouse.Session;
 import dev.loadproof.comparison.Side;
-import dev.loadproof.warehouse.SpillTable;
-import java.util.stream.Stream;
+import dev.loadproof.comparison.diff.KeyFinder;
+import dev.loadproof.comparison.rules.RuleEvaluator;
+import dev.loadproof.model.Role;
 import dev.loadproof.model.outcome.UsedKey;
+import dev.loadproof.warehouse.QueryContext;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SpillTable;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
-import static java.util.stream.Collectors.joining;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds every row that differs, and what would put it right. Unlike the diff, it keeps what a write needs: the source's
  * values in full, and a digest by which the target can find its row again.
@@ -74,7 +76,9 @@ final class EditFinder {
         key = acceptsChanges
                 ? compared
                 : new Key(
-                        target.plainColumns(comparison.target().relation().primaryKey()).orElse(List.of()).stream().map(RepairedColumn::compared).toList(),
+                        target.plainColumns(comparison.target().relation().primaryKey()).orElse(List.of()).stream()
+                                .map(RepairedColumn::compared)
+                                .toList(),
                         UsedKey.Origin.PRIMARY_KEY);
     }
 
@@ -87,7 +91,9 @@ final class EditFinder {
                 finder.fetch(reads, expectedRows, work);
             }
             edits.fill(
-                    finder.key.columns().stream().map(column -> target.columns.get(finder.hashed.indexOf(column))).toList(),
+                    finder.key.columns().stream()
+                            .map(column -> target.columns.get(finder.hashed.indexOf(column)))
+                            .toList(),
                     finder.acceptsChanges,
                     sink -> finder.cancel(work, sink));
         }
@@ -116,11 +122,14 @@ final class EditFinder {
     private void read(Session session, Side side, String from, Consumer<@Nullable String[]> handler) {
         ValueSql sql = side.dialect().values();
         List<Operand> operands = side.operands(hashed);
-        List<Integer> written = target.columns.stream().map(column -> hashed.indexOf(column.written())).toList();
+        List<Integer> written = target.columns.stream()
+                .map(column -> hashed.indexOf(column.written()))
+                .toList();
         Stream<String> more = side.role() == Role.TARGET
                 ? Stream.of(target.rowDigest())
                 : target.columns.stream().flatMap(column -> Stream.ofNullable(column.ownText()));
-        String select = Stream.concat(operands.stream().map(sql::toTextSql), more).collect(joining(", "));
+        String select =
+                Stream.concat(operands.stream().map(sql::toTextSql), more).collect(joining(", "));
         session.stream("SELECT " + select + " FROM " + from, row -> {
             @Nullable String[] spelled = new String[operands.size()];
             @Nullable String[] cells = new String[width()];
@@ -135,8 +144,9 @@ final class EditFinder {
             } else {
                 for (RepairedColumn column : target.columns) {
                     String text = spelled[written.get(column.position())];
-                    cells[spelled.length + column.position()] =
-                            column.ownText() != null ? row.getString(next++) : text == null ? null : column.textOf(text);
+                    cells[spelled.length + column.position()] = column.ownText() != null
+                            ? row.getString(next++)
+                            : text == null ? null : column.textOf(text);
                 }
             }
             session.noteRow(cells);
@@ -145,8 +155,11 @@ final class EditFinder {
     }
 
     private void cancel(Session work, Consumer<Edit> sink) {
-        String values = IntStream.range(0, target.columns.size()).mapToObj(i -> "c" + i).collect(joining(", "));
-        List<String> keys = key.columns().stream().map(column -> "c" + hashed.indexOf(column)).toList();
+        String values =
+                IntStream.range(0, target.columns.size()).mapToObj(i -> "c" + i).collect(joining(", "));
+        List<String> keys = key.columns().stream()
+                .map(column -> "c" + hashed.indexOf(column))
+                .toList();
         String sql = """
                 SELECT * FROM (
                   SELECT copies, sum((1 - side) * copies) OVER same AS in_source, sum(side * copies) OVER same AS in_target,
@@ -159,7 +172,9 @@ final class EditFinder {
                         SpillTable.NAME,
                         values,
                         keys.isEmpty() ? values : String.join(", ", keys),
-                        keys.stream().map(name -> "length(" + name + "), " + name + ", ").collect(joining()));
+                        keys.stream()
+                                .map(name -> "length(" + name + "), " + name + ", ")
+                                .collect(joining()));
         work.stream(sql, row -> {
             List<@Nullable String> cells = Arrays.asList(Edits.textsOf(row, 9, width(), work));
             String twin = row.getString(6);
@@ -186,7 +201,8 @@ final class EditFinder {
         } else if (firstHalf == null) {
             firstHalf = row;
         } else {
-            update(row.side == Role.SOURCE ? row : firstHalf, row.side == Role.SOURCE ? firstHalf : row).ifPresent(sink);
+            update(row.side == Role.SOURCE ? row : firstHalf, row.side == Role.SOURCE ? firstHalf : row)
+                    .ifPresent(sink);
             firstHalf = null;
         }
     }
@@ -198,15 +214,25 @@ final class EditFinder {
             leftInGroup = Math.abs(row.inSource - row.inTarget);
         }
         if (row.side == Role.SOURCE && row.twinsDiffer) {
-            throw target.refusal("a row lacks copies, and those that it has are equal but spelled differently. Name a key that tells them apart");
+            throw target.refusal(
+                    "a row lacks copies, and those that it has are equal but spelled differently. Name a key that tells them apart");
         }
         String all = String.valueOf(Edit.CHANGED).repeat(width);
         String twin = row.twin == null && row.keyInTarget > 0 ? "" : row.twin;
         for (long copy = row.copies; copy > 0 && leftInGroup > 0; copy--, leftInGroup--) {
             sink.accept(
                     row.side == Role.SOURCE
-                            ? new Edit(Edit.Action.INSERT, twin, row.inTarget, 0, all, noValues, written(row), row.texts)
-                            : new Edit(Edit.Action.DELETE, row.digest, row.copies, copy, all, compared(row), noValues, noValues));
+                            ? new Edit(
+                                    Edit.Action.INSERT, twin, row.inTarget, 0, all, noValues, written(row), row.texts)
+                            : new Edit(
+                                    Edit.Action.DELETE,
+                                    row.digest,
+                                    row.copies,
+                                    copy,
+                                    all,
+                                    compared(row),
+                                    noValues,
+                                    noValues));
         }
     }
 
@@ -219,7 +245,15 @@ final class EditFinder {
                             ? Edit.SAME
                             : acceptsChanges && !unexcused.contains(i) ? Edit.ACCEPTED : Edit.CHANGED);
         }
-        return Optional.of(new Edit(Edit.Action.UPDATE, stale.digest, 1, 1, changes.toString(), compared(stale), written(source), source.texts))
+        return Optional.of(new Edit(
+                        Edit.Action.UPDATE,
+                        stale.digest,
+                        1,
+                        1,
+                        changes.toString(),
+                        compared(stale),
+                        written(source),
+                        source.texts))
                 .filter(edit -> edit.changes().indexOf(Edit.CHANGED) >= 0);
     }
 
@@ -229,7 +263,10 @@ final class EditFinder {
 
     private List<@Nullable String> written(Surplus row) {
         return target.columns.stream()
-                .<@Nullable String>map(column -> row.values.get(column.written().equals(column.compared()) ? column.position() : hashed.indexOf(column.written())))
+                .<@Nullable String>map(column -> row.values.get(
+                        column.written().equals(column.compared())
+                                ? column.position()
+                                : hashed.indexOf(column.written())))
                 .toList();
     }
 }

@@ -1,21 +1,22 @@
 package dev.loadproof.comparison.repair;
 
+import dev.loadproof.config.Names;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.SpillTable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.Consumer;
 import java.util.EnumMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.loadproof.config.Names;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.loadproof.warehouse.Session;
-import dev.loadproof.warehouse.SpillTable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Every edit of one table. They lie in the scratch database, so memory does not grow with them. */
 final class Edits {
     private static final int LEADING = 5;
@@ -45,7 +46,11 @@ final class Edits {
             finder.accept(edit -> {
                 count(edit);
                 List<@Nullable String> row = new ArrayList<>(Arrays.asList(
-                        Names.fold(edit.action().name()), edit.seen(), Long.toString(edit.had()), Long.toString(edit.copy()), edit.changes()));
+                        Names.fold(edit.action().name()),
+                        edit.seen(),
+                        Long.toString(edit.had()),
+                        Long.toString(edit.copy()),
+                        edit.changes()));
                 Stream.of(edit.before(), edit.after(), edit.texts()).forEach(row::addAll);
                 spill.add(0, row.toArray(String[]::new));
             });

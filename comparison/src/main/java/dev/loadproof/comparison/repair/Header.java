@@ -1,12 +1,14 @@
 package dev.loadproof.comparison.repair;
 
-import java.time.temporal.ChronoUnit;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.comparison.rules.RuleEvaluator;
-import java.util.stream.Stream;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.function.ToLongFunction;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+
 /** What a script says of itself: what was compared, when, and how many rows it touches. */
 final class Header {
 
@@ -14,23 +16,30 @@ final class Header {
 
     static void write(List<TableRepair> tables, int compared, Script script) {
         TargetTable first = tables.get(0).target;
-        script.comment("Loadproof repair for " + first.sql.engineName() + ", connection " + first.reference.connection() + ". Loadproof has run none of it.");
-        script.comment("It touches " + rowsOf(tables) + ", in " + tables.size() + " of " + compared + (compared == 1 ? " table" : " tables") + " compared.");
+        script.comment("Loadproof repair for " + first.sql.engineName() + ", connection " + first.reference.connection()
+                + ". Loadproof has run none of it.");
+        script.comment("It touches " + rowsOf(tables) + ", in " + tables.size() + " of " + compared
+                + (compared == 1 ? " table" : " tables") + " compared.");
         script.comment(
                 tables.stream().anyMatch(table -> table.deletesLater)
-                        ? "It is several transactions, since " + first.sql.engineName() + " deletes a row only once the references to it are gone and committed."
+                        ? "It is several transactions, since " + first.sql.engineName()
+                                + " deletes a row only once the references to it are gone and committed."
                         : "It is one transaction.");
         for (TableRepair table : tables) {
             PreparedComparison comparison = table.target.comparison;
-            script.paragraph("Source " + comparison.spec().source() + ", target " + comparison.spec().target() + ", read at " + table.edits.readAt.truncatedTo(ChronoUnit.SECONDS));
+            script.paragraph("Source " + comparison.spec().source() + ", target "
+                    + comparison.spec().target() + ", read at " + table.edits.readAt.truncatedTo(ChronoUnit.SECONDS));
             script.comment("  " + rowsOf(List.of(table)));
             list(script, "key", table.edits.key().stream().map(RepairedColumn::name));
-            comparison.sides().forEach(side -> list(script, "where, in the " + side.role(), Stream.ofNullable(side.filter())));
+            comparison
+                    .sides()
+                    .forEach(side -> list(script, "where, in the " + side.role(), Stream.ofNullable(side.filter())));
             list(script, "left out", comparison.pairing().excluded().stream());
             list(script, "rules", new RuleEvaluator(comparison).effects().keySet().stream());
-            list(script, "warnings", Stream.concat(
-                    comparison.warnings(1, 1).stream(),
-                    table.target.constraints.hasTriggers() ? Stream.of("The table has triggers, which will fire.") : Stream.empty()));
+            list(
+                    script,
+                    "warnings",
+                    table.warnings.stream());
             script.comment(
                     table.stage instanceof QueriedStage
                             ? "  Set-based: it takes both tables as they are when it runs."
@@ -46,9 +55,11 @@ final class Header {
     }
 
     private static String rowsOf(List<TableRepair> tables) {
-        ToLongFunction<Edit.Action> count = action -> tables.stream().mapToLong(table -> table.edits.count(action)).sum();
+        ToLongFunction<Edit.Action> count = action ->
+                tables.stream().mapToLong(table -> table.edits.count(action)).sum();
         long all = Stream.of(Edit.Action.values()).mapToLong(count).sum();
-        return all + (all == 1 ? " row (" : " rows (") + count.applyAsLong(Edit.Action.INSERT) + " to add, " + count.applyAsLong(Edit.Action.UPDATE)
-                + " to change, " + count.applyAsLong(Edit.Action.DELETE) + " to remove)";
+        return all + (all == 1 ? " row (" : " rows (") + count.applyAsLong(Edit.Action.INSERT) + " to add, "
+                + count.applyAsLong(Edit.Action.UPDATE) + " to change, " + count.applyAsLong(Edit.Action.DELETE)
+                + " to remove)";
     }
 }

@@ -1,25 +1,27 @@
 package dev.loadproof.comparison.repair;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.comparison.ColumnPair;
-import dev.loadproof.warehouse.types.Domain;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.loadproof.comparison.RowReader;
+import dev.loadproof.comparison.Side;
 import dev.loadproof.config.LoadproofException;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
+import dev.loadproof.model.Role;
+import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.QueryContext;
 import dev.loadproof.warehouse.Relation;
-import dev.loadproof.model.Role;
-import dev.loadproof.comparison.RowReader;
 import dev.loadproof.warehouse.Session;
-import java.util.Set;
-import dev.loadproof.comparison.Side;
 import dev.loadproof.warehouse.SpillTable;
-import java.util.StringJoiner;
-import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.types.Domain;
 import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Counts, in the scratch database, how many rows hold each value of a key: now, and once the edits are made. */
 record KeyCounts(Session scratch, Warehouse warehouse, QueryContext context) {
     private static final int MOST_LISTED = 1000;
@@ -33,14 +35,20 @@ record KeyCounts(Session scratch, Warehouse warehouse, QueryContext context) {
     static String after(Edits edits, List<RepairedColumn> columns, String condition) {
         return select(
                 edits,
-                columns.stream().map(column -> "CASE WHEN " + Edit.changesAny(List.of(column)) + " THEN " + edits.after(column) + " ELSE " + edits.before(column) + " END").toList(),
+                columns.stream()
+                        .map(column -> "CASE WHEN " + Edit.changesAny(List.of(column)) + " THEN " + edits.after(column)
+                                + " ELSE " + edits.before(column) + " END")
+                        .toList(),
                 condition);
     }
 
     /** A key with a NULL in it refers to nothing, and collides with nothing. */
     private static String select(Edits edits, List<String> values, String condition) {
-        return IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS c" + i).collect(joining(", ", "SELECT ", " FROM "))
-                + edits.rows() + " WHERE " + condition + values.stream().map(value -> " AND " + value + " IS NOT NULL").collect(joining());
+        return IntStream.range(0, values.size())
+                        .mapToObj(i -> values.get(i) + " AS c" + i)
+                        .collect(joining(", ", "SELECT ", " FROM "))
+                + edits.rows() + " WHERE " + condition
+                + values.stream().map(value -> " AND " + value + " IS NOT NULL").collect(joining());
     }
 
     /**
@@ -49,8 +57,15 @@ record KeyCounts(Session scratch, Warehouse warehouse, QueryContext context) {
      * @param table whose present rows count too, under those columns; null if it is known to hold no candidate
      * @return empty if the role may not read that table
      */
-    OptionalLong count(String candidates, @Nullable TableReference table, List<String> columns, List<String> leaving, List<String> arriving, String test) {
-        List<String> firsts = scratch.texts(scratch.dialect().limited("SELECT DISTINCT c0 FROM (" + candidates + ")", MOST_LISTED + 1));
+    OptionalLong count(
+            String candidates,
+            @Nullable TableReference table,
+            List<String> columns,
+            List<String> leaving,
+            List<String> arriving,
+            String test) {
+        List<String> firsts = scratch.texts(
+                scratch.dialect().limited("SELECT DISTINCT c0 FROM (" + candidates + ")", MOST_LISTED + 1));
         if (firsts.isEmpty()) {
             return OptionalLong.of(0);
         }
@@ -66,7 +81,8 @@ record KeyCounts(Session scratch, Warehouse warehouse, QueryContext context) {
                     return OptionalLong.empty();
                 }
             }
-            return OptionalLong.of(scratch.count("(SELECT 1 FROM (" + terms + ") GROUP BY " + names + " HAVING bool_or(n = 0) AND sum(n) " + test + ")"));
+            return OptionalLong.of(scratch.count("(SELECT 1 FROM (" + terms + ") GROUP BY " + names
+                    + " HAVING bool_or(n = 0) AND sum(n) " + test + ")"));
         } finally {
             scratch.update("DROP TABLE IF EXISTS " + SpillTable.NAME);
         }
@@ -83,9 +99,12 @@ record KeyCounts(Session scratch, Warehouse warehouse, QueryContext context) {
                     .map(column -> new ColumnPair(column, column))
                     .toList();
             Side whole = new Side(Role.TARGET, relation, null, ZoneOffset.UTC);
-            Side side = firsts.size() > MOST_LISTED || !Set.of(Domain.NUMBER, Domain.TEXT, Domain.UUID, Domain.DATE).contains(columns.get(0).domain())
+            Side side = firsts.size() > MOST_LISTED
+                            || !Set.of(Domain.NUMBER, Domain.TEXT, Domain.UUID, Domain.DATE)
+                                    .contains(columns.get(0).domain())
                     ? whole
-                    : whole.where(whole.toTextSql(columns.get(0)) + firsts.stream().map(warehouse.dialect()::literal).collect(joining(", ", " IN (", ")")));
+                    : whole.where(whole.toTextSql(columns.get(0))
+                            + firsts.stream().map(warehouse.dialect()::literal).collect(joining(", ", " IN (", ")")));
             new RowReader(side, columns).forEach(session, side.rows(), row -> spill.add(0, row));
             return true;
         } catch (LoadproofException e) {

@@ -1,23 +1,27 @@
 package dev.loadproof.comparison.repair;
 
-import java.time.format.DateTimeFormatter;
-import java.math.BigDecimal;
-import dev.loadproof.warehouse.types.Column;
+import java.util.Objects;
+import dev.loadproof.model.option.PerSide;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.loadproof.comparison.ColumnPair;
-import java.time.DateTimeException;
-import dev.loadproof.warehouse.types.Domain;
-import java.time.Instant;
-import dev.loadproof.warehouse.types.Kind;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.loadproof.warehouse.types.Numbers;
-import dev.loadproof.warehouse.types.Operand;
 import dev.loadproof.comparison.PreparedComparison;
 import dev.loadproof.warehouse.repair.RepairSql;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Numbers;
+import dev.loadproof.warehouse.types.Operand;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A compared column, and how a source's value travels into it as text.
  *
@@ -26,14 +30,27 @@ import static java.util.Objects.requireNonNull;
  * @param written the source's value that is written, and the column that it must then equal
  * @param ownText SQL for that value in the engine's own text, where both sides have one engine and that keeps more
  */
-record RepairedColumn(int position, Column stored, ColumnPair compared, ColumnPair written, Operand target, @Nullable String ownText) {
+record RepairedColumn(
+        int position,
+        Column stored,
+        ColumnPair compared,
+        ColumnPair written,
+        Operand target,
+        @Nullable String ownText) {
     private static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
 
     static RepairedColumn of(PreparedComparison comparison, int position, RepairSql sql) {
         ColumnPair compared = comparison.columns().get(position);
-        ColumnPair raw = comparison.pairing().rawColumns().stream().filter(pair -> pair.name().equals(compared.name())).findFirst().orElse(compared);
+        ColumnPair raw = comparison.pairing().rawColumns().stream()
+                .filter(pair -> pair.name().equals(compared.name()))
+                .findFirst()
+                .orElse(compared);
         ColumnPair written = leavesTargetAlone(compared) ? compared : raw;
-        boolean isAlike = comparison.source().dialect().getClass().equals(comparison.target().dialect().getClass())
+        boolean isAlike = comparison
+                        .source()
+                        .dialect()
+                        .getClass()
+                        .equals(comparison.target().dialect().getClass())
                 && written.source().type().kind() == raw.target().type().kind()
                 && sql.ownText("", raw.target().type()).isPresent();
         return new RepairedColumn(
@@ -42,16 +59,23 @@ record RepairedColumn(int position, Column stored, ColumnPair compared, ColumnPa
                 compared,
                 written,
                 comparison.target().operand(written),
-                isAlike ? sql.ownText(comparison.source().operand(written).sql(), written.source().type()).orElse(null) : null);
+                isAlike
+                        ? sql.ownText(
+                                        comparison.source().operand(written).sql(),
+                                        written.source().type())
+                                .orElse(null)
+                        : null);
     }
 
     private static boolean leavesTargetAlone(ColumnPair pair) {
-        return pair.normalize() == null || requireNonNullElse(pair.normalize().sql().target(), "{}").equals("{}");
+        return pair.normalize() == null
+                || requireNonNullElse(pair.normalize().sql().target(), "{}").equals("{}");
     }
 
     /** A rule that changes the target's value cannot be undone; but the same value passes the same rule alike. */
     boolean hasValueToWrite() {
-        return leavesTargetAlone(compared) || requireNonNull(compared.normalize()).sql().given().count() == 1 && compared.normalize().sql().source() != null;
+        PerSide rule = compared.normalize() == null ? PerSide.NEITHER : compared.normalize().sql();
+return leavesTargetAlone(compared) || Objects.equals(rule.source(), rule.target());
     }
 
     String name() {
@@ -72,7 +96,8 @@ record RepairedColumn(int position, Column stored, ColumnPair compared, ColumnPa
     boolean canLookUp() {
         return isComparedAsStored()
                 && !stored.nullable()
-                && Set.of(Domain.NUMBER, Domain.TEXT, Domain.UUID, Domain.DATE, Domain.TIMESTAMP, Domain.INSTANT).contains(compared.domain());
+                && Set.of(Domain.NUMBER, Domain.TEXT, Domain.UUID, Domain.DATE, Domain.TIMESTAMP, Domain.INSTANT)
+                        .contains(compared.domain());
     }
 
     /** The text that {@link #valueOf} reads. JSON keeps its layout. */
@@ -97,16 +122,21 @@ record RepairedColumn(int position, Column stored, ColumnPair compared, ColumnPa
         if (space < 0) {
             return interval;
         }
-        BigDecimal[] days = new BigDecimal(interval.substring(space + 1)).movePointLeft(9).divideAndRemainder(SECONDS_PER_DAY);
-        return interval.substring(0, space) + " months " + Numbers.plain(days[0]) + " days " + Numbers.plain(days[1]) + " seconds";
+        BigDecimal[] days =
+                new BigDecimal(interval.substring(space + 1)).movePointLeft(9).divideAndRemainder(SECONDS_PER_DAY);
+        return interval.substring(0, space) + " months " + Numbers.plain(days[0]) + " days " + Numbers.plain(days[1])
+                + " seconds";
     }
 
     /** From UTC to the zone in which the target's zoneless values are read. */
     private String inZone(String utc) {
         try {
             return written.domain() == Domain.UTC_TIME
-                    ? DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.parse(utc).plusSeconds(target.fixedOffset().orElseThrow()))
-                    : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.ofInstant(Instant.parse(utc.replace(' ', 'T') + "Z"), target.zone())).replace('T', ' ');
+                    ? DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.parse(utc)
+                            .plusSeconds(target.fixedOffset().orElseThrow()))
+                    : DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                            .format(LocalDateTime.ofInstant(Instant.parse(utc.replace(' ', 'T') + "Z"), target.zone()))
+                            .replace('T', ' ');
         } catch (DateTimeException endless) {
             return utc;
         }

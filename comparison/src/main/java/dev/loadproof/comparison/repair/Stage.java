@@ -2,10 +2,9 @@ package dev.loadproof.comparison.repair;
 
 /**
  * Fills the temporary table in which a script holds one table's edits, so that the same statements can make them wherever
- * they come from. It has the columns {@link #LEADING}, as in {@link Edit}, then one for each compared column.
+ * they come from. It has lp_action, lp_seen, lp_had, lp_copy and lp_changes, as in {@link Edit}, then one for each compared column.
  */
 sealed interface Stage permits LiteralStage, QueriedStage {
-    String LEADING = "lp_action, lp_seen, lp_had, lp_copy, lp_changes";
 
     void fill(TableRepair table, Script script);
 

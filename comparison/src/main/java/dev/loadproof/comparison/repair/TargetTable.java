@@ -1,27 +1,29 @@
 package dev.loadproof.comparison.repair;
 
-import dev.loadproof.warehouse.types.Column;
-import dev.loadproof.warehouse.repair.Constraints;
-import java.util.function.Function;
-import dev.loadproof.warehouse.HashSql;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.loadproof.config.LoadproofException;
-import java.util.Map;
-import dev.loadproof.config.Names;
-import dev.loadproof.warehouse.types.Operand;
-import java.util.Optional;
 import dev.loadproof.comparison.PreparedComparison;
-import dev.loadproof.warehouse.repair.RepairSql;
-import dev.loadproof.warehouse.Session;
-import java.util.Set;
 import dev.loadproof.comparison.Side;
-import java.util.stream.Stream;
+import dev.loadproof.config.LoadproofException;
+import dev.loadproof.config.Names;
 import dev.loadproof.model.reference.TableReference;
-import dev.loadproof.warehouse.load.TableRules;
+import dev.loadproof.warehouse.HashSql;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ValueSql;
 import dev.loadproof.warehouse.Warehouse;
+import dev.loadproof.warehouse.load.TableRules;
+import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.repair.Constraints;
+import dev.loadproof.warehouse.repair.RepairSql;
+import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A table that is to be repaired, and SQL that finds its rows. They go by the alias t. */
 final class TargetTable {
     final PreparedComparison comparison;
@@ -36,11 +38,18 @@ final class TargetTable {
     TargetTable(PreparedComparison comparison) {
         this.comparison = comparison;
         reference = (TableReference) comparison.spec().target();
-        sql = warehouse().engine().repairs().orElseThrow(() -> refusal("Loadproof writes no SQL for the engine of connection " + reference.connection()
-                + ". Take the rows from compare --differences-file"));
-        columns = IntStream.range(0, comparison.columns().size()).mapToObj(i -> RepairedColumn.of(comparison, i, sql)).toList();
+        if (!(warehouse().engine() instanceof WritableEngine engine)) {
+            throw refusal("Loadproof writes no SQL for the engine of connection " + reference.connection()
+                    + ". Take the rows from compare --differences-file");
+        }
+        sql = engine.repairs();
+        columns = IntStream.range(0, comparison.columns().size())
+                .mapToObj(i -> RepairedColumn.of(comparison, i, sql))
+                .toList();
         try (Session session = warehouse().read()) {
-            constraints = sql.constraintsOf(session, reference).orElseThrow(() -> refusal("it is a view, or holds no rows of its own. Repair the table behind it"));
+            constraints = sql.constraintsOf(session, reference)
+                    .orElseThrow(
+                            () -> refusal("it is a view, or holds no rows of its own. Repair the table behind it"));
             Writer writer = Writer.of(session);
             TableRules rules = writer.staging().rulesOf(reference);
             generated = rules.generated();
@@ -79,12 +88,17 @@ final class TargetTable {
 
     /** Empty unless every one is compared, and as it is stored. */
     Optional<List<RepairedColumn>> plainColumns(List<String> names) {
-        return Optional.of(names.stream().flatMap(name -> column(name).stream()).filter(RepairedColumn::isComparedAsStored).toList())
+        return Optional.of(names.stream()
+                        .flatMap(name -> column(name).stream())
+                        .filter(RepairedColumn::isComparedAsStored)
+                        .toList())
                 .filter(found -> found.size() == names.size());
     }
 
     List<RepairedColumn> writable() {
-        return columns.stream().filter(column -> !generated.containsKey(column.name())).toList();
+        return columns.stream()
+                .filter(column -> !generated.containsKey(column.name()))
+                .toList();
     }
 
     /** A condition for the rows that are compared. */
@@ -103,7 +117,10 @@ final class TargetTable {
 
     /** What a row is known by: it changes with any of the values, whatever their collation. */
     String digest(List<RepairedColumn> some, Function<RepairedColumn, String> value) {
-        return digestOf(some.stream().map(column -> values().toTextSql(Operand.of(value.apply(column), column.stored().type()))).toList());
+        return digestOf(some.stream()
+                .map(column -> values().toTextSql(
+                                Operand.of(value.apply(column), column.stored().type())))
+                .toList());
     }
 
     String rowDigest() {
@@ -112,7 +129,9 @@ final class TargetTable {
 
     String digestOf(List<String> texts) {
         HashSql hashes = values().hashes().orElseThrow();
-        List<String> parts = texts.stream().flatMap(text -> Stream.of("md5(" + text + ")", "','")).toList();
+        List<String> parts = texts.stream()
+                .flatMap(text -> Stream.of("md5(" + text + ")", "','"))
+                .toList();
         return "md5(" + hashes.joined(parts) + ")";
     }
 }

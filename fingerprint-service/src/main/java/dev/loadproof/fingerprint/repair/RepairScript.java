@@ -1,26 +1,27 @@
 package dev.loadproof.fingerprint.repair;
 
-import dev.loadproof.configuration.Config;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.loadproof.comparison.repair.Repairer;
 import dev.loadproof.config.LoadproofException;
+import dev.loadproof.configuration.Config;
+import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.fingerprint.plan.Unapplied;
+import dev.loadproof.model.run.RunRequest;
+import dev.loadproof.warehouse.Warehouses;
+import dev.loadproof.warehouse.scratch.TemporaryFile;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
-import dev.loadproof.comparison.repair.Repairer;
-import dev.loadproof.configuration.RequestLimits;
-import dev.loadproof.model.run.RunRequest;
-import dev.loadproof.warehouse.scratch.TemporaryFile;
-import dev.loadproof.fingerprint.plan.Unapplied;
-import dev.loadproof.warehouse.Warehouses;
+import java.nio.file.Files;
+import java.util.function.Consumer;
+
 /** A whole repair script, in a private temporary file until it is closed. It is empty for equal tables. */
 public final class RepairScript implements AutoCloseable {
     /** In characters; four times as many bytes still fit into an event. */
-private static final int PART = 200_000;
+    private static final int PART = 200_000;
 
-private final TemporaryFile file = new TemporaryFile("repair.sql");
+    private final TemporaryFile file = new TemporaryFile("repair.sql");
 
     private RepairScript() {}
 
@@ -28,11 +29,14 @@ private final TemporaryFile file = new TemporaryFile("repair.sql");
     public static RepairScript of(RunRequest request, Config config, Warehouses warehouses, RequestLimits limits) {
         Plan plan = new Planner(config, warehouses, limits).plan(request.runId(), request.origin());
         plan.ended().stream().findFirst().ifPresent(unplanned -> {
-            throw unplanned.isOutage() ? LoadproofException.unavailable(unplanned.reason(), null) : LoadproofException.invalid(unplanned.reason());
+            throw unplanned.isOutage()
+                    ? LoadproofException.unavailable(unplanned.reason(), null)
+                    : LoadproofException.invalid(unplanned.reason());
         });
         // A misspelled entry under tables may be the where that protects some rows.
         plan.unapplied().stream().filter(Unapplied::isMistake).findFirst().ifPresent(setting -> {
-            throw LoadproofException.invalid(setting.warning() + " No repair is written under a setting that does not apply.");
+            throw LoadproofException.invalid(
+                    setting.warning() + " No repair is written under a setting that does not apply.");
         });
         RepairScript script = new RepairScript();
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(script.file.path()))) {
@@ -55,7 +59,10 @@ private final TemporaryFile file = new TemporaryFile("repair.sql");
         try (Reader text = Files.newBufferedReader(file.path())) {
             char[] part = new char[PART + 1];
             for (int length = text.read(part, 0, PART); length > 0; length = text.read(part, 0, PART)) {
-                handler.accept(new String(part, 0, length + (Character.isHighSurrogate(part[length - 1]) ? text.read(part, length, 1) : 0)));
+                handler.accept(new String(
+                        part,
+                        0,
+                        length + (Character.isHighSurrogate(part[length - 1]) ? text.read(part, length, 1) : 0)));
             }
         } catch (IOException e) {
             throw TemporaryFile.failure(e);

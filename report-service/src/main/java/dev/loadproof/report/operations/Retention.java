@@ -4,6 +4,7 @@ import dev.loadproof.configuration.LineageSettings;
 import dev.loadproof.configuration.RetentionSettings;
 import dev.loadproof.report.result.Documents;
 import dev.loadproof.report.store.Feed;
+import dev.loadproof.report.store.RepairScripts;
 import dev.loadproof.report.store.Sql;
 import dev.loadproof.report.store.States;
 import dev.loadproof.report.store.Store;
@@ -60,6 +61,7 @@ final class Retention {
             }
         });
         states.prune(resultsFrom);
+        new RepairScripts(store).prune(rowsFrom, now);
         inBatches(
                 "SELECT comparison_id FROM outcome WHERE read_at < :time AND difference_chunks > 0",
                 rowsFrom,

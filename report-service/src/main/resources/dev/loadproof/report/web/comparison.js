@@ -4,6 +4,7 @@ import {get, url} from './api.js';
 import {h} from './dom.js';
 import {pagedList, pagedTable} from './lists.js';
 import {badge, card, facts, figures, heading, linked, links, meter, notice, snippet} from './parts.js';
+import {repairOffer} from './repair.js';
 import {isTracked} from './results.js';
 import {differingRows, value} from './rows.js';
 import {changeLinks} from './snapshots.js';
@@ -110,6 +111,7 @@ export async function comparisonPage(context, id) {
     h('div.beside',
       snippets('If this is expected', 'Add it under the table in loadproof.yml, with a reason and until', result.suggestedRules),
       snippets('See the rows yourself', 'SQL to paste', result.sql)),
+    result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0 && repairOffer(result),
     partitions(result),
     (result.differences.length > 0 || (result.verdict === 'MISMATCH' && rows?.changed + rows?.added + rows?.removed > 0))
       && differingRows(result, context),

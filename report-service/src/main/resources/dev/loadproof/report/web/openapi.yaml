@@ -116,6 +116,20 @@ paths:
         - {name: before, in: query, description: The id of the last run of the page before, schema: {type: string}}
         - {$ref: "#/components/parameters/limit"}
       responses: {"200": {description: "{runs: [Run]}"}}
+  /repairs:
+    post:
+      summary: Write the SQL that would make a target equal to its source. In place of a comparison, the body may be {comparisonId}.
+      requestBody: {$ref: "#/components/requestBodies/Comparison"}
+      responses: {"202": {description: "{repairId}"}, default: {$ref: "#/components/responses/Problem"}}
+  /repairs/{id}:
+    get:
+      summary: A repair, with its script once that is whole.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: script, in: query, schema: {type: boolean, default: true}}
+        - {name: part, in: query, schema: {type: integer, minimum: 0}}
+        - {name: format, in: query, schema: {enum: [json, sql]}}
+      responses: {"200": {description: "{repairId, status, parts, error, script}, or the script as a file"}, default: {$ref: "#/components/responses/Problem"}}
   /runs/prepare:
     post:
       summary: Check and size a comparison, and read no row.

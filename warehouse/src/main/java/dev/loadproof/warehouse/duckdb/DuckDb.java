@@ -1,6 +1,5 @@
 package dev.loadproof.warehouse.duckdb;
 
-import dev.loadproof.warehouse.repair.RepairSql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +21,7 @@ import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.repair.RepairSql;
 import dev.loadproof.warehouse.scratch.TemporaryFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -178,9 +178,13 @@ public final class DuckDb implements WritableEngine {
         return DuckDbRowByRow.IS_NEEDED;
     }
 
-    @Override public Optional<RepairSql> repairs() { return Optional.of(new DuckDbRepair(quote(ownDatabase))); }
+    @Override
+    public RepairSql repairs() {
+        return new DuckDbRepair(quote(ownDatabase));
+    }
 
-@Override public Catalog catalog() {
+    @Override
+    public Catalog catalog() {
         return new DuckDbCatalog();
     }
 

@@ -1,6 +1,5 @@
 package dev.loadproof.warehouse.postgres;
 
-import dev.loadproof.warehouse.repair.RepairSql;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.config.LoadproofException;
@@ -21,6 +20,7 @@ import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.repair.RepairSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -164,9 +164,13 @@ public final class Postgres extends PooledEngine implements WritableEngine {
         return new Writer(sql, tables, tables, new PostgresStaging(sql), tags, new LoadTransaction(sql));
     }
 
-    @Override public Optional<RepairSql> repairs() { return Optional.of(new PostgresRepair()); }
+    @Override
+    public RepairSql repairs() {
+        return new PostgresRepair();
+    }
 
-@Override public Catalog catalog() {
+    @Override
+    public Catalog catalog() {
         return new PostgresCatalog();
     }
 

@@ -1,20 +1,21 @@
 package dev.loadproof.warehouse.postgres;
 
-import java.util.ArrayList;
-import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.repair.Constraints;
-import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.repair.Escapes;
-import dev.loadproof.warehouse.types.Kind;
-import java.util.List;
-import dev.loadproof.warehouse.types.Operand;
-import java.util.Optional;
 import dev.loadproof.warehouse.repair.RepairSql;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Kind;
+import dev.loadproof.warehouse.types.Operand;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.loadproof.warehouse.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.loadproof.model.reference.TableReference;
+
 final class PostgresRepair implements RepairSql {
     private static final String FAMILY = """
             WITH RECURSIVE family (member) AS (
@@ -38,15 +39,19 @@ final class PostgresRepair implements RepairSql {
     @Override
     public Optional<Constraints> constraintsOf(Session session, TableReference table) {
         String name = session.dialect().nameOf(table);
-        String kind = session.texts("SELECT relkind FROM pg_class WHERE oid = ?::regclass", name).get(0);
+        String kind = session.texts("SELECT relkind FROM pg_class WHERE oid = ?::regclass", name)
+                .get(0);
         if (!kind.matches("[rp]")) {
             return Optional.empty();
         }
         return Optional.of(new Constraints(
                 List.of("tableoid", "ctid"),
-                Set.copyOf(session.texts("SELECT attname FROM pg_attribute WHERE attrelid = ?::regclass AND attidentity = 'a'", name)),
+                Set.copyOf(session.texts(
+                        "SELECT attname FROM pg_attribute WHERE attrelid = ?::regclass AND attidentity = 'a'", name)),
                 Set.of(),
-                session.texts("SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE conrelid = ?::regclass AND contype = 'c'", name),
+                session.texts(
+                        "SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE conrelid = ?::regclass AND contype = 'c'",
+                        name),
                 session.list(
                         "SELECT " + NAMES.formatted("(indkey::int2[])[0:indnkeyatts - 1]", "indrelid")
                                 + ", indimmediate FROM pg_index WHERE indrelid = ?::regclass AND indisunique AND indpred IS NULL AND indexprs IS NULL",
@@ -59,20 +64,31 @@ final class PostgresRepair implements RepairSql {
                         name,
                         name),
                 kind.equals("p"),
-                !session.texts(FAMILY + "SELECT tgname FROM pg_trigger JOIN family ON tgrelid = member WHERE NOT tgisinternal AND tgenabled <> 'D'", name)
+                !session.texts(
+                                FAMILY
+                                        + "SELECT tgname FROM pg_trigger JOIN family ON tgrelid = member WHERE NOT tgisinternal AND tgenabled <> 'D'",
+                                name)
                         .isEmpty()));
     }
 
     /** A key of a partitioned table has a copy for each partition, which says nothing new. */
     private static List<Constraints.ForeignKey> foreignKeys(Session session, TableReference table) {
         return session.list(
-                FAMILY + """
+                FAMILY
+                        + """
                 , touching AS (SELECT * FROM pg_constraint WHERE contype = 'f' AND (conrelid IN (TABLE family) OR confrelid IN (TABLE family)))
                 SELECT %s, %s, %s, %s, confdeltype NOT IN ('a', 'r') OR confupdtype NOT IN ('a', 'r')
                 FROM touching WHERE conparentid NOT IN (SELECT oid FROM touching) ORDER BY conname""".formatted(
-                        TABLE.formatted("conrelid"), NAMES.formatted("conkey", "conrelid"), TABLE.formatted("confrelid"), NAMES.formatted("confkey", "confrelid")),
+                                        TABLE.formatted("conrelid"),
+                                        NAMES.formatted("conkey", "conrelid"),
+                                        TABLE.formatted("confrelid"),
+                                        NAMES.formatted("confkey", "confrelid")),
                 row -> new Constraints.ForeignKey(
-                        tableIn(row, 1, table), textsOf(row, 2), tableIn(row, 3, table), textsOf(row, 4), row.getBoolean(5)),
+                        tableIn(row, 1, table),
+                        textsOf(row, 2),
+                        tableIn(row, 3, table),
+                        textsOf(row, 4),
+                        row.getBoolean(5)),
                 session.dialect().nameOf(table));
     }
 
@@ -85,12 +101,18 @@ final class PostgresRepair implements RepairSql {
         return new TableReference(beside.connection(), null, name.get(0), name.get(1), false);
     }
 
-    /** With row_security off, a policy that would hide a referring row is an error. */
+    /** One snapshot keeps a live source still. With row_security off, a policy that would hide a referring row is an error. */
     @Override
     public List<String> settings(Session session) {
-        List<String> settings = new ArrayList<>(List.of("SET LOCAL client_encoding = 'UTF8'", "SET LOCAL DateStyle = 'ISO'", "SET LOCAL row_security = off"));
+        List<String> settings = new ArrayList<>(List.of(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+                "SET LOCAL client_encoding = 'UTF8'",
+                "SET LOCAL DateStyle = 'ISO'",
+                "SET LOCAL row_security = off"));
         settings.addAll(List.of(Postgres.SETTINGS.split("; ", -1)));
-        settings.add(session.texts("SELECT 'SET LOCAL search_path = ' || coalesce(string_agg(quote_ident(s), ', '), '''''') FROM unnest(current_schemas(false)) s").get(0));
+        settings.add(session.texts(
+                        "SELECT 'SET LOCAL search_path = ' || coalesce(string_agg(quote_ident(s), ', '), '''''') FROM unnest(current_schemas(false)) s")
+                .get(0));
         return settings;
     }
 
@@ -112,12 +134,15 @@ final class PostgresRepair implements RepairSql {
         }
         return column.domain() == Domain.BINARY
                 ? "decode(" + text + ", 'hex')"
-                : "CAST(" + text + (type.declared().equals("money") && column.domain() != Domain.TEXT_FORM ? "::numeric" : "") + " AS " + type + ")";
+                : "CAST(" + text
+                        + (type.declared().equals("money") && column.domain() != Domain.TEXT_FORM ? "::numeric" : "")
+                        + " AS " + type + ")";
     }
 
     @Override
     public Optional<String> ownText(String value, ColumnType type) {
-        return Set.of(Kind.NESTED, Kind.INTERVAL, Kind.ZONED_TIME).contains(type.kind()) || type.declared().equals("numeric")
+        return Set.of(Kind.NESTED, Kind.INTERVAL, Kind.ZONED_TIME).contains(type.kind())
+                        || type.declared().equals("numeric")
                 ? Optional.of("(" + value + ")::text")
                 : Optional.empty();
     }

@@ -1,8 +1,9 @@
 package dev.loadproof.warehouse.repair;
 
+import dev.loadproof.model.reference.TableReference;
 import java.util.List;
 import java.util.Set;
-import dev.loadproof.model.reference.TableReference;
+
 /**
  * What a table demands of the statements that change it.
  *
@@ -23,10 +24,14 @@ public record Constraints(
         boolean isPartitioned,
         boolean hasTriggers) {
 
-    /** @param isCheckedRowByRow whether one statement cannot swap two of its values */
+    /** One statement cannot swap two values of a key that is checked row by row. */
     public record Unique(List<String> columns, boolean isCheckedRowByRow) {}
 
-    /** @param cascades whether a change of the parent deletes or changes the child */
+    /** It cascades if a change of the parent deletes or changes the child. */
     public record ForeignKey(
-            TableReference child, List<String> columns, TableReference parent, List<String> parentColumns, boolean cascades) {}
+            TableReference child,
+            List<String> columns,
+            TableReference parent,
+            List<String> parentColumns,
+            boolean cascades) {}
 }

@@ -1,6 +1,7 @@
 package dev.loadproof.warehouse.repair;
 
 import java.util.function.IntFunction;
+
 /** Keeps a text on one line, so that no client, editor or terminal changes its line ends or acts on a control character. */
 public final class Escapes {
 

@@ -1,11 +1,15 @@
 package dev.loadproof.warehouse.repair;
 
-import dev.loadproof.warehouse.types.ColumnType;
-import java.util.List;
-import dev.loadproof.warehouse.types.Operand;
-import java.util.Optional;
-import dev.loadproof.warehouse.Session;
+import static java.util.stream.Collectors.joining;
+
 import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Session;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Operand;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** How a repair script is written for one engine. The user's own client runs it, in a session that we have not set up. */
 public interface RepairSql {
 
@@ -17,6 +21,9 @@ public interface RepairSql {
         /** Row by row, and a row counts as referred to until the end of that reference is committed. */
         AGAINST_COMMITTED_ROWS
     }
+
+    /** The remark is for whoever reads the script. It may be empty, and is safe in a comment. */
+    record Row(List<@Nullable String> cells, String remark) {}
 
     String engineName();
 
@@ -30,6 +37,16 @@ public interface RepairSql {
 
     /** One line, which the engine's client passes on as it is. */
     String literal(String text);
+
+    /** What stands after FROM for these rows of text, under those quoted names. */
+    default String listed(List<Row> rows, List<String> names) {
+        return rows.stream()
+                .map(row -> (row.remark.isEmpty() ? "" : "  -- " + row.remark + "\n")
+                        + row.cells.stream()
+                                .map(cell -> cell == null ? "NULL" : literal(cell))
+                                .collect(joining(", ", "  (", ")")))
+                .collect(joining(",\n", "(VALUES\n", ") AS v (" + String.join(", ", names) + ")"));
+    }
 
     /** A value of the column's type, from SQL for its text in the column's domain. */
     String fromText(String text, Operand column);

@@ -2,8 +2,6 @@ package dev.loadproof.warehouse.snowflake;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loadproof.warehouse.repair.RepairSql;
-import dev.loadproof.config.Json;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
@@ -22,6 +20,7 @@ import dev.loadproof.warehouse.load.Statements;
 import dev.loadproof.warehouse.load.TagStore;
 import dev.loadproof.warehouse.load.WritableEngine;
 import dev.loadproof.warehouse.load.Writer;
+import dev.loadproof.warehouse.repair.RepairSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -170,9 +169,13 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
         return Optional.of(new SnowflakeTimeTravel(catalog));
     }
 
-    @Override public Optional<RepairSql> repairs() { return Optional.of(new SnowflakeRepair()); }
+    @Override
+    public RepairSql repairs() {
+        return new SnowflakeRepair();
+    }
 
-@Override public Catalog catalog() {
+    @Override
+    public Catalog catalog() {
         return catalog;
     }
 

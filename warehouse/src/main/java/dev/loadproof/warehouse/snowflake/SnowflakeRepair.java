@@ -1,19 +1,20 @@
 package dev.loadproof.warehouse.snowflake;
 
-import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.model.reference.TableReference;
+import dev.loadproof.warehouse.Relation;
+import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.repair.Constraints;
-import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.repair.Escapes;
+import dev.loadproof.warehouse.repair.RepairSql;
+import dev.loadproof.warehouse.types.ColumnType;
+import dev.loadproof.warehouse.types.Domain;
+import dev.loadproof.warehouse.types.Operand;
 import java.util.List;
 import java.util.Locale;
-import dev.loadproof.warehouse.types.Operand;
 import java.util.Optional;
-import dev.loadproof.warehouse.Relation;
-import dev.loadproof.warehouse.repair.RepairSql;
-import dev.loadproof.warehouse.Session;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.loadproof.model.reference.TableReference;
+
 final class SnowflakeRepair implements RepairSql {
 
     @Override
@@ -29,7 +30,8 @@ final class SnowflakeRepair implements RepairSql {
     /** Snowflake enforces no key, so the table can hold whatever the source does. */
     @Override
     public Optional<Constraints> constraintsOf(Session session, TableReference table) {
-        return Optional.of(new Constraints(List.of(), Set.of(), Set.of(), List.of(), List.of(), List.of(), List.of(), false, false))
+        return Optional.of(new Constraints(
+                        List.of(), Set.of(), Set.of(), List.of(), List.of(), List.of(), List.of(), false, false))
                 .filter(none -> session.describe(table).origin() == Relation.Origin.TABLE);
     }
 
@@ -63,7 +65,8 @@ final class SnowflakeRepair implements RepairSql {
         }
         return column.domain() == Domain.BINARY
                 ? "TO_BINARY(" + text + ", 'HEX')"
-                : "CAST(" + (column.domain() == Domain.STRUCTURE ? "PARSE_JSON(" + text + ")" : text) + " AS " + type + ")";
+                : "CAST(" + (column.domain() == Domain.STRUCTURE ? "PARSE_JSON(" + text + ")" : text) + " AS " + type
+                        + ")";
     }
 
     @Override
