@@ -1,6 +1,7 @@
 package dev.loadproof.cli;
 
 import static dev.loadproof.cli.UpServer.eventually;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -49,6 +50,7 @@ class StateIT {
                   - {column: v, source: v2, target: x, until: 2020-01-01}
           swept: {source: "wh:c.*", target: "wh:d.*"}
           guarded: {source: "locked:e.*", target: "locked:f.*"}
+          polled: {source: "wh:p.*", target: "wh:q.*", poll-every: 500ms}
         """;
     private static final String DROPPED_PAIR = "  dropped: {source: \"wh:g.t\", target: \"wh:h.t\"}\n";
     private static final String ROWS =
@@ -65,7 +67,8 @@ class StateIT {
         files = new Workspace(folder);
         warehouse = TestPostgres.newDatabase();
         receiver = new Receiver();
-        Stream.of("a", "b", "c", "d", "e", "f", "g", "h", "raw").forEach(schema -> sql("CREATE SCHEMA " + schema));
+        Stream.of("a", "b", "c", "d", "e", "f", "g", "h", "p", "q", "raw")
+                .forEach(schema -> sql("CREATE SCHEMA " + schema));
         Stream.of("a.daily", "b.daily", "a.ruled", "b.ruled", "c.t", "d.t", "e.t", "f.t", "g.t", "h.t")
                 .forEach(table -> sql("CREATE TABLE " + table + ROWS));
         sql("CREATE ROLE state_reader LOGIN SUPERUSER PASSWORD 'right'");
@@ -405,6 +408,24 @@ class StateIT {
     }
 
     @Test
+    void aPlainInsertFromPsqlIntoAPolledTableRaisesAnAlert() throws Exception {
+        sql(Stream.of("p.silent", "q.silent", "p.quiet", "q.quiet")
+                .map(table -> "CREATE TABLE " + table + ROWS)
+                .collect(joining(";")));
+        eventually(() -> assertThat(List.of(stateOf("wh:q.silent"), stateOf("wh:q.quiet")))
+                .containsOnly(List.of("MATCH")));
+
+        CommandResult psql = new Launched(
+                        files.folder(),
+                        List.of("psql", "-c", "INSERT INTO q.silent (id) VALUES (99)", warehouse.replace("jdbc:", "")))
+                .awaitExit();
+
+        assertThat(psql.status()).as(psql.err()).isZero();
+        assertAlerts("wh:q.silent", "MISMATCH");
+        assertThat(server.http().results("table=wh:q.silent").get(0).loadId()).startsWith("poll-");
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aPairLeavesWithItsConfigurationAndStatusAgreesWithTheMetrics() throws IOException {
         sql("DELETE FROM h.t");
@@ -412,9 +433,18 @@ class StateIT {
         assertThat(stateOf("wh:h.t")).containsExactly("MISMATCH");
         // Closing kills it, and a request that is not yet acknowledged would be planned again without its pair.
         server.awaitIdle();
+        int checksOfQuiet = server.http().results("table=wh:q.quiet").size();
         server.close();
         files.file("loadproof.yml", config);
+        sql("CREATE TABLE p.meanwhile" + ROWS + "; CREATE TABLE q.meanwhile" + ROWS + " WHERE n > 0");
+
         server = UpServer.current(files.folder());
+
+        // Polling takes up what happened meanwhile, and nothing else.
+        assertAlerts("wh:q.meanwhile", "MISMATCH");
+        server.awaitIdle();
+        assertThat(server.http().results("table=wh:q.quiet")).hasSize(checksOfQuiet);
+
         assertThat(remote("runs", "retry", run, "--wait").only().error()).contains("no pair");
         assertThat(stateOf("wh:h.t")).isEmpty();
 

@@ -4,6 +4,7 @@ import dev.loadproof.comparison.batch.Paces;
 import dev.loadproof.comparison.diff.Explainer;
 import dev.loadproof.comparison.fingerprint.Fingerprinter;
 import dev.loadproof.configuration.Config;
+import dev.loadproof.fingerprint.poll.CheckNotes;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.SuspectedMismatch;
 import dev.loadproof.platform.PlatformConfiguration;
@@ -14,6 +15,7 @@ import dev.loadproof.platform.control.StageRunner;
 import dev.loadproof.platform.events.EventSink;
 import dev.loadproof.platform.kafka.Subscription;
 import dev.loadproof.warehouse.Warehouses;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringBootConfiguration;
@@ -28,7 +30,8 @@ import org.springframework.context.annotation.Import;
     ControlConfiguration.class,
     EstimateConfiguration.class,
     RepairConfiguration.class,
-    CoordinatorConfiguration.class
+    CoordinatorConfiguration.class,
+    PollConfiguration.class
 })
 public class FingerprintApplication {
     public static final int DEFAULT_PORT = 8082;
@@ -52,12 +55,12 @@ public class FingerprintApplication {
     }
 
     @Bean
-    Subscription hashing(Config config, Warehouses warehouses, StageRunner runner) {
+    Subscription hashing(Config config, Warehouses warehouses, StageRunner runner, EventSink events) {
         // The runner makes the batches, and gives each a thread. A batch has one time limit.
-
         return runner.fingerprinting(new Paces(warehouses, config.fingerprint())::of, (requests, stopped, sink) -> {
             Warehouses limited =
                     warehouses.within(requests.get(0).spec().options().get(TableOption.TIME_LIMIT), Outages.LOCK_WAIT);
+            events.send(PollConfiguration.eventsOf(new CheckNotes(limited).starting(requests, Instant.now())));
             new Fingerprinter(limited, config.fingerprint().oneAtOnce()).fingerprint(requests, stopped, results -> {
                 // Keys are cell values, and the way to the diff service is a public topic.
                 List<SuspectedMismatch> ofKeys = results.stream()

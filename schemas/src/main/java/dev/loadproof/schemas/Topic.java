@@ -15,6 +15,7 @@ import dev.loadproof.schemas.events.internal.LineageNoted;
 import dev.loadproof.schemas.events.internal.LoadRequested;
 import dev.loadproof.schemas.events.internal.LoadStatusChanged;
 import dev.loadproof.schemas.events.internal.PlanRequested;
+import dev.loadproof.schemas.events.internal.PollNoted;
 import dev.loadproof.schemas.events.internal.RepairRequested;
 import dev.loadproof.schemas.events.internal.RepairWritten;
 import dev.loadproof.schemas.events.internal.RunControlled;
@@ -41,6 +42,7 @@ public enum Topic {
     RUN_REQUESTED(RunRequested.getClassSchema(), "runId"),
     PLAN_REQUESTED(PlanRequested.getClassSchema(), "runId"),
     RUN_CONTROLLED(RunControlled.getClassSchema(), "key"),
+    POLL_NOTED(PollNoted.getClassSchema(), "key"),
     SIGNAL(Signal.getClassSchema(), "key"),
     COORDINATOR_STATE(CoordinatorState.getClassSchema(), "key"),
     COMPARISON_NOTED(ComparisonNoted.getClassSchema(), "comparisonId"),
@@ -90,7 +92,7 @@ public enum Topic {
     /** The settings that the topic must be created with. */
     public Map<String, String> configs() {
         // Only closed segments are compacted, and these topics are read whole at every start.
-        return this == RUN_CONTROLLED || this == COORDINATOR_STATE
+        return this == RUN_CONTROLLED || this == POLL_NOTED || this == COORDINATOR_STATE
                 ? Map.of("cleanup.policy", "compact", "segment.bytes", "52428800")
                 : Map.of();
     }

@@ -78,6 +78,10 @@ public interface Engine extends Dialect, AutoCloseable {
         return Optional.empty();
     }
 
+    default Optional<ChangeSignal> changeSignal() {
+        return Optional.empty();
+    }
+
     default Optional<Sizer> sizer(Session session) {
         return Optional.empty();
     }

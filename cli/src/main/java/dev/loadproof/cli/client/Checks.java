@@ -6,6 +6,7 @@ import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.files.FileSet;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.fingerprint.poll.Survey;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.FileReference;
@@ -60,6 +61,7 @@ public record Checks(List<Check> checks) {
                 planner.plan(Ids.random(), new Origin.Asked(pair.name(), null, null, Map.of(), null))
                         .unapplied()
                         .forEach(setting -> checks.add(new Check(name, !setting.isMistake(), setting.warning())));
+                Survey.periodOf(pair).ifPresent(period -> checks.addAll(ofPolling(name, pair, warehouses)));
             }
         }
         return new Checks(checks);
@@ -75,6 +77,18 @@ public record Checks(List<Check> checks) {
                 .filter(database -> EngineFactory.of(database).isExclusiveFile(database))
                 .map(Checks::nameOf)
                 .anyMatch(name -> checks.stream().anyMatch(check -> check.name.equals(name) && !check.ok));
+    }
+
+    /** A side without a signal is worth knowing of. It is a failure when no change at all could be noticed. */
+    private static List<Check> ofPolling(String name, Pair pair, Warehouses warehouses) {
+        try {
+            Survey survey = new Survey(pair, warehouses);
+            return survey.blindSpots().stream()
+                    .map(spot -> new Check(name, survey.seesAnything(), spot))
+                    .toList();
+        } catch (LoadproofException e) {
+            return List.of(new Check(name, false, "poll-every: " + e.message()));
+        }
     }
 
     private static Check check(String name, Supplier<String> probe) {

@@ -158,6 +158,9 @@ public final class TableOption<T> {
             optional("wait-for-twin", Setting::duration).is();
     public static final TableOption<Duration> SETTLE =
             replacing("settle", Duration.ofSeconds(5), Setting::duration).is();
+    public static final TableOption<Optional<Duration>> POLL_EVERY =
+            optional("poll-every", Setting::duration).is();
+
     public static final TableOption<Optional<Duration>> EXPECT_EVERY =
             optional("expect-every", Setting::duration).is();
     public static final TableOption<Optional<Duration>> FULL_CHECK_EVERY =

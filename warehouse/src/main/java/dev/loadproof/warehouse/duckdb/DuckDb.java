@@ -8,6 +8,7 @@ import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.ChangeSignal;
 import dev.loadproof.warehouse.Engine;
 import dev.loadproof.warehouse.EngineFactory;
 import dev.loadproof.warehouse.QueryContext;
@@ -49,6 +50,7 @@ public final class DuckDb implements WritableEngine {
     private final Database database;
     private final Properties properties = new Properties();
     private final String title;
+    private final Optional<ChangeSignal> changes;
 
     private final ValueSql values = new DuckDbValues(this::hashFunctions);
     private @Nullable DuckDbHashFunctions hashFunctions;
@@ -58,6 +60,7 @@ public final class DuckDb implements WritableEngine {
     private DuckDb(Database database, String title, Map<String, String> properties) {
         this.database = database;
         this.title = title;
+        this.changes = fileOf(database).map(DuckDbChanges::new);
         this.properties.putAll(properties);
     }
 
@@ -191,6 +194,11 @@ public final class DuckDb implements WritableEngine {
     @Override
     public ValueSql values() {
         return values;
+    }
+
+    @Override
+    public Optional<ChangeSignal> changeSignal() {
+        return changes;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.loadproof.config.LoadproofException;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.ChangeSignal;
 import dev.loadproof.warehouse.Engine;
 import dev.loadproof.warehouse.EngineFactory;
 import dev.loadproof.warehouse.PooledEngine;
@@ -110,7 +111,12 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     @Override
     protected void beginOn(Connection connection, boolean readOnly, QueryContext context) throws SQLException {
         if (!readOnly) {
-            Session.execute(connection, String.join("; ", settingsFor(context)));
+            // Changes that were counted only after the load's check would have polling check it again.
+            boolean canCountAtOnce = connection.getMetaData().getDatabaseMajorVersion() >= 15;
+            Session.execute(
+                    connection,
+                    String.join("; ", settingsFor(context))
+                            + (canCountAtOnce ? "; SELECT pg_stat_force_next_flush()" : ""));
         } else if (!"on"
                 .equals(connection.unwrap(PGConnection.class).getParameterStatus("standard_conforming_strings"))) {
             // The driver must know how to read literals before it is given any.
@@ -148,6 +154,11 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     @Override
     public String commitSql() {
         return "COMMIT AND CHAIN; " + SETTINGS;
+    }
+
+    @Override
+    public Optional<ChangeSignal> changeSignal() {
+        return Optional.of(new PostgresChanges());
     }
 
     @Override
