@@ -86,7 +86,7 @@ def dlt_as_a_silent_writer() -> None:
     if not (WORK / "dlt" / "bin" / "dlt").exists():
         require(run([sys.executable, "-m", "venv", WORK / "dlt"]).status == 0, "no environment for dlt")
         require(run([python, "-m", "pip", "install", "--quiet", "dlt[postgres]==1.31.0"]).status == 0, "dlt was not installed")
-    database = postgres_database("dlt", lambda: [])
+    database = postgres_database("dlt", list)
     query(database, "DROP SCHEMA IF EXISTS shop, copy, copy_staging CASCADE; CREATE SCHEMA shop")
     query(database, "CREATE TABLE shop.orders AS SELECT n::bigint AS id, 'item ' || n AS item FROM generate_series(1, 1000) n")
     pair = {"source": "wh:shop.*", "target": "wh:copy.*", "exclude-tables": ["_dlt_*"], "exclude": ["_dlt_*"], "poll-every": "1s"}

@@ -162,7 +162,6 @@ class RepairLawTest {
                                                 .filter(value -> !value.contains("chr(0)"))
                                                 .toList(),
                                         List.of(),
-                                        List.of(),
                                         ""))
                                 .toList(),
                 random);

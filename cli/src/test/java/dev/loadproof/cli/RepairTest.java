@@ -180,12 +180,14 @@ class RepairTest {
     @MethodSource("enginesAndSources")
     void keepsNothingIfANewRowFallsOutsideTheFilter(TestDatabase engine, String source) {
         open(engine);
-        sql("CREATE TABLE a.t AS SELECT 1 AS id; CREATE TABLE b.t (id int, tenant int); INSERT INTO b.t VALUES (2, 7), (1, 8)");
-        String script = repairs.script(source + ":a.t", "wh:b.t", "--key=id", "--exclude=tenant",  "--target-where=tenant = 7");
+        sql(
+                "CREATE TABLE a.t AS SELECT 1 AS id; CREATE TABLE b.t (id int, tenant int); INSERT INTO b.t VALUES (2, 7), (1, 8)");
+        String script =
+                repairs.script(source + ":a.t", "wh:b.t", "--key=id", "--exclude=tenant", "--target-where=tenant = 7");
 
         assertThat(script).contains("Rows outside the where have 1 of the missing keys");
-assertThat(repairs.apply(script).errors()).contains("would still differ");
-assertThat(query("SELECT id FROM b.t ORDER BY 1")).containsExactly("1", "2");
+        assertThat(repairs.apply(script).errors()).contains("would still differ");
+        assertThat(query("SELECT id FROM b.t ORDER BY 1")).containsExactly("1", "2");
     }
 
     @Test

@@ -13,7 +13,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CompatibilityTest {
     /** The topics that are left out are newer than the release. */
     @ParameterizedTest
-    @EnumSource(value = Topic.class, mode = EnumSource.Mode.EXCLUDE, names = "LINEAGE_NOTED")
+    @EnumSource(
+            value = Topic.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"LINEAGE_NOTED", "POLL_NOTED", "REPAIR_REQUESTED", "REPAIR_WRITTEN"})
     void readsWhatTheReleaseWroteAndIsReadByIt(Topic topic) throws IOException {
         try (InputStream file =
                 getClass().getResourceAsStream("/released/" + topic.schema().getName() + ".avsc")) {

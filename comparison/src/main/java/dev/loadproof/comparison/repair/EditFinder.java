@@ -180,7 +180,7 @@ final class EditFinder {
             String twin = row.getString(6);
             take(
                     new Surplus(
-                            Role.values()[row.getInt(8)],
+                            row.getInt(8) == Role.SOURCE.index() ? Role.SOURCE : Role.TARGET,
                             cells.subList(0, hashed.size()),
                             cells.subList(hashed.size(), width() - 1),
                             cells.get(width() - 1),

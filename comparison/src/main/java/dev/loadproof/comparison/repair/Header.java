@@ -36,10 +36,7 @@ final class Header {
                     .forEach(side -> list(script, "where, in the " + side.role(), Stream.ofNullable(side.filter())));
             list(script, "left out", comparison.pairing().excluded().stream());
             list(script, "rules", new RuleEvaluator(comparison).effects().keySet().stream());
-            list(
-                    script,
-                    "warnings",
-                    table.warnings.stream());
+            list(script, "warnings", table.warnings.stream());
             script.comment(
                     table.stage instanceof QueriedStage
                             ? "  Set-based: it takes both tables as they are when it runs."

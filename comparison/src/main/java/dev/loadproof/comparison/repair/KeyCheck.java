@@ -1,7 +1,5 @@
 package dev.loadproof.comparison.repair;
 
-import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 import static java.util.stream.Collectors.joining;
 
 import dev.loadproof.model.reference.TableReference;
@@ -11,9 +9,11 @@ import dev.loadproof.warehouse.repair.RepairSql;
 import dev.loadproof.warehouse.types.Kind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,22 +41,35 @@ record KeyCheck(List<TableRepair> tables, List<Link> links, KeyCounts counts) {
                 .forEach(unique -> table.target
                         .plainColumns(unique.columns())
                         .ifPresent(columns -> checkUnique(table, unique, columns))));
-tables.stream().filter(table -> table.target.comparison.target().filter() != null).forEach(this::checkKeysOutside);
-}
+        tables.stream()
+                .filter(table -> table.target.comparison.target().filter() != null)
+                .forEach(this::checkKeysOutside);
+    }
 
-/** A missing key may be there after all, in a row that the filter leaves out. Only a primary key says that it must not repeat. */
-private void checkKeysOutside(TableRepair table) {
-List<String> key = table.edits.key().stream().map(RepairedColumn::name).toList();
-long outside = table.target.plainColumns(key).filter(columns -> !columns.isEmpty())
-.map(columns -> afterwards(KeyCounts.after(table.edits, columns, INSERTS + " AND lp_seen IS NULL"), table.target.reference, null, key, "> 0"))
-.orElse(0L);
-String finding = "rows outside the where have " + outside + " of the missing keys, which would then be there twice";
-if (outside > 0 && Set.copyOf(key).equals(Set.copyOf(table.target.comparison.target().relation().primaryKey()))) {
-throw table.target.refusal(finding + ". Widen the where");
-} else if (outside > 0) {
-table.warnings.add(StringUtils.capitalize(finding) + ".");
-}
-}
+    /** A missing key may be there after all, in a row that the filter leaves out. Only a primary key says that it must not repeat. */
+    private void checkKeysOutside(TableRepair table) {
+        List<String> key = table.edits.key().stream().map(RepairedColumn::name).toList();
+        long outside = table.target
+                .plainColumns(key)
+                .filter(columns -> !columns.isEmpty())
+                .map(columns -> afterwards(
+                        KeyCounts.after(table.edits, columns, INSERTS + " AND lp_seen IS NULL"),
+                        table.target.reference,
+                        null,
+                        key,
+                        "> 0"))
+                .orElse(0L);
+        String finding =
+                "rows outside the where have " + outside + " of the missing keys, which would then be there twice";
+        if (outside > 0
+                && Set.copyOf(key)
+                        .equals(Set.copyOf(
+                                table.target.comparison.target().relation().primaryKey()))) {
+            throw table.target.refusal(finding + ". Widen the where");
+        } else if (outside > 0) {
+            table.warnings.add(StringUtils.capitalize(finding) + ".");
+        }
+    }
 
     private static String leaving(Edits edits, List<RepairedColumn> columns) {
         return KeyCounts.before(edits, columns, Edit.changesAny(columns));

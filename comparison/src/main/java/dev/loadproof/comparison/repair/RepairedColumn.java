@@ -1,12 +1,10 @@
 package dev.loadproof.comparison.repair;
 
-import java.util.Objects;
-import dev.loadproof.model.option.PerSide;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadproof.comparison.ColumnPair;
 import dev.loadproof.comparison.PreparedComparison;
+import dev.loadproof.model.option.PerSide;
 import dev.loadproof.warehouse.repair.RepairSql;
 import dev.loadproof.warehouse.types.Column;
 import dev.loadproof.warehouse.types.Domain;
@@ -19,6 +17,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +73,10 @@ record RepairedColumn(
 
     /** A rule that changes the target's value cannot be undone; but the same value passes the same rule alike. */
     boolean hasValueToWrite() {
-        PerSide rule = compared.normalize() == null ? PerSide.NEITHER : compared.normalize().sql();
-return leavesTargetAlone(compared) || Objects.equals(rule.source(), rule.target());
+        PerSide rule = compared.normalize() == null
+                ? PerSide.NEITHER
+                : compared.normalize().sql();
+        return leavesTargetAlone(compared) || Objects.equals(rule.source(), rule.target());
     }
 
     String name() {

@@ -23,7 +23,7 @@ final class TableRepair {
 
     final List<String> warnings;
 
-/** The columns whose unique values rows trade, and so must first give up. */
+    /** The columns whose unique values rows trade, and so must first give up. */
     final Set<RepairedColumn> parked = new LinkedHashSet<>();
 
     /** Whether rows can be deleted only once the references to them are gone and committed. */
@@ -41,10 +41,10 @@ final class TableRepair {
         this.edits = edits;
         this.stage = stage;
         target = edits.target;
-warnings = new ArrayList<>(target.comparison.warnings(1, 1));
-if (target.constraints.hasTriggers()) {
-warnings.add("The table has triggers, which will fire.");
-}
+        warnings = new ArrayList<>(target.comparison.warnings(1, 1));
+        if (target.constraints.hasTriggers()) {
+            warnings.add("The table has triggers, which will fire.");
+        }
         staged = target.sql.temporary(target.reference, "loadproof_edits_" + edits.number);
         kept = target.sql.temporary(target.reference, "loadproof_kept_" + edits.number);
         String deletes = Edit.Action.DELETE.condition();

@@ -123,7 +123,7 @@ public final class AccessFilter extends OncePerRequestFilter {
 
     private static boolean isForRegistry(HttpServletRequest request) {
         return request.getRequestURI().startsWith("/registry/")
-                && request.getRequestURI().startsWith("/registry/");
+                && request.getServletPath().startsWith("/registry/");
     }
 
     private @Nullable Caller callerOf(HttpServletRequest request) {

@@ -15,7 +15,7 @@ public record RepairScripts(Store store) {
     /** A script holds rows, and is soon out of date. */
     private static final Duration LONGEST_KEPT = Duration.ofDays(1);
 
-    /** @param scriptId null until it has ended */
+    /** Its {@code scriptId} is null until it has ended. */
     public record Repair(
             String source,
             String target,
