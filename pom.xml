@@ -46,7 +46,7 @@
     <kafka.version>4.4.0</kafka.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Test JVMs live too briefly for the optimizing compiler to pay. -->
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms400m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.options>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms400m -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.options>
     <avro.version>1.12.2</avro.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</error-prone.options>

@@ -71,8 +71,8 @@ def start_up() -> None:
 def scaling() -> None:
     def timed(what: str, *arguments: object) -> Finished:
         finished: list[Finished] = []
-        time = seconds(lambda: finished.append(loadproof("compare", *arguments, **SMALL_HEAP)))
-        print(f"{what} (one run, 256 MB heap): {time:.1f} s, peak process memory {finished[0].peak_megabytes} MB", flush=True)
+        time = seconds(lambda: finished.append(loadproof("compare", *arguments)))
+        print(f"{what} (one run): {time:.1f} s, peak process memory {finished[0].peak_megabytes} MB", flush=True)
         return finished[0]
 
     for count in (500_000, 5_000_000):

@@ -7,6 +7,7 @@ import airflow_dag
 import appends
 import commands
 import fairness
+import idle
 import laws_of_loading
 import pages
 import peers
@@ -30,6 +31,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "append-duckdb": appends.on_duckdb,
     "append-postgres": appends.on_postgres,
     "start": commands.start_up,
+    "idle": idle.start_and_idle,
     "scaling": commands.scaling,
     "instances": remote.two_instances,
     "airflow": airflow_dag.gets_its_verdicts,

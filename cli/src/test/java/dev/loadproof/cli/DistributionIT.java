@@ -75,6 +75,34 @@ class DistributionIT {
     }
 
     @Test
+    void givesDuckDbItsShareOfTheChosenMemory() throws Exception {
+        Workspace work = new Workspace(folder);
+        work.sql("CREATE VIEW given AS SELECT current_setting('memory_limit') AS memory");
+        work.sql("CREATE TABLE expected AS SELECT format_bytes(600_000_000) AS memory");
+
+        CommandResult compared = compareWithMemory("1.5G");
+
+        assertThat(compared.status()).as(compared.out() + compared.err()).isZero();
+        compareWithMemory("plenty").assertRefused("LOADPROOF_MEMORY", "as in 800m or 4g");
+        compareWithMemory("64m").assertRefused("LOADPROOF_MEMORY", "at least 800m");
+    }
+
+    private CommandResult compareWithMemory(String memory) throws Exception {
+        return new Launched(
+                        folder,
+                        List.of(
+                                "env",
+                                "LOADPROOF_MEMORY=" + memory,
+                                Launched.LAUNCHER.toString(),
+                                "compare",
+                                "wh:expected",
+                                "wh:given",
+                                "--connection",
+                                "wh=jdbc:duckdb:wh.duckdb"))
+                .awaitExit();
+    }
+
+    @Test
     void takesFurtherLibrariesFromItsVariable() throws Exception {
         CommandResult listed = new Launched(
                         folder,

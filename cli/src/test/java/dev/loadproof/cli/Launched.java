@@ -33,7 +33,7 @@ final class Launched implements AutoCloseable {
         builder.environment()
                 .put(
                         "LOADPROOF_JAVA_OPTS",
-                        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms200m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=America/St_Johns");
+                        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms300m -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=America/St_Johns");
         process = builder.start();
     }
 

@@ -253,6 +253,8 @@ class PipelineIT {
             assertThat(through.run())
                     .usingRecursiveComparison()
                     .ignoringFields("runId", "startedAt", "results.runId", "results.comparisonId", "results.readAt")
+                    // Only the server has a configuration file.
+                    .ignoringFields("provenance.configChecksum")
                     .isEqualTo(direct.run());
         }
     }

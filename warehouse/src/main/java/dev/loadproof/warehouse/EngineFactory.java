@@ -15,7 +15,7 @@ public interface EngineFactory extends DatabaseType {
     Engine create(Database database, boolean readOnly);
 
     /** An empty database that {@link Engine#readsLocalFiles reads files}, from the one engine that can make such. */
-    default Optional<Engine> createScratch() {
+    default Optional<Engine> createScratch(boolean onlySpills) {
         return Optional.empty();
     }
 

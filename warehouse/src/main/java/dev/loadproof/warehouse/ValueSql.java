@@ -60,6 +60,10 @@ public interface ValueSql {
     }
 
     /** For ORDER BY. */
+    default String ascendingNullsLast(String value) {
+        return value + " ASC NULLS LAST";
+    }
+
     default String descendingNullsLast(String value) {
         return value + " DESC NULLS LAST";
     }

@@ -17,6 +17,7 @@ public final class Warehouses implements AutoCloseable {
 
     private final Map<Key, Warehouse> opened = new ConcurrentHashMap<>();
     private final Warehouse scratch;
+    private final Warehouse spill;
 
     /** Opens a warehouse that is asked for the first time. */
     private final Function<Database, Warehouse> opener;
@@ -24,20 +25,30 @@ public final class Warehouses implements AutoCloseable {
     private Warehouses(Collection<Database> connections, boolean readOnly) {
         this(
                 connections,
-                new Warehouse(
-                        "scratch",
-                        DatabaseType.INSTALLED.stream()
-                                .flatMap(type -> ((EngineFactory) type).createScratch().stream())
-                                .findFirst()
-                                .orElseThrow()),
+                newScratch(false),
+                newScratch(true),
                 database -> new Warehouse(
                         database.name(), EngineFactory.of(database).create(database, readOnly)));
     }
 
-    private Warehouses(Collection<Database> connections, Warehouse scratch, Function<Database, Warehouse> opener) {
+    private Warehouses(
+            Collection<Database> connections,
+            Warehouse scratch,
+            Warehouse spill,
+            Function<Database, Warehouse> opener) {
         this.connections = connections;
         this.scratch = scratch;
+        this.spill = spill;
         this.opener = opener;
+    }
+
+    private static Warehouse newScratch(boolean onlySpills) {
+        return new Warehouse(
+                "scratch",
+                DatabaseType.INSTALLED.stream()
+                        .flatMap(type -> ((EngineFactory) type).createScratch(onlySpills).stream())
+                        .findFirst()
+                        .orElseThrow());
     }
 
     /**
@@ -48,6 +59,7 @@ public final class Warehouses implements AutoCloseable {
         return new Warehouses(
                 connections,
                 scratch,
+                spill,
                 database -> open(database).limitedBy(context -> context.under(timeLimit, lockWait)));
     }
 
@@ -82,14 +94,20 @@ public final class Warehouses implements AutoCloseable {
         }
     }
 
-    /** A private database in this process, for reading files and for rows that must leave their warehouse. */
+    /** A private database in this process, for reading files and for work on rows outside their warehouse. */
     public Warehouse scratch() {
         return scratch;
+    }
+
+    /** Another, for a {@link SpillTable} alone, which lets it do with less memory. */
+    public Warehouse spill() {
+        return spill;
     }
 
     @Override
     public void close() {
         opened.values().forEach(Warehouse::close);
         scratch.close();
+        spill.close();
     }
 }

@@ -101,16 +101,12 @@ public final class Descriptions {
             tables.add("(" + number + ", " + warehouse.dialect().literal(table.from()) + ", "
                     + warehouse.dialect().literal(requireNonNull(table.version())) + ")");
         }
+        String current = warehouse.engine().catalog().versionSql().orElseThrow().apply("described.name");
         return new Query(
                 warehouse,
                 "SELECT " + CHANGED + ", number, NULL FROM (VALUES " + tables
-                        + ") AS described (number, name, version) WHERE version IS DISTINCT FROM "
-                        + warehouse
-                                .engine()
-                                .catalog()
-                                .versionSql()
-                                .orElseThrow()
-                                .apply("described.name"));
+                        + ") AS described (number, name, version) WHERE "
+                        + warehouse.dialect().values().different("version", current));
     }
 
     /** Reads the catalog again, and tells for each of these specs whether it now says something else. */

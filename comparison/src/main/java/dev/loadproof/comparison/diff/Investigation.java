@@ -72,7 +72,7 @@ final class Investigation {
         for (int left = recheck.map(Recheck::times).orElse(0); left > 0; left--) {
             DiffAccumulator diff;
             try (ReadTransactions reads = new ReadTransactions(context, comparison.sides())) {
-                diff = new RowDiff(comparison, new Coverage.WholeTable(), reads, warehouses.scratch())
+                diff = new RowDiff(comparison, new Coverage.WholeTable(), reads, warehouses.spill())
                         .count(expectedRows(), recheckKeys.remembering(), null, key -> Optional.empty());
                 if (diff.differingRows() == 0) {
                     return concluded(diff, comparison, new Coverage.WholeTable(), reads);
@@ -110,7 +110,7 @@ final class Investigation {
                             comparison,
                             coverage,
                             reads,
-                            warehouses.scratch(),
+                            warehouses.spill(),
                             BucketHint.MOST_DIFFER.equals(mismatch.hint()))
                     .count(expectedRows(), recheckKeys, everyDifference, key -> byHint(key, reads));
             if (depth.measuresMismatches()
@@ -125,7 +125,7 @@ final class Investigation {
         metrics = measured.values();
         PreparedComparison read = measured.sampled();
         DiffAccumulator diff = depth.rows()
-                ? new RowDiff(read, coverage, reads, warehouses.scratch())
+                ? new RowDiff(read, coverage, reads, warehouses.spill())
                         .count(expectedRows(), recheckKeys, everyDifference, key -> Optional.empty())
                 : DiffAccumulator.withoutRows(comparison);
         if (!depth.readsEveryRow()) {
@@ -234,7 +234,7 @@ final class Investigation {
         try {
             PreparedComparison tried = comparison.trying(more);
             try (ReadTransactions reads = new ReadTransactions(context, tried.sides())) {
-                return Optional.of(new RowDiff(tried, new Coverage.WholeTable(), reads, warehouses.scratch())
+                return Optional.of(new RowDiff(tried, new Coverage.WholeTable(), reads, warehouses.spill())
                         .count(expectedRows(), RecheckKeys.everyone(), null, key -> Optional.empty())
                         .differences(List.of()));
             }

@@ -117,7 +117,7 @@ record WholesaleChange(PreparedComparison comparison, Key key, List<ColumnPair> 
 
     private String inKeyOrder(Side side) {
         return key.columns().stream()
-                .map(column -> sortedValue(side, column) + " ASC NULLS LAST")
+                .map(column -> side.dialect().values().ascendingNullsLast(sortedValue(side, column)))
                 .collect(joining(", ", side.rows() + " ORDER BY ", ""));
     }
 

@@ -130,7 +130,7 @@ final class BatchScan {
             try (comparison;
                     ReadTransactions reads = new ReadTransactions(contextOf(List.of(request)), comparison.sides())) {
                 Optional<StageResult> result = request.spec().load() != null
-                        ? Optional.of(LoadScan.of(scan, reads, warehouses.scratch()))
+                        ? Optional.of(LoadScan.of(scan, reads, warehouses.spill()))
                         : SoloScan.of(scan, reads);
                 if (result.isPresent()) {
                     conclude(scan, result.get(), wasFresh);

@@ -50,6 +50,7 @@ public final class DuckDb implements WritableEngine {
     private final Database database;
     private final Properties properties = new Properties();
     private final String title;
+    private final DuckDbMemory memory;
     private final Optional<ChangeSignal> changes;
 
     private final ValueSql values = new DuckDbValues(this::hashFunctions);
@@ -57,11 +58,13 @@ public final class DuckDb implements WritableEngine {
     private @Nullable DuckDBConnection root;
     private volatile String ownDatabase = "";
 
-    private DuckDb(Database database, String title, Map<String, String> properties) {
+    private DuckDb(Database database, String title, DuckDbMemory memory, Map<String, String> properties) {
+        this.memory = memory;
         this.database = database;
         this.title = title;
         this.changes = fileOf(database).map(DuckDbChanges::new);
         this.properties.putAll(properties);
+        this.properties.putAll(memory.settings());
     }
 
     public static final class Factory implements EngineFactory {
@@ -74,7 +77,11 @@ public final class DuckDb implements WritableEngine {
         public Engine create(Database database, boolean readOnly) {
             boolean isShared = readOnly && fileOf(database).isPresent();
             String title = "DuckDB (connection " + database.name() + ")";
-            return new DuckDb(database, title, isShared ? Map.of("duckdb.read_only", "true") : Map.of());
+            return new DuckDb(
+                    database,
+                    title,
+                    DuckDbMemory.ofWarehouse(database.url()),
+                    isShared ? Map.of("duckdb.read_only", "true") : Map.of());
         }
 
         /** dbt sends the path as its profile has it, which may be relative to any folder above the file. */
@@ -97,7 +104,7 @@ public final class DuckDb implements WritableEngine {
 
         /** It spills to a temporary folder instead of growing in memory. */
         @Override
-        public Optional<Engine> createScratch() {
+        public Optional<Engine> createScratch(boolean onlySpills) {
             Path folder;
             try {
                 folder = TemporaryFolder.get().resolve("scratch-" + UUID.randomUUID());
@@ -108,7 +115,8 @@ public final class DuckDb implements WritableEngine {
             return Optional.of(new DuckDb(
                     new Database("scratch", PREFIX, null, null),
                     "DuckDB",
-                    Map.of("memory_limit", "2GB", "temp_directory", folder.toString())));
+                    DuckDbMemory.ofScratch(onlySpills),
+                    Map.of("temp_directory", folder.toString())));
         }
 
         @Override
@@ -126,6 +134,7 @@ public final class DuckDb implements WritableEngine {
 
     @Override
     public Connection begin(boolean readOnly, QueryContext context) throws SQLException {
+        memory.trimCache(root(readOnly));
         Connection connection = root(readOnly).duplicate();
         Session.execute(connection, readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");
         return connection;

@@ -54,7 +54,8 @@ final class DuckDbErrors {
         if (category.equals("Invalid Input Error") && cause.startsWith(SqlErrors.OWN)) {
             return LoadproofException.invalid(cause.substring(SqlErrors.OWN.length()), failure);
         }
-        String full = engine + " reports " + category + ": " + cause;
+        String full = engine + " reports " + category + ": " + cause
+                + (category.equals("Out of Memory Error") ? ". Set LOADPROOF_MEMORY higher, as in 8g." : "");
         String withheld = engine + " reports " + category
                 + ", whose text is withheld because it may quote a value. Run the same SQL in DuckDB to see it.";
         return WITHOUT_VALUES.contains(category)
