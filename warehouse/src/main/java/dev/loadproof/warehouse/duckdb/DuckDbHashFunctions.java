@@ -12,9 +12,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBWritableVector;
 
 /** {@link Lookup3} as functions of an open DuckDB. They live in this process, and nothing is written to the database. */
 final class DuckDbHashFunctions implements SharedHash.Functions {
@@ -22,6 +24,9 @@ final class DuckDbHashFunctions implements SharedHash.Functions {
     private interface Hasher {
         long hash(Lookup3 state, DuckDBReadableVector values, long row, long seed);
     }
+
+    /** Java optimizes a method once it has been called often, which one call for each 2,048 rows would put off. */
+    private static final int ROWS_PER_CALL = 32;
 
     private static final String OF_INT = "loadproof_hash_int";
     private static final String OF_DOUBLE = "loadproof_hash_double";
@@ -40,18 +45,26 @@ final class DuckDbHashFunctions implements SharedHash.Functions {
                     .withParameters(type, BIGINT)
                     .withReturnType(BIGINT)
                     .withVectorizedFunction((arguments, hashes) -> {
-                        Lookup3 state = new Lookup3();
-                        DuckDBReadableVector values = arguments.vector(0);
-                        DuckDBReadableVector seeds = arguments.vector(1);
-                        for (long row = 0, rows = arguments.rowCount(); row < rows; row++) {
-                            if (values.isNull(row) || seeds.isNull(row)) {
-                                hashes.setNull(row);
-                            } else {
-                                hashes.setLong(row, hasher.hash(state, values, row, seeds.getLong(row)));
-                            }
+                        for (long first = 0; first < arguments.rowCount(); first += ROWS_PER_CALL) {
+                            hashSome(hasher, arguments, first, hashes);
                         }
                     })
                     .register(connection);
+        }
+    }
+
+    private static void hashSome(
+            Hasher hasher, DuckDBDataChunkReader arguments, long first, DuckDBWritableVector hashes) {
+        Lookup3 state = new Lookup3();
+        DuckDBReadableVector values = arguments.vector(0);
+        DuckDBReadableVector seeds = arguments.vector(1);
+        long end = Math.min(first + ROWS_PER_CALL, arguments.rowCount());
+        for (long row = first; row < end; row++) {
+            if (values.isNull(row) || seeds.isNull(row)) {
+                hashes.setNull(row);
+            } else {
+                hashes.setLong(row, hasher.hash(state, values, row, seeds.getLong(row)));
+            }
         }
     }
 
