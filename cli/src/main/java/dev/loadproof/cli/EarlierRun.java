@@ -77,18 +77,31 @@ record EarlierRun(Path file, Run run) {
     }
 
     private static boolean mayName(@Nullable String asked, @Nullable String found) {
-        return asked == null
-                || found == null
-                || !(Reference.parse(asked) instanceof TableReference named)
-                || (Reference.parse(found) instanceof TableReference table
-                        && (named.mayName(table)
-                                || (named.isPattern() && named.mayName(table.sibling(named.table())))));
+        if (asked == null || found == null) {
+            return true;
+        }
+        return Reference.parse(asked) instanceof TableReference named
+                ? Reference.parse(found) instanceof TableReference table
+                        && (named.mayName(table) || (named.isPattern() && named.mayName(table.sibling(named.table()))))
+                : isOfFiles(found);
+    }
+
+    private static boolean isOfFiles(@Nullable String side) {
+        return side != null && !(Reference.parse(side) instanceof TableReference);
+    }
+
+    /** A result has only the names of its files, which others may have too. */
+    private static boolean isSettled(Result result) {
+        return result.is(Verdict.MATCH)
+                && !result.stale()
+                && !isOfFiles(result.source())
+                && !isOfFiles(result.target());
     }
 
     /** After a run of the whole pair, a table that has appeared since is checked too. */
     void narrow(Request request) {
-        Map<Boolean, List<Result>> byMatch = run.listedResults().stream()
-                .collect(Collectors.partitioningBy(result -> result.is(Verdict.MATCH) && !result.stale()));
+        Map<Boolean, List<Result>> byMatch =
+                run.listedResults().stream().collect(Collectors.partitioningBy(EarlierRun::isSettled));
         if (Objects.equals(run.provenance().tablesNotChosen(), 0L)
                 || run.status() != Run.Status.COMPLETED
                 || neverGotGoing()) {

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 record KeysFile(List<String> columns, Map<String, Set<List<@Nullable String>>> byTable) {
     private static final String TABLE = "table";
+    private static final String CHANGE = "change";
     private static final String KEY = "key.";
 
     static KeysFile read(Path file) {
@@ -58,13 +59,13 @@ record KeysFile(List<String> columns, Map<String, Set<List<@Nullable String>>> b
                         List.of(file.toAbsolutePath()),
                         CsvOptions.read(Setting.of("", "csv", Map.of("header", true))))) {
             List<String> names = table.names();
-            boolean hasDifferences = names.containsAll(List.of(TABLE, "change"));
+            boolean hasDifferences = names.stream().map(Names::fold).toList().containsAll(List.of(TABLE, CHANGE));
             List<String> keys = names.stream()
-                    .filter(name -> hasDifferences ? name.startsWith(KEY) : !name.equals(TABLE))
+                    .filter(name -> hasDifferences ? Names.fold(name).startsWith(KEY) : !name.equalsIgnoreCase(TABLE))
                     .toList();
             KeysFile read = new KeysFile(
                     keys.stream()
-                            .map(name -> name.startsWith(KEY) ? name.substring(KEY.length()) : name)
+                            .map(name -> Names.fold(name).startsWith(KEY) ? name.substring(KEY.length()) : name)
                             .toList(),
                     new LinkedHashMap<>());
             Relation rows = table.facing(names.stream()
@@ -78,8 +79,9 @@ record KeysFile(List<String> columns, Map<String, Set<List<@Nullable String>>> b
                     .orElse("''");
             session.stream(
                     Stream.concat(Stream.of(TABLE), keys.stream())
-                            .map(text)
-                            .collect(joining(", ", "SELECT ", " FROM " + rows.from() + " t")),
+                                    .map(text)
+                                    .collect(joining(", ", "SELECT ", " FROM " + rows.from() + " t"))
+                            + (hasDifferences ? " WHERE coalesce(" + text.apply(CHANGE) + ", '') <> 'ACCEPTED'" : ""),
                     row -> {
                         @Nullable String[] key = new String[keys.size()];
                         for (int i = 0; i < key.length; i++) {
@@ -122,7 +124,7 @@ record KeysFile(List<String> columns, Map<String, Set<List<@Nullable String>>> b
     /** In the differences of a sweep, each table has values in its own key's columns alone. One without a key is compared whole. */
     private Map<String, Object> optionFor(Set<List<@Nullable String>> keys) {
         List<Integer> used = IntStream.range(0, columns.size())
-                .filter(i -> byTable.size() == 1 || keys.stream().anyMatch(key -> key.get(i) != null))
+                .filter(i -> byTable.containsKey("") || keys.stream().anyMatch(key -> key.get(i) != null))
                 .boxed()
                 .toList();
         return used.isEmpty()

@@ -162,6 +162,25 @@ class CheckAgainTest {
     }
 
     @Test
+    void aMatchOfOtherFilesExcusesNothing() {
+        String result = path("r.json");
+        work.run("compare", work.file("day.csv", "range\n0\n1\n2\n"), "wh:b.same", "--output", result);
+        String next = work.file("day.csv", "range\n0\n");
+        assertThat(verdicts(work.json("compare", next, "wh:b.same", "--only-failed", result)))
+                .containsExactly("wh:b.same MISMATCH");
+
+        work.run("compare", "wh:a.same", "wh:b.same", "--output", result);
+        work.run("compare", next, "wh:b.same", "--only-failed", result).assertRefused("another comparison");
+    }
+
+    @Test
+    void theDifferencesOfASweepMayBeCutDownToOneTable() {
+        String file = work.file(
+                "keys.csv", "TABLE,Change,key.total,KEY.ID\nwh:b.orders,CHANGED,,7\nwh:b.orders,ACCEPTED,,8\n");
+        assertThat(compare("--keys-from", file).only().rows()).isEqualTo(new Result.Rows(1, 1, 0, 0, 1, 0, 0, true));
+    }
+
+    @Test
     void keysMayBeTypedByHand() {
         Function<String, CommandResult> orders =
                 text -> compare("--table", "orders", "--keys-from", work.file("keys.csv", text));

@@ -178,7 +178,8 @@ class CompareTest {
                         .out()
                         .lines()
                         .skip(1))
-                .containsExactly("'=one.csv,other.csv,MISMATCH,CHANGED_VALUES,1,1,0,0,1,0,0,v,,UNEXPLAINED,true");
+                .containsExactly(
+                        "'=one.csv,other.csv,MISMATCH,CHANGED_VALUES,1,1,0,0,1,0,0,v,,UNEXPLAINED,true,,DIFFERENT,false,");
     }
 
     @Test
