@@ -12,6 +12,7 @@ import laws_of_loading
 import pages
 import peers
 import remote
+import repair
 import served
 import sweep
 
@@ -22,6 +23,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "reladiff": peers.against_reladiff,
     "all-differ": peers.all_rows_differ,
     "dvt": peers.against_dvt,
+    "repair": repair.million_rows,
     "scan": served.scan_and_append,
     "latency": served.latency,
     "fair": fairness.fair_shares,
@@ -39,6 +41,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "oracle": commands.oracle_on_fresh_seeds,
     "fuzz": commands.fuzz_parsers,
     "table-laws": commands.table_laws_on_fresh_seeds,
+    "repair-laws": repair.laws_on_fresh_seeds,
     "load-laws": laws_of_loading.on_fresh_seeds,
 }
 

@@ -6,7 +6,16 @@ from contextlib import closing
 
 from commands import SMALL_HEAP
 from data import connect, duckdb_file, jdbc_url, orders, postgres_database
-from measure import ROOT, WORK, loadproof, require, rows_of, seconds
+from measure import (
+    LAUNCHER,
+    WORK,
+    fresh_seeds,
+    loadproof,
+    maven,
+    require,
+    rows_of,
+    seconds,
+)
 
 ROWS = 1_000_000
 
@@ -25,7 +34,7 @@ def repair(title: str, source: str, database: str, connections: list[str]) -> No
     sides = [source, "wh:public.copy", *connections]
     script = WORK / "repair.sql"
     with script.open("w") as output:
-        command = [str(ROOT / "loadproof"), "repair", *sides]
+        command = [LAUNCHER, "repair", *sides]
         writing = seconds(lambda: subprocess.run(command, stdout=output, env=os.environ | SMALL_HEAP, check=True))
     with script.open() as text:
         header = text.read(1000)
@@ -46,3 +55,9 @@ def million_rows() -> None:
     connections = ["--connection", f"wh={jdbc_url(database)}", "--connection", f"duck=jdbc:duckdb:{file}"]
     repair("from DuckDB to PostgreSQL", "duck:main.orders", database, connections)
     repair("within PostgreSQL", "wh:public.orders", database, connections)
+
+
+def laws_on_fresh_seeds() -> None:
+    seeds = fresh_seeds(5)
+    maven("-pl", "cli", "-Dtest=RepairLawTest", f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=12", "test")
+    print(f"Every repair ended in a MATCH on the seeds {seeds}", flush=True)

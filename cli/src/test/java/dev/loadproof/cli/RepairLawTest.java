@@ -35,7 +35,7 @@ class RepairLawTest {
     private static final Map<String, String> IN_DUCKDB = counterparts("""
             oid=uinteger; numeric=text; positive=decimal(9,2); money=decimal(19,2); "char"=text; name=text; mood=enum('a', 'A', 'a ')
             bit(3)=bit; varbit=text; jsonb=json; xml=text; inet=text; cidr=text; macaddr=text; point=text; box=text; circle=text
-            int4range=text; tsrange=text; int4multirange=text; tsvector=text; tsquery=text; pg_lsn=text; jsonpath=text; bigint[]=text
+            int4range=text; tsrange=text; tstzrange=text; int4multirange=text; tsvector=text; tsquery=text; pg_lsn=text; jsonpath=text; bigint[]=text
             numeric[]=decimal(38,21)[]; bytea[]=json; jsonb[]=text; part=text; noted=text""");
 
     @TempDir

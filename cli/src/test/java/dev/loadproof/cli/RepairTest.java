@@ -74,6 +74,7 @@ class RepairTest {
                   p:
                     source: %s:a.*
                     target: wh:b.*
+                    exclude-tables: [audit_lgo]
                     tables:
                       t:
                         key: [id]
@@ -89,7 +90,9 @@ class RepairTest {
         assertThat(script)
                 .contains(
                         "It touches 3 rows (1 to add, 1 to change, 1 to remove)",
-                        "Source " + source + ":a.t, target wh:b.t, read at 2")
+                        "Source " + source + ":a.t, target wh:b.t, read at 2",
+                        "Warning: New rows get NULL or the default in note.",
+                        "audit_lgo")
                 .endsWith("COMMIT;\n");
         assertThat(script.contains("canary")).isEqualTo(source.equals("other"));
         assertThat(
@@ -219,7 +222,7 @@ class RepairTest {
             CREATE TABLE b.micros (id int, v timestamp); CREATE TABLE b.keyed (id int PRIMARY KEY, v text); CREATE TABLE b.filled (id int, v text NOT NULL);
             CREATE TABLE b.checked (id int, v text CHECK (v <> 'secret')); CREATE TABLE b.wider (id int, v text, more int NOT NULL);
             CREATE TABLE b.filtered (id int PRIMARY KEY, v text); INSERT INTO b.filtered VALUES (1, 'draft');
-            CREATE TABLE b.computed (id int, v text GENERATED ALWAYS AS (id::text) STORED)""");
+            CREATE TABLE b.clash (id int, v text, lp_seen text); CREATE TABLE b.computed (id int, v text GENERATED ALWAYS AS (id::text) STORED)""");
         String file = Files.writeString(folder.resolve("t.csv"), "id,v\n2,x\n").toString();
 
         Map.ofEntries(
@@ -238,6 +241,7 @@ class RepairTest {
                         Map.entry(List.of("duck:nanos", "wh:b.micros", "--schema=lenient"), "cannot hold"),
                         Map.entry(List.of("wh:a.t", "wh:b.keyed"), "unique key (id)"),
                         Map.entry(List.of("wh:a.t", "wh:b.filtered", "--where=v <> 'draft'"), "outside the where"),
+                        Map.entry(List.of("wh:a.t", "wh:b.clash", "--exclude=lp_seen"), "needs the name lp_seen"),
                         Map.entry(List.of("wh:a.t", "wh:b.filled"), "NOT NULL"),
                         Map.entry(List.of("wh:a.t", "wh:b.checked"), "breaks its constraint"),
                         Map.entry(List.of("wh:a.t", "wh:b.computed"), "generates the column v"))

@@ -58,6 +58,7 @@ class WebIT {
                         .formatted(TABLE, SCRIPT),
                 "CREATE TABLE b.\"%s\" AS FROM (VALUES (1, '<img src=x>'), (2, ''), (3, 'a\u00a0b '), (4, NULL)) t(id, \"%s\")"
                         .formatted(TABLE, SCRIPT),
+                "CREATE TABLE spare.texts (id INT, v TEXT)",
                 "CREATE VIEW spare.huge AS FROM range(100000000000)",
                 "CREATE VIEW spare.slow AS SELECT n, sleep_ms(20 + n % 2) IS NULL AS slept FROM range(1000) r(n)",
                 "CREATE VIEW spare.slow_too AS FROM spare.slow",
@@ -174,8 +175,13 @@ class WebIT {
         List<String> parts = new ArrayList<>();
         client.repair(Map.of("source", file, "target", "wh:b.orders"), parts::add);
         assertThat(parts).hasSizeGreaterThan(1);
-        assertThat(String.join("", parts).lines().filter(line -> line.matches("  \\('(insert|update)'.*")))
+        assertThat(String.join("", parts).lines().filter(line -> line.matches("  \\[\"(insert|update)\".*")))
                 .hasSize(5000);
+        parts.clear();
+        client.repair(
+                Map.of("source", work.file("wide.csv", "id,v\n1," + "漢".repeat(400_000)), "target", "wh:spare.texts"),
+                parts::add);
+        assertThat(String.join("", parts)).contains("漢".repeat(400_000));
         assertThatThrownBy(() ->
                         client.repair(Map.of("source", file, "target", "wh:b.orders", "mask", "total"), parts::add))
                 .hasMessageContaining("is masked");

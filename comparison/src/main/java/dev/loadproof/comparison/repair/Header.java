@@ -10,11 +10,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** What a script says of itself: what was compared, when, and how many rows it touches. */
-final class Header {
+record Header(int compared, List<String> warnings) {
 
-    private Header() {}
-
-    static void write(List<TableRepair> tables, int compared, Script script) {
+    void write(List<TableRepair> tables, Script script) {
         TargetTable first = tables.get(0).target;
         script.comment("Loadproof repair for " + first.sql.engineName() + ", connection " + first.reference.connection()
                 + ". Loadproof has run none of it.");
@@ -25,6 +23,7 @@ final class Header {
                         ? "It is several transactions, since " + first.sql.engineName()
                                 + " deletes a row only once the references to it are gone and committed."
                         : "It is one transaction.");
+        warnings.forEach(warning -> script.comment("Warning: " + warning));
         for (TableRepair table : tables) {
             PreparedComparison comparison = table.target.comparison;
             script.paragraph("Source " + comparison.spec().source() + ", target "
@@ -36,7 +35,9 @@ final class Header {
                     .forEach(side -> list(script, "where, in the " + side.role(), Stream.ofNullable(side.filter())));
             list(script, "left out", comparison.pairing().excluded().stream());
             list(script, "rules", new RuleEvaluator(comparison).effects().keySet().stream());
-            list(script, "warnings", table.warnings.stream());
+            table.warnings.stream()
+                    .filter(warning -> !warnings.contains(warning))
+                    .forEach(warning -> script.comment("  Warning: " + warning));
             script.comment(
                     table.stage instanceof QueriedStage
                             ? "  Set-based: it takes both tables as they are when it runs."

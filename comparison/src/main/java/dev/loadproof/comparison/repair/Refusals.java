@@ -8,10 +8,14 @@ import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.outcome.Finding;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Unseen;
+import dev.loadproof.warehouse.types.Column;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says why a table gets no repair. No reason quotes a cell. */
 final class Refusals {
+
+    private static final Pattern OWN_NAME = Pattern.compile("(?i)lp_(action|seen|had|copy|changes|row|first)");
 
     private Refusals() {}
 
@@ -67,7 +71,14 @@ final class Refusals {
     }
 
     /** Once the table is known to differ. */
-    static void checkMasks(PreparedComparison comparison) {
+    static void checkColumns(PreparedComparison comparison) {
+        for (Column column : comparison.target().relation().columns()) {
+            if (OWN_NAME.matcher(column.name()).matches()) {
+                throw of(
+                        comparison.spec(),
+                        "the script needs the name " + column.name() + " for itself. Rename that column meanwhile");
+            }
+        }
         comparison.columns().stream()
                 .filter(column -> comparison.disclosure().masks(column.name())
                         || comparison.disclosure().masks(column.target().name()))

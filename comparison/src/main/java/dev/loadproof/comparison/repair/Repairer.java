@@ -32,8 +32,12 @@ import java.util.concurrent.ConcurrentHashMap;
 public record Repairer(Warehouses warehouses, FingerprintSettings settings) {
     private static final int MOST_REFUSALS = 10;
 
-    /** Writes nothing for equal tables, and nothing before every table is known to be repairable. */
-    public void write(List<ScanRequest> scans, PrintWriter out) {
+    /**
+     * Writes nothing for equal tables, and nothing before every table is known to be repairable.
+     *
+     * @param warnings those about the whole plan, for the header
+     */
+    public void write(List<ScanRequest> scans, List<String> warnings, PrintWriter out) {
         Map<ComparisonRef, StageResult> scanned = new ConcurrentHashMap<>();
         new Fingerprinter(warehouses, settings)
                 .fingerprint(
@@ -66,7 +70,7 @@ public record Repairer(Warehouses warehouses, FingerprintSettings settings) {
             if (!tables.isEmpty()) {
                 write(
                         withoutPartitions(tables),
-                        scans.size(),
+                        new Header(scans.size(), warnings),
                         new KeyCounts(scratch, tables.get(0).target.warehouse(), context),
                         new Script(out));
             }
@@ -96,7 +100,7 @@ public record Repairer(Warehouses warehouses, FingerprintSettings settings) {
             if (edits.isEmpty()) {
                 return Optional.empty();
             }
-            Refusals.checkMasks(comparison);
+            Refusals.checkColumns(comparison);
             new ValueCheck(edits, target, scratch, context).run();
             Stage stage = QueriedStage.of(edits, context).orElseGet(LiteralStage::new);
             if (stage instanceof LiteralStage
@@ -125,14 +129,14 @@ public record Repairer(Warehouses warehouses, FingerprintSettings settings) {
                 .toList();
     }
 
-    private static void write(List<TableRepair> tables, int compared, KeyCounts counts, Script script) {
+    private static void write(List<TableRepair> tables, Header header, KeyCounts counts, Script script) {
         List<Link> links = Link.among(tables);
         new KeyCheck(tables, links, counts).run();
         List<String> settings;
         try (Session session = counts.warehouse().read()) {
             settings = tables.get(0).target.sql.settings(session);
         }
-        Header.write(tables, compared, script);
+        header.write(tables, script);
         new ScriptWriter(tables, links, settings, script).write();
     }
 }

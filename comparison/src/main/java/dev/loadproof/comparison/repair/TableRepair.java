@@ -45,6 +45,11 @@ final class TableRepair {
         if (target.constraints.hasTriggers()) {
             warnings.add("The table has triggers, which will fire.");
         }
+        if (edits.count(Edit.Action.INSERT) > 0 && !target.leftOut().isEmpty()) {
+            warnings.add(target.leftOut().stream()
+                    .map(Column::name)
+                    .collect(joining(", ", "New rows get NULL or the default in ", ".")));
+        }
         staged = target.sql.temporary(target.reference, "loadproof_edits_" + edits.number);
         kept = target.sql.temporary(target.reference, "loadproof_kept_" + edits.number);
         String deletes = Edit.Action.DELETE.condition();

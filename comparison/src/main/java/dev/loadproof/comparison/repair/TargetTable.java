@@ -49,7 +49,8 @@ final class TargetTable {
         try (Session session = warehouse().read()) {
             constraints = sql.constraintsOf(session, reference)
                     .orElseThrow(
-                            () -> refusal("it is a view, or holds no rows of its own. Repair the table behind it"));
+                            () -> refusal(
+                                    "it is a view, or holds no rows of its own. Repair the table behind it, and leave this one out with --exclude-tables"));
             Writer writer = Writer.of(session);
             TableRules rules = writer.staging().rulesOf(reference);
             generated = rules.generated();
@@ -80,6 +81,15 @@ final class TargetTable {
 
     List<Column> allColumns() {
         return comparison.target().relation().columns();
+    }
+
+    /** The columns that are neither compared nor generated. */
+    List<Column> leftOut() {
+        return allColumns().stream()
+                .filter(column -> !generated.containsKey(column.name())
+                        && columns.stream()
+                                .noneMatch(compared -> compared.name().equals(column.name())))
+                .toList();
     }
 
     Optional<RepairedColumn> column(String name) {

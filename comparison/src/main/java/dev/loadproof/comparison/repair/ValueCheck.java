@@ -60,16 +60,12 @@ record ValueCheck(Edits edits, TargetTable target, Session scratch, QueryContext
     }
 
     private void requireDefaults() {
-        for (Column column : edits.count(Edit.Action.INSERT) > 0 ? target.allColumns() : List.<Column>of()) {
-            if (!column.nullable() && isLeftOut(column) && !target.defaulted.contains(column.name())) {
+        for (Column column : edits.count(Edit.Action.INSERT) > 0 ? target.leftOut() : List.<Column>of()) {
+            if (!column.nullable() && !target.defaulted.contains(column.name())) {
                 throw target.refusal("rows are missing, and the column " + column.name()
                         + " is not compared, takes no NULL and has no default. Compare it, or give it a default");
             }
         }
-    }
-
-    private boolean isLeftOut(Column column) {
-        return target.columns.stream().noneMatch(compared -> compared.name().equals(column.name()));
     }
 
     private void check(RepairedColumn column) {

@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 
 /** A whole repair script, in a private temporary file until it is closed. It is empty for equal tables. */
 public final class RepairScript implements AutoCloseable {
-    /** In characters; four times as many bytes still fit into an event. */
-    private static final int PART = 200_000;
+    /** In characters, each of up to three bytes, so that a part fits into an event. */
+    private static final int PART = 160_000;
 
     private final TemporaryFile file = new TemporaryFile("repair.sql");
 
@@ -40,7 +40,11 @@ public final class RepairScript implements AutoCloseable {
         });
         RepairScript script = new RepairScript();
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(script.file.path()))) {
-            new Repairer(warehouses, config.fingerprint()).write(plan.scans(), out);
+            new Repairer(warehouses, config.fingerprint())
+                    .write(
+                            plan.scans(),
+                            plan.unapplied().stream().map(Unapplied::warning).toList(),
+                            out);
             if (out.checkError()) {
                 throw new IOException("the script was cut short");
             }
