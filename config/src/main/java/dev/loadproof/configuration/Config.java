@@ -68,6 +68,11 @@ public record Config(
             return "the rules of " + readAt;
         }
 
+        /** An edit to a comment changes the file, and no rule. */
+        private Rules fromFileWith(@Nullable String newChecksum) {
+            return new Rules(topLevelOptions, pairsByName, alerts, hooks, written, newChecksum, readAt);
+        }
+
         private static Rules in(Setting root, @Nullable ConfigFile file) {
             TableOptions topLevel = TableOptions.read(root, SECTIONS);
             Map<String, Pair> pairs = pairsIn(root, topLevel);
@@ -164,10 +169,10 @@ public record Config(
         } catch (LoadproofException e) {
             throw e.andThat("A new connection needs a restart.");
         }
-        if (!Objects.equals(edited.inForce().written, inForce().written)
-                || !Objects.equals(edited.checksum(), checksum())) {
-            rules.set(edited.inForce());
-        }
+        rules.set(
+                Objects.equals(edited.inForce().written, inForce().written)
+                        ? inForce().fromFileWith(edited.checksum())
+                        : edited.inForce());
         return Stream.of(SECTIONS)
                 .filter(section -> !List.of("pairs", "alerts", "hooks").contains(section))
                 .filter(section -> !Objects.equals(
