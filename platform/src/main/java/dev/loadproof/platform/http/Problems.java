@@ -1,6 +1,7 @@
 package dev.loadproof.platform.http;
 
 import dev.loadproof.config.LoadproofException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -34,6 +35,11 @@ public class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ProblemDetail fail(RuntimeException failure) {
+        // A run's results are read from the store while they are written out, and Jackson wraps what that throws.
+        LoadproofException ours = ExceptionUtils.throwableOfType(failure, LoadproofException.class);
+        if (ours != null) {
+            return refuse(ours);
+        }
         LOG.error("{}", LoadproofException.from(failure).message());
         return ProblemDetail.forStatusAndDetail(
                 HttpStatus.INTERNAL_SERVER_ERROR, "The request failed unexpectedly. The service's log says where.");
