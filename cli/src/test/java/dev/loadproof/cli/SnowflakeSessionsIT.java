@@ -131,7 +131,7 @@ class SnowflakeSessionsIT {
         Workspace work = new Workspace(folder);
         account.loaded("merge", "wh:b", work.file("1.csv", "id,day\n7,\n8,\n9,\n"), "--key", "id");
         assertThat(account.server.logins()).hasSize(1);
-        assertThat(statements()).as("with the creation of the ledger").hasSizeLessThanOrEqualTo(41);
+        assertThat(statements()).as("with the creation of the ledger").hasSizeLessThanOrEqualTo(35);
         account.server.reset();
 
         JsonNode load =
@@ -142,7 +142,7 @@ class SnowflakeSessionsIT {
                         load.path("rowsUpdated").asInt()))
                 .containsExactly(2, 1);
         assertThat(account.server.logins()).hasSize(1);
-        assertThat(statements()).hasSizeLessThanOrEqualTo(35).noneMatch(sql -> sql.contains(";"));
+        assertThat(statements()).hasSizeLessThanOrEqualTo(25).noneMatch(sql -> sql.contains(";"));
         assertThat(account.server.queries("MERGE INTO"))
                 .allSatisfy(query -> assertThat(query.parameters())
                         .containsKey("QUERY_TAG")

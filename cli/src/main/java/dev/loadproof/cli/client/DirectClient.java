@@ -20,6 +20,7 @@ import dev.loadproof.report.result.Prepared;
 import dev.loadproof.report.result.Results;
 import dev.loadproof.report.result.Run;
 import dev.loadproof.report.run.RunRequests;
+import dev.loadproof.warehouse.CatalogRead;
 import dev.loadproof.warehouse.Warehouses;
 import dev.loadproof.warehouse.ledger.TableSnapshots;
 import java.nio.file.Path;
@@ -102,7 +103,9 @@ public record DirectClient(Config config) implements Client {
                                 List.of(Results.of(failed.outcome()))));
             }
             steps.accept("proving");
-            Plan proof = stages.planner().planProof(((Loader.Committed) ended).event());
+            Loader.Committed committed = (Loader.Committed) ended;
+            committed.catalog().ifPresent(CatalogRead::reuse);
+            Plan proof = stages.planner().planProof(committed.event());
             return new ProvedLoad(ended.summary(), stages.check(proof, Progress.NONE, null, proofs::note));
         }
     }

@@ -166,7 +166,9 @@ public final class Load {
                 unwanted.add(work.proofRows());
             });
             unwanted.addAll(ddlCommits ? leftovers : List.of());
-            boolean isAsRead = hadLedger
+            // Only a proof that is pinned to the commit can do without a fresh description.
+            boolean isAsRead = commit.isPresent()
+                    && hadLedger
                     && entry.details().columnsAfter().equals(target.columns())
                     && !options.recreate()
                     && options.request().find("structure").isEmpty();
