@@ -88,6 +88,17 @@ id,amount,seen,day,body,ratio
     }
 
     @Test
+    void aVectorLoadsFromHereAndFromAStage() {
+        account.sql("CREATE TABLE t (id int, v vector(int, 2))");
+        String file = work.file("in/a.csv", "id,v\n1,\"[1, 2]\"\n2,\n");
+        for (String place : List.of(file, file, "@lake/a.csv")) {
+            account.loaded("merge", "wh:t", place, "--key", "id");
+            assertThat(account.query("SELECT concat(id, ' ', CAST(v AS array)) FROM t ORDER BY id"))
+                    .containsExactly("1 [1,2]", "2 ");
+        }
+    }
+
+    @Test
     void aQueryOfTheFilesFindsWhatEveryCopyGetsWrong() {
         work.file("in/csv/a.csv", "id,v\n1,\"\"\n");
         work.file("in/csv/b.csv", "v,id\nx,2\n");

@@ -30,7 +30,6 @@ timestamptz | 2025-01-01 10:00:00+05:30 | 2025-01-01 06:00:00.000001+00:00
 varchar(9) |  | "a,b" | NA | Zoë 😀 | a'b
 """;
 
-    /** BINARY is missing for Snowflake, since the stand-in does not print it in hex as Snowflake does. */
     private static final Map<String, String> OWN = Map.of("duckdb", """
 hugeint | -1 | 0 | 99999999999999999999999999999999999999
 utinyint | 9 | 255
@@ -76,7 +75,11 @@ xml | <a/> | <b>1</b>
 point | (1,2) | (0.5,3)
 """, "snowflake", """
 timestamp_ntz(9) | 1999-01-01 00:00:00.000000001 | 2025-01-01 00:00:00
+timestamp_ltz | 2025-01-01 10:00:00+05:30 | 2025-01-01 06:00:00.000001+00:00
+binary | 00 | 0000 | 12 | 61FF
 variant | [1.5] | {"a":"b"}
+array | [] | [9,"a"]
+object | {} | {"a":null}
 """);
 
     private static final Map<String, List<String>> KINDS = Map.of(
@@ -96,7 +99,7 @@ variant | [1.5] | {"a":"b"}
                 .collect(toCollection(ArrayList::new));
         Collections.shuffle(types, random);
         List<Type> ordered = types.stream()
-                .filter(type -> !type.name.matches("json|xml|point|variant|varchar.*"))
+                .filter(type -> !type.name.matches("json|xml|point|variant|array|object|varchar.*"))
                 .toList();
         int first = random.nextInt(6);
         return IntStream.range(0, count)
@@ -191,7 +194,10 @@ variant | [1.5] | {"a":"b"}
 
     private static String literal(String value, String type) {
         String text = value == null ? "NULL" : "'" + value.replace("'", "''") + "'";
-        return value != null && type.equals("variant")
+        if (value != null && type.equals("binary")) {
+            return "TO_BINARY(" + text + ", 'HEX')";
+        }
+        return value != null && type.matches("variant|array|object")
                 ? "PARSE_JSON(" + text + ")"
                 : "CAST(" + (type.matches("(struct|map).*") ? "CAST(" + text + " AS JSON)" : text) + " AS " + type
                         + ")";

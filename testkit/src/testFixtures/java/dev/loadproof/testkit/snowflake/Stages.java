@@ -235,6 +235,9 @@ final class Stages {
                 ? formats.get(session.parse(inline.get("FORMAT_NAME").text()))
                 : inline;
         List<List<String>> columns = session.columnsOf(table);
+        if (columns.stream().anyMatch(column -> column.get(1).startsWith("VECTOR"))) {
+            throw new Reply.Failure(2300, "0A000", "SQL Compilation error: COPY does not load a VECTOR");
+        }
         List<List<Object>> results = new ArrayList<>();
         session.aboutToChange(table);
         for (String path : options.containsKey("FILES") ? stage.pathsOf(options.get("FILES")) : pathsIn(stage, place)) {

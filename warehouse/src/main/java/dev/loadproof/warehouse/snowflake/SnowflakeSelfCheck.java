@@ -128,6 +128,7 @@ record SnowflakeSelfCheck(Warehouse warehouse) {
                 "FLOAT|0.30000000000000004",
                 "FLOAT|-1.7976931348623157e308",
                 "FLOAT|2.2250738585072014e-308",
+                "FLOAT|5e-324",
                 "FLOAT|9007199254740993",
                 "FLOAT|NaN",
                 "NUMBER(38,2)|-0.5",
