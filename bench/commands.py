@@ -90,10 +90,15 @@ def scaling() -> None:
 
 
 def long_fault_suite() -> None:
-    only = ["-Dtest=none", "-Dit.test=FaultIT,IsolationIT"]
-    size = ["-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10", "-Dloadproof.faults.step=1"]
+    only = ["-Dtest=none", "-Dit.test=FaultIT"]
+    size = ["-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10"]
     time = seconds(lambda: maven(*only, *size, "verify"))
     print(f"The fault suite passed with 10,000 loads, in {time:.0f} s with its build", flush=True)
+
+
+def fail_every_call() -> None:
+    maven("-Dtest=none", "-Dit.test=IsolationIT#anyCall*", "-Dloadproof.faults.step=1", "verify")
+    print("A load and a sweep got their verdicts, whichever call to the warehouse, store or broker failed", flush=True)
 
 
 def oracle_on_fresh_seeds() -> None:

@@ -38,6 +38,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "instances": remote.two_instances,
     "airflow": airflow_dag.gets_its_verdicts,
     "faults": commands.long_fault_suite,
+    "calls": commands.fail_every_call,
     "oracle": commands.oracle_on_fresh_seeds,
     "fuzz": commands.fuzz_parsers,
     "table-laws": commands.table_laws_on_fresh_seeds,

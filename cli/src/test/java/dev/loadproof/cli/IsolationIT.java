@@ -204,16 +204,19 @@ class IsolationIT {
                 END $$;
                 CREATE VIEW slow.gated AS SELECT 1 AS id, (SELECT slow.held()) AS v""");
         String load = server.announce("wh:slow.gated");
-        awaitSleepers(1);
-        sql("INSERT INTO slow.later VALUES (1)");
-        sql("DO $$ BEGIN PERFORM nextval('slow.gate'); END $$");
-        awaitText("prometheus", "loadproof_lag{stage=\"diff\"} 1.0");
-        awaitSleepers(1);
+        try {
+            awaitSleepers(1);
+            sql("INSERT INTO slow.later VALUES (1)");
+            sql("DO $$ BEGIN PERFORM nextval('slow.gate'); END $$");
+            awaitText("prometheus", "loadproof_lag{stage=\"diff\"} 1.0");
+            awaitSleepers(1);
 
-        assertThatOthersGoOn();
+            assertThatOthersGoOn();
 
-        assertThat(server.http.results("loadId=" + load)).isEmpty();
-        server.http.post("/api/v1/runs/" + Ids.runOfLoad(load, "wh:slow.gated") + "/cancel", Map.of());
+            assertThat(server.http.results("loadId=" + load)).isEmpty();
+        } finally {
+            server.http.post("/api/v1/runs/" + Ids.runOfLoad(load, "wh:slow.gated") + "/cancel", Map.of());
+        }
         assertThat(verdictOf(load)).isEqualTo("CANCELLED");
         awaitSleepers(0);
     }
@@ -285,10 +288,13 @@ class IsolationIT {
                 .containsExactly(json);
     }
 
-    /** One side is read from each driver, and together they exceed the heap. */
+    /**
+     * One side is read from each driver, and together they exceed the heap. It is a run, since a load's check that takes
+     * over a minute is asked for again, and that repeat would run into the next test.
+     */
     @Test
     void rowsOfAMegabyteFitASmallHeap() {
-        Result result = server.resultOf(server.announce("duck:wide_b"));
+        Result result = server.resultsOfRun(server.sweep("wide")).get(0);
         assertThat(result.error()).isNull();
         assertThat(result.rows().changed()).isEqualTo(300);
     }
@@ -339,26 +345,43 @@ class IsolationIT {
     }
 
     private void failEachCall(String lane, List<FaultyProxy> proxies, int first, int step) {
-        for (int call = first; !proxies.stream().allMatch(FaultyProxy::isArmed); call += step) {
-            for (FaultyProxy proxy : proxies) {
-                proxy.cutAt(call);
-            }
-            String table = "into_.cut_" + proxies.size() + "_" + call;
-            String load = server.load(lane + ":" + table, "one.csv");
-            String sweep = server.sweep(lane);
-            assertThat(server.resultOf(load))
-                    .as("call %d", call)
-                    .satisfies(result -> assertThat(result.error()).isNull())
-                    .extracting(Result::verdict)
-                    .isEqualTo("MATCH");
-            assertThat(server.resultsOfRun(sweep))
-                    .as("call %d", call)
-                    .extracting(result -> result.verdict() + " " + result.error())
-                    .containsExactlyInAnyOrder("MATCH null", "MISMATCH null");
-            assertThat(Databases.query(server.warehouse, "SELECT id FROM " + table))
-                    .as("call %d", call)
-                    .containsExactly("1");
+        int call = first;
+        while (failsCall(call, lane, proxies)) {
+            call += step;
         }
+        System.err.println("On " + lane + ", a load and a sweep made fewer than " + call + " calls.");
+        assertThat(call).as("the first call that was not made").isGreaterThan(20);
+    }
+
+    /** False if none of the proxies had so many calls. */
+    private boolean failsCall(int call, String lane, List<FaultyProxy> proxies) {
+        proxies.forEach(proxy -> proxy.cutAt(call));
+        String table = "into_.cut_" + proxies.size() + "_" + call;
+        String load = server.load(lane + ":" + table, "one.csv");
+        String sweep = server.sweep(lane);
+        // Past the proxies, or the test's own questions would take the services' turns to fail.
+        server.awaitRows(
+                server.storeUrl,
+                "SELECT 1 FROM loadproof_results WHERE load_id = '%s' OR run_id = '%s'".formatted(load, sweep),
+                3);
+        server.awaitRows(
+                server.warehouse,
+                "SELECT 1 FROM _loadproof.loads WHERE verdict = 'MATCH' AND load_id = '%s'".formatted(load),
+                1);
+        boolean wasCut = !proxies.stream().allMatch(FaultyProxy::isArmed);
         proxies.forEach(proxy -> proxy.cutAt(0));
+        assertThat(server.resultOf(load))
+                .as("call %d", call)
+                .satisfies(result -> assertThat(result.error()).isNull())
+                .extracting(Result::verdict)
+                .isEqualTo("MATCH");
+        assertThat(server.resultsOfRun(sweep))
+                .as("call %d", call)
+                .extracting(result -> result.verdict() + " " + result.error())
+                .containsExactlyInAnyOrder("MATCH null", "MISMATCH null");
+        assertThat(Databases.query(server.warehouse, "SELECT id FROM " + table))
+                .as("call %d", call)
+                .containsExactly("1");
+        return wasCut;
     }
 }

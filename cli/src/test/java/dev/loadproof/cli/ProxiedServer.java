@@ -16,6 +16,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +37,7 @@ final class ProxiedServer implements AutoCloseable {
 
     final LocalPostgres postgres = new LocalPostgres();
     final String warehouse = postgres.url() + "postgres" + LocalPostgres.CREDENTIALS;
+    final String storeUrl = postgres.url() + "store" + LocalPostgres.CREDENTIALS;
     final FaultyProxy store = new FaultyProxy(postgresPort());
     final Map<String, FaultyProxy> hosts = new LinkedHashMap<>();
     final FaultyProxy kafka;
@@ -137,6 +141,14 @@ final class ProxiedServer implements AutoCloseable {
         return patiently(() -> http.post("/api/v1/runs", Map.of("pair", pair)))
                 .path("runId")
                 .asString();
+    }
+
+    void awaitRows(String database, String query, int rows) {
+        try (Connection connection = DriverManager.getConnection(database)) {
+            patiently(() -> assertThat(Databases.query(connection, query)).hasSize(rows));
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     String actuator(String endpoint) {
