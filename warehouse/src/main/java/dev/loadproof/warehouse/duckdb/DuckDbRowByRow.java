@@ -65,6 +65,7 @@ final class DuckDbRowByRow {
         return switch (getter) {
             case "getString" -> text;
             case "getLong" -> text == null ? 0L : Long.parseLong(text);
+            case "getInt" -> text == null ? 0 : Integer.parseInt(text);
             default -> throw new UnsupportedOperationException(getter);
         };
     }

@@ -18,8 +18,10 @@ class DuckDbRowByRowTest {
     private void stream(String sql) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
             Session.execute(connection, "BEGIN TRANSACTION READ ONLY", "SET jdbc_stream_results = true");
-            DuckDbRowByRow.stream(
-                    connection, sql, statement -> {}, row -> read.add(row.getLong(1) + " " + row.getString(2)));
+            DuckDbRowByRow.stream(connection, sql, statement -> {}, row -> {
+                assertThat((long) row.getInt(1)).isEqualTo(row.getLong(1));
+                read.add(row.getLong(1) + " " + row.getString(2));
+            });
         }
     }
 
