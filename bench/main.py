@@ -11,6 +11,7 @@ import idle
 import laws_of_loading
 import pages
 import peers
+import polling
 import remote
 import repair
 import served
@@ -37,6 +38,8 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "scaling": commands.scaling,
     "instances": remote.two_instances,
     "airflow": airflow_dag.gets_its_verdicts,
+    "poll": polling.quiet_tables,
+    "dlt": polling.dlt_as_a_silent_writer,
     "faults": commands.long_fault_suite,
     "calls": commands.fail_every_call,
     "oracle": commands.oracle_on_fresh_seeds,

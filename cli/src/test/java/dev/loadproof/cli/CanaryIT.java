@@ -244,6 +244,7 @@ class CanaryIT {
                         "track",
                         "wait-for-twin",
                         "settle",
+                        "poll-every",
                         "expect-every",
                         "full-check-every",
                         "snapshots");

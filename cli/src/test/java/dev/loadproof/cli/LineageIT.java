@@ -54,6 +54,7 @@ class LineageIT {
           topics: [openlineage.events]
           report-to: {url: "%s", api-key: marquez-key}
         hooks:
+          pasted: {pair: synced, secret: "a+b/c==", when: {event: sync_end}}
           sync: {pair: synced, secret: hook-secret, when: {event: sync_end, data.status: [SUCCESSFUL, FAILURE]}}
         settle: 50ms
         pairs:
@@ -117,12 +118,17 @@ class LineageIT {
     }
 
     private HttpResponse<String> sendZipped(byte[] body) throws IOException, InterruptedException {
+        return post("/api/v1/lineage", body, "Authorization", "Bearer run-token", "Content-Encoding", "gzip");
+    }
+
+    private HttpResponse<String> post(String path, byte[] body, String... headers)
+            throws IOException, InterruptedException {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .build()
                 .send(
-                        HttpRequest.newBuilder(URI.create(http.url() + "/api/v1/lineage"))
-                                .headers("Authorization", "Bearer run-token", "Content-Encoding", "gzip")
+                        HttpRequest.newBuilder(URI.create(http.url() + path))
+                                .headers(headers)
                                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                                 .build(),
                         HttpResponse.BodyHandlers.ofString());
@@ -291,6 +297,18 @@ class LineageIT {
         assertThat(Stream.of("{\"event\": \"test_event\"}", "", "text")
                         .map(other -> as("Bearer hook-secret").send("/api/v1/hooks/sync", other)))
                 .allMatch(answer -> answer.statusCode() == 200 && answer.body().contains("event is not sync_end"));
+    }
+
+    @Test
+    void aHookTakesABase64SecretAsItWasPastedAndJsonThatIsLabelledAsAForm() throws Exception {
+        for (String secret : List.of("a+b/c==", "a%2Bb%2Fc%3D%3D")) {
+            HttpResponse<String> answer = post(
+                    "/api/v1/hooks/pasted?secret=" + secret,
+                    "{\"event\": \"sync_end\"}".getBytes(UTF_8),
+                    "Content-Type",
+                    "application/x-www-form-urlencoded");
+            assertThat(answer.statusCode()).as(answer.body()).isEqualTo(202);
+        }
     }
 
     @Test

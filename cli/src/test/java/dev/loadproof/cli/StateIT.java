@@ -50,7 +50,8 @@ class StateIT {
                   - {column: v, source: v2, target: x, until: 2020-01-01}
           swept: {source: "wh:c.*", target: "wh:d.*"}
           guarded: {source: "locked:e.*", target: "locked:f.*"}
-          polled: {source: "wh:p.*", target: "wh:q.*", poll-every: 500ms}
+          polled: {source: "wh:p.*", target: "wh:q.*", poll-every: 500ms, exclude-tables: [nightly*]}
+          batched: {source: "wh:p.nightly*", target: "wh:q.nightly*", poll-every: 500ms, wait-for-twin: 10m, settle: 1500ms}
         """;
     private static final String DROPPED_PAIR = "  dropped: {source: \"wh:g.t\", target: \"wh:h.t\"}\n";
     private static final String ROWS =
@@ -69,7 +70,19 @@ class StateIT {
         receiver = new Receiver();
         Stream.of("a", "b", "c", "d", "e", "f", "g", "h", "p", "q", "raw")
                 .forEach(schema -> sql("CREATE SCHEMA " + schema));
-        Stream.of("a.daily", "b.daily", "a.ruled", "b.ruled", "c.t", "d.t", "e.t", "f.t", "g.t", "h.t")
+        Stream.of(
+                        "a.daily",
+                        "b.daily",
+                        "a.ruled",
+                        "b.ruled",
+                        "c.t",
+                        "d.t",
+                        "e.t",
+                        "f.t",
+                        "g.t",
+                        "h.t",
+                        "p.nightly",
+                        "q.nightly")
                 .forEach(table -> sql("CREATE TABLE " + table + ROWS));
         sql("CREATE ROLE state_reader LOGIN SUPERUSER PASSWORD 'right'");
         config = CONFIG.formatted(
@@ -423,6 +436,27 @@ class StateIT {
         assertThat(psql.status()).as(psql.err()).isZero();
         assertAlerts("wh:q.silent", "MISMATCH");
         assertThat(server.http().results("table=wh:q.silent").get(0).loadId()).startsWith("poll-");
+    }
+
+    @Test
+    void pollingLetsAnAnnouncedLoadWaitForItsTwinAndForgetsADroppedTable() {
+        eventually(() -> assertThat(stateOf("wh:q.nightly")).containsExactly("MATCH"));
+        sql("INSERT INTO p.nightly (id) VALUES (99)");
+        server.start("/loads/completed", Map.of("table", "wh:p.nightly", "batchId", "7"));
+        // It is as slow to count as still, so by its alert polling would have announced the other table too.
+        sql("CREATE TABLE q.nightly_stray (id int)");
+        assertAlerts("wh:q.nightly_stray", "MISMATCH");
+        sql("DROP TABLE q.nightly_stray");
+        eventually(() -> assertThat(stateOf("wh:q.nightly_stray")).isEmpty());
+
+        sql("INSERT INTO q.nightly (id) VALUES (99)");
+        announce("wh:q.nightly", Map.of("batchId", "7"));
+
+        server.awaitIdle();
+        assertThat(server.http().results("table=wh:q.nightly"))
+                .filteredOn(result -> result.loadId().startsWith("poll-"))
+                .hasSize(1);
+        assertThat(receiver.about("wh:q.nightly")).isEmpty();
     }
 
     @Test

@@ -26,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableChoice(
         List<String> named, @Nullable Set<String> only, Set<String> skipped, Map<String, TableOptions> keysByTable) {
+    /** The member of a request that gives {@link #only}. */
+    public static final String ONLY = "only-tables";
+
     static final TableChoice ALL = new TableChoice(List.of(), null, Set.of(), Map.of());
-    static final List<String> KEYS = List.of("table", "tables", "only-tables", "skip-tables", "keys-by-table");
+    static final List<String> KEYS = List.of("table", "tables", ONLY, "skip-tables", "keys-by-table");
 
     static TableChoice read(Setting request) {
         Map<String, TableOptions> keys = new LinkedHashMap<>();
@@ -44,7 +47,7 @@ public record TableChoice(
                 Stream.of("table", "tables")
                         .flatMap(key -> request.section(key).texts().stream())
                         .toList(),
-                request.find("only-tables")
+                request.find(ONLY)
                         .map(tables -> tables.texts().stream().map(Names::fold).collect(Collectors.toSet()))
                         .orElse(null),
                 Set.copyOf(request.section("skip-tables").texts()),

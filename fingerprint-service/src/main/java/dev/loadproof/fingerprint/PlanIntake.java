@@ -9,6 +9,7 @@ import dev.loadproof.configuration.Pair;
 import dev.loadproof.configuration.RequestLimits;
 import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
+import dev.loadproof.fingerprint.poll.CheckNotes;
 import dev.loadproof.fingerprint.twin.PendingLoads;
 import dev.loadproof.model.ComparisonRef;
 import dev.loadproof.model.Ids;
@@ -148,6 +149,7 @@ final class PlanIntake {
         List<Plan> plans = new Planner(rules, warehouses.within(timeLimit, Outages.LOCK_WAIT), RequestLimits.of(config))
                 .plan(requests);
         List<SpecificRecord> events = new ArrayList<>();
+        List<ScanRequest> requested = new ArrayList<>();
         List<RunPlanned> announcements = new ArrayList<>();
         List<String> early = new ArrayList<>();
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
@@ -163,6 +165,7 @@ final class PlanIntake {
             for (ScanRequest scan : plan.scans()) {
                 String id = scan.ref().comparisonId() + "/" + scan.ref().attempt();
                 if (!sentEarly.contains(id)) {
+                    requested.add(scan);
                     events.add(
                             Signals.isCoordinated(scan.ref())
                                     ? PendingLoads.of(scan, plan, rules, arrivedAt)
@@ -179,6 +182,7 @@ final class PlanIntake {
                 announcements.addAll(PlanEvents.of(plan.announcement()));
             }
         }
+        sink.send(PollConfiguration.eventsOf(new CheckNotes(warehouses).planned(requested, now)));
         sink.send(events);
         sink.send(announcements);
         sentEarly.addAll(early);

@@ -26,7 +26,11 @@ class PollConfiguration {
         return new Replayed("poll-notes", Topic.POLL_NOTED, event -> {
             PollNoted note = (PollNoted) event;
             poller.hear(new PollNote(
-                    note.getKey(), note.getAt(), note.getUntil(), note.getTokens(), note.getLastCommits()));
+                    new PollNote.Subject(note.getKey(), note.getPair(), note.getTables()),
+                    note.getAt(),
+                    note.getUntil(),
+                    note.getTokens(),
+                    note.getLastCommits()));
         });
     }
 
@@ -37,7 +41,14 @@ class PollConfiguration {
 
     static List<PollNoted> eventsOf(List<PollNote> notes) {
         return notes.stream()
-                .map(note -> new PollNoted(note.key(), note.at(), note.until(), note.tokens(), note.lastCommits()))
+                .map(note -> new PollNoted(
+                        note.subject().key(),
+                        note.subject().pair(),
+                        note.subject().tables(),
+                        note.at(),
+                        note.until(),
+                        note.tokens(),
+                        note.lastCommits()))
                 .toList();
     }
 }

@@ -20,8 +20,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import org.apache.avro.specific.SpecificRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
@@ -100,13 +98,11 @@ final class Polling implements SmartLifecycle, HealthIndicator {
         }
     }
 
+    /** A note may strike off a change, so it follows what has been started for it. */
     private void send(Poller.Noticed noticed) {
-        sink.send(Stream.of(
-                        noticed.loads().stream().map(RequestEvents::of),
-                        noticed.runs().stream().map(RequestEvents::of),
-                        PollConfiguration.eventsOf(noticed.notes()).stream())
-                .<SpecificRecord>flatMap(events -> events)
-                .toList());
+        sink.send(noticed.loads().stream().map(RequestEvents::of).toList());
+        sink.send(noticed.runs().stream().map(RequestEvents::of).toList());
+        sink.send(PollConfiguration.eventsOf(noticed.notes()));
     }
 
     /** A restart would help none of this, so the service stays up. Health needs no token, so where other routes do, it names no table. */

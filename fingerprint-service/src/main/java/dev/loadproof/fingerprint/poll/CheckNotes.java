@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Tells polling of the checks that loads bring about, whoever announced them. A change is struck off only by a scan of
+ * Tells polling of the checks that loads and hooks bring about, whoever announced them. A change is struck off only by a scan of
  * the whole tables that starts after its signal was read.
  */
 public record CheckNotes(Warehouses warehouses) {
@@ -38,7 +38,7 @@ public record CheckNotes(Warehouses warehouses) {
                             .filter(wait -> scan.ref().batchId() != null)
                             .orElse(Duration.ZERO);
                     return PollNote.expected(
-                            keyOf(scan),
+                            subjectOf(scan),
                             now,
                             now.plus(twin)
                                     .plus(PollTimes.of(options).orElseThrow().longestWait()));
@@ -51,7 +51,7 @@ public record CheckNotes(Warehouses warehouses) {
         Map<Boolean, List<ScanRequest>> byWhole =
                 polledAmong(scans).stream().collect(Collectors.partitioningBy(this::readsAllAsItIsNow));
         List<PollNote> notes = new ArrayList<>();
-        requireNonNull(byWhole.get(false)).forEach(scan -> notes.add(PollNote.expected(keyOf(scan), now, now)));
+        requireNonNull(byWhole.get(false)).forEach(scan -> notes.add(PollNote.expected(subjectOf(scan), now, now)));
         List<ScanRequest> whole = requireNonNull(byWhole.get(true));
         SignalReader signals = new SignalReader(warehouses);
         try {
@@ -65,7 +65,7 @@ public record CheckNotes(Warehouses warehouses) {
                 List<Reference> sides =
                         List.of(scan.spec().source(), scan.spec().target());
                 notes.add(PollNote.checked(
-                        keyOf(scan),
+                        subjectOf(scan),
                         now,
                         sides.stream()
                                 .map(side -> tokens.getOrDefault(
@@ -79,10 +79,12 @@ public record CheckNotes(Warehouses warehouses) {
         return notes;
     }
 
+    /** A run that someone has asked for may have rules of its own, or be given up half way. */
     private static List<ScanRequest> polledAmong(List<ScanRequest> scans) {
         return scans.stream()
-                .filter(scan ->
-                        Signals.isCoordinated(scan.ref()) || scan.ref().runId().startsWith(NOTICED))
+                .filter(scan -> Signals.isCoordinated(scan.ref())
+                        || Stream.of(NOTICED, Signals.HOOK_RUN)
+                                .anyMatch(scan.ref().runId()::startsWith))
                 .filter(scan -> PollTimes.of(scan.spec().options()).isPresent())
                 .toList();
     }
@@ -100,9 +102,9 @@ public record CheckNotes(Warehouses warehouses) {
                                         .isPresent());
     }
 
-    private String keyOf(ScanRequest scan) {
+    private PollNote.Subject subjectOf(ScanRequest scan) {
         return new SignalReader(warehouses)
-                .keyOf(
+                .subjectOf(
                         String.valueOf(scan.ref().pair()),
                         scan.spec().source(),
                         scan.spec().target());

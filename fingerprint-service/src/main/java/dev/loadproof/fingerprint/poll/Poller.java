@@ -3,11 +3,13 @@ package dev.loadproof.fingerprint.poll;
 import static java.util.Objects.requireNonNull;
 
 import dev.loadproof.configuration.Pair;
+import dev.loadproof.configuration.TableChoice;
 import dev.loadproof.fingerprint.poll.Survey.Twins;
 import dev.loadproof.model.Ids;
 import dev.loadproof.model.reference.Reference;
 import dev.loadproof.model.run.LoadEvent;
 import dev.loadproof.model.run.RunRequest;
+import dev.loadproof.warehouse.Catalog;
 import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Warehouses;
 import java.time.Instant;
@@ -18,9 +20,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +37,22 @@ public final class Poller {
     /**
      * What a poll calls for.
      *
-     * @param runs for what has no table to announce, such as two sets of files
+     * @param runs for what has no table to announce, such as two sets of files, or tables that have been dropped
      */
     public record Noticed(List<LoadEvent> loads, List<RunRequest> runs, List<PollNote> notes) {}
 
     /** A change that this instance has seen, and that no check has struck off. */
     private record Change(@Nullable PollNote lastCheck, List<String> tokens, Instant since, Instant stillSince) {}
 
+    /** So that their names fit one record. */
+    private static final int TWINS_PER_RUN = 500;
+
     private final Map<String, PollNote> notes = new ConcurrentHashMap<>();
     private final Map<String, Change> changes = new ConcurrentHashMap<>();
     private final Map<Object, Instant> announced = new ConcurrentHashMap<>();
 
     public void hear(PollNote note) {
-        notes.put(note.key(), note);
+        notes.put(note.subject().key(), note);
     }
 
     /** Nothing counts as announced until the sender has returned. */
@@ -53,13 +60,18 @@ public final class Poller {
         Function<Reference, String> lastCommits = new SignalReader(warehouses).lastCommits();
         Noticed noticed = new Noticed(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Map<Twins, Change> due = new LinkedHashMap<>();
-        for (Twins twins : survey.twins()) {
+        List<Twins> all = new ArrayList<>(survey.twins());
+        for (PollNote.Subject former : noLongerIn(survey, pair)) {
+            survey.vanished(former)
+                    .ifPresentOrElse(all::add, () -> noticed.notes.add(PollNote.missing(former, now, Survey.GONE)));
+        }
+        for (Twins twins : all) {
             PollNote lastCheck = notes.get(twins.key());
             if (lastCheck != null && lastCheck.tokens().equals(twins.tokens())) {
                 changes.remove(twins.key());
             } else if (lastCheck != null && isOnlyLate(twins, lastCheck, lastCommits)) {
                 noticed.notes.add(
-                        PollNote.checked(twins.key(), lastCheck.at(), twins.tokens(), lastCheck.lastCommits()));
+                        PollNote.checked(twins.subject(), lastCheck.at(), twins.tokens(), lastCheck.lastCommits()));
             } else {
                 Change change = follow(twins, lastCheck, now);
                 if ((isStill(twins, change, now)
@@ -72,6 +84,17 @@ public final class Poller {
         if (!due.isEmpty() || !noticed.notes.isEmpty()) {
             announce(pair, due, noticed, now, sender);
         }
+    }
+
+    private List<PollNote.Subject> noLongerIn(Survey survey, Pair pair) {
+        Set<String> found = survey.twins().stream().map(Twins::key).collect(Collectors.toSet());
+        return notes.values().stream()
+                .filter(note -> note.subject().pair().equals(pair.name())
+                        && !found.contains(note.subject().key())
+                        && note.sawAnything())
+                .map(PollNote::subject)
+                .sorted(Comparator.comparing(PollNote.Subject::key))
+                .toList();
     }
 
     /** Nothing has been committed since the check began, so the signal tells of what that check has read. */
@@ -109,7 +132,7 @@ public final class Poller {
     }
 
     private boolean isExpected(Twins twins, @Nullable PollNote lastCheck, Instant now) {
-        PollNote expected = notes.get(PollNote.expectationOf(twins.key()));
+        PollNote expected = notes.get(twins.subject().expectation().key());
         return expected != null
                 && now.isBefore(expected.until())
                 && (lastCheck == null || expected.at().isAfter(lastCheck.at()));
@@ -124,8 +147,14 @@ public final class Poller {
                         .mapToInt(entry -> entry.partitionOf().size())
                         .sum()))
                 .toList();
+        Map<Twins, String> withoutTables = new LinkedHashMap<>();
         for (Twins twins : partitionsFirst) {
             Change change = requireNonNull(due.get(twins));
+            // Planning ends these. Without a note, a table that comes back as it was would keep its error.
+            if (twins.tokens().equals(Survey.GONE)
+                    || (!pair.isSweep() && twins.tokens().contains(SignalReader.ABSENT))) {
+                noticed.notes.add(PollNote.missing(twins.subject(), now, twins.tokens()));
+            }
             if (Stream.concat(Stream.of(twins.key()), twins.existing().stream().map(Listing.Entry::table))
                     .anyMatch(
                             subject -> !sent.getOrDefault(subject, Instant.MIN).isBefore(change.stillSince))) {
@@ -144,13 +173,35 @@ public final class Poller {
                                 Stream.concat(Stream.of(entry.table()), entry.partitionOf().stream())
                                         .forEach(table -> sent.put(table, now));
                             },
-                            () -> noticed.runs.add(new RunRequest(id, now, pair.name(), null, null, Map.of())));
+                            () -> withoutTables.put(twins, id));
             sent.put(twins.key(), now);
         }
+        noticed.runs.addAll(runsFor(pair, withoutTables, now));
         sender.accept(noticed);
         announced.putAll(sent);
         due.forEach((twins, change) ->
                 changes.put(twins.key(), new Change(change.lastCheck, change.tokens, now, change.stillSince)));
+    }
+
+    /** A sweep of some names finds what has become of each: it is missing on one side, or it leaves the state. */
+    private static List<RunRequest> runsFor(Pair pair, Map<Twins, String> ids, Instant now) {
+        return Catalog.inBatches(List.copyOf(ids.keySet()), TWINS_PER_RUN).stream()
+                .map(some -> new RunRequest(
+                        CheckNotes.NOTICED
+                                + Ids.derivedFrom(some.stream().map(ids::get).toArray(String[]::new)),
+                        now,
+                        pair.name(),
+                        null,
+                        null,
+                        pair.isSweep()
+                                ? Map.of(
+                                        TableChoice.ONLY,
+                                        some.stream()
+                                                .flatMap(twins -> twins.subject().tables().stream())
+                                                .distinct()
+                                                .toList())
+                                : Map.of()))
+                .toList();
     }
 
     /** No two instances see the same tokens of a table that is never still, but they have about the same time. */

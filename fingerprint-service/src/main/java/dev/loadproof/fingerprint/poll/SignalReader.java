@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads the change signals of tables and files. */
 record SignalReader(Warehouses warehouses) {
@@ -40,11 +41,17 @@ record SignalReader(Warehouses warehouses) {
         return !(side instanceof TableReference table) || signalOf(table).isPresent();
     }
 
-    /** What a source and a target go by in notes. A side without a signal is never listed, so its name cannot count. */
-    String keyOf(String pair, Reference source, Reference target) {
+    /** What a source and a target go by in notes. A side without a signal is never listed, so its name cannot count in the key. */
+    PollNote.Subject subjectOf(String pair, Reference source, Reference target) {
         Function<Reference, String> name =
                 side -> side instanceof TableReference table && hasSignal(table) ? table.table() : "";
-        return Ids.derivedFrom("poll", pair, name.apply(source), name.apply(target));
+        return new PollNote.Subject(
+                Ids.derivedFrom("poll", pair, name.apply(source), name.apply(target)),
+                pair,
+                Stream.of(source, target)
+                        .flatMap(side ->
+                                side instanceof TableReference table ? Stream.of(table.table()) : Stream.empty())
+                        .toList());
     }
 
     Listing list(TableReference reference) {

@@ -34,7 +34,18 @@ public final class Survey {
      * @param existing the tables among them that are known to be there
      */
     record Twins(
-            String key, PollTimes times, List<Reference> sides, List<String> tokens, List<Listing.Entry> existing) {}
+            PollNote.Subject subject,
+            PollTimes times,
+            List<Reference> sides,
+            List<String> tokens,
+            List<Listing.Entry> existing) {
+        String key() {
+            return subject.key();
+        }
+    }
+
+    /** The tokens of twins that are on neither side any more. */
+    static final List<String> GONE = List.of(SignalReader.ABSENT, SignalReader.ABSENT);
 
     /** A side with no signal is not looked at, and counts as present. */
     private record Side(Reference reference, boolean isAbsent, Listing.@Nullable Entry entry) {
@@ -47,6 +58,7 @@ public final class Survey {
     private final SignalReader signals;
     private final Map<Reference, Listing> listings = new HashMap<>();
     private final List<Twins> twins = new ArrayList<>();
+    private final Set<String> foldedNames;
 
     public Survey(Pair pair, Warehouses warehouses) {
         this.pair = pair;
@@ -54,11 +66,7 @@ public final class Survey {
         Map<List<Side>, PollTimes> polled = new LinkedHashMap<>();
         for (List<Side> sides :
                 pair.isSweep() ? sweep() : List.of(List.of(single(pair.source()), single(pair.target())))) {
-            PollTimes.of(pair.optionsFor(sides.stream()
-                            .flatMap(side -> side.reference instanceof TableReference table
-                                    ? Stream.of(table.table())
-                                    : Stream.empty())
-                            .toList()))
+            PollTimes.of(pair.optionsFor(subjectOf(sides).tables()))
                     .filter(times ->
                             !sides.stream().allMatch(side -> side.isAbsent || !signals.hasSignal(side.reference)))
                     .ifPresent(times -> polled.put(sides, times));
@@ -69,13 +77,21 @@ public final class Survey {
                 .map(Side::reference)
                 .toList());
         polled.forEach((sides, times) -> twins.add(new Twins(
-                signals.keyOf(String.valueOf(pair.name()), sides.get(0).reference, sides.get(1).reference),
+                subjectOf(sides),
                 times,
                 sides.stream().map(Side::reference).toList(),
                 sides.stream()
                         .map(side -> tokens.getOrDefault(side.reference, SignalReader.ABSENT))
                         .toList(),
                 sides.stream().flatMap(side -> Stream.ofNullable(side.entry)).toList())));
+        foldedNames = twins.stream()
+                .flatMap(some -> some.subject.tables().stream())
+                .map(Names::fold)
+                .collect(Collectors.toSet());
+    }
+
+    private PollNote.Subject subjectOf(List<Side> sides) {
+        return signals.subjectOf(String.valueOf(pair.name()), sides.get(0).reference, sides.get(1).reference);
     }
 
     /** How often the pair is looked at: as often as any of its tables asks. Empty if none does. */
@@ -88,6 +104,17 @@ public final class Survey {
 
     List<Twins> twins() {
         return twins;
+    }
+
+    /** For twins that were once checked, and are not among those found. Empty if they go on under another spelling, or are no longer polled. */
+    Optional<Twins> vanished(PollNote.Subject former) {
+        boolean isSeenTo = pair.isSweep()
+                ? former.tables().stream()
+                        .anyMatch(table -> pair.excludes(table) || foldedNames.contains(Names.fold(table)))
+                : !twins.isEmpty();
+        return PollTimes.of(pair.optionsFor(former.tables()))
+                .filter(times -> !isSeenTo)
+                .map(times -> new Twins(former, times, List.of(pair.source(), pair.target()), GONE, List.of()));
     }
 
     /** Whether a change could be noticed on either side. */

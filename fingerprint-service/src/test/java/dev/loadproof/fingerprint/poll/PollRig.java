@@ -3,6 +3,7 @@ package dev.loadproof.fingerprint.poll;
 import dev.loadproof.config.Setting;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.RequestLimits;
+import dev.loadproof.fingerprint.plan.Plan;
 import dev.loadproof.fingerprint.plan.Planner;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.reference.Database;
@@ -21,6 +22,9 @@ import org.yaml.snakeyaml.Yaml;
 final class PollRig implements AutoCloseable {
     /** Loads and runs that have been announced and not yet planned. */
     final List<PlanRequest> requests = new ArrayList<>();
+
+    /** Why planning has ended comparisons. */
+    final List<String> errors = new ArrayList<>();
 
     final List<Poller> instances = new ArrayList<>(List.of(new Poller()));
     final Config config;
@@ -70,8 +74,10 @@ final class PollRig implements AutoCloseable {
                 .filter(request -> plannedRuns.add(request.runId()))
                 .toList();
         requests.clear();
-        List<ScanRequest> scans = new Planner(config, warehouses, RequestLimits.NONE)
-                .plan(fresh).stream().flatMap(plan -> plan.scans().stream()).toList();
+        List<Plan> plans = new Planner(config, warehouses, RequestLimits.NONE).plan(fresh);
+        plans.forEach(plan -> plan.ended().forEach(outcome -> errors.add(outcome.reason())));
+        List<ScanRequest> scans =
+                plans.stream().flatMap(plan -> plan.scans().stream()).toList();
         publish(new CheckNotes(warehouses).planned(scans, now));
         return scans;
     }

@@ -6,6 +6,9 @@ import dev.loadproof.model.Ids;
 import dev.loadproof.model.ScanRequest;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.LoadEvent;
+import dev.loadproof.model.run.Origin;
+import dev.loadproof.model.run.PlanRequest;
+import dev.loadproof.platform.events.Signals;
 import dev.loadproof.testkit.Databases;
 import dev.loadproof.testkit.TestDatabase;
 import java.io.IOException;
@@ -18,12 +21,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PollerTest {
     private static final String TWINS =
@@ -120,6 +125,76 @@ class PollerTest {
         assertThat(rig.checked()).containsExactly("wh:b.w");
         sql("CREATE OR REPLACE VIEW b.w AS SELECT id + 1 AS id FROM c.inner_view");
         assertThat(rig.checked()).containsExactly("wh:b.w");
+    }
+
+    @Test
+    void tablesThatAreOnNeitherSideAnyMoreAreAskedForByNameOnce() {
+        startQuiet(TestDatabase.DUCKDB);
+        rig.restartAfter(() -> sql("ALTER TABLE a.t RENAME TO tmp_t; ALTER TABLE b.t RENAME TO tmp_t"));
+        rig.poll();
+        rig.poll();
+        assertThat(rig.requests)
+                .extracting(PlanRequest::origin)
+                .containsExactly(new Origin.Asked("twins", null, null, Map.of("only-tables", List.of("t")), null));
+        assertThat(rig.plan()).isEmpty();
+
+        rig.restartAfter(() -> {});
+        rig.poll();
+        rig.poll();
+        assertThat(rig.requests).isEmpty();
+
+        sql("ALTER TABLE a.tmp_t RENAME TO t; ALTER TABLE b.tmp_t RENAME TO t");
+        assertThat(rig.checked()).containsExactly("wh:b.t");
+    }
+
+    @Test
+    void aTwinThatArrivesInAnotherLetterCaseGetsOneCheck() {
+        start(TestDatabase.POSTGRES, TWINS, "CREATE TABLE a.late (id int)");
+        rig.checked();
+        sql("CREATE TABLE b.\"LATE\" (id int)");
+        assertThat(rig.checked()).containsExactly("wh:b.LATE");
+        sql("DROP TABLE b.\"LATE\"");
+        assertThat(rig.checked()).containsExactly("wh:b.late");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"wh:b.t", "wh:b.T"})
+    void aTableThatComesBackAsItWasIsCheckedAgain(String target) {
+        start(TestDatabase.POSTGRES, "one: {source: 'wh:a.t', target: '" + target + "'}");
+        rig.checked();
+        for (int time = 0; time < 2; time++) {
+            sql("ALTER TABLE b.t RENAME TO aside");
+            assertThat(rig.checked()).isEmpty();
+            assertThat(rig.errors).hasSize(time + 1).allMatch(error -> error.contains("does not exist"));
+            sql("ALTER TABLE b.aside RENAME TO t");
+            assertThat(rig.checked()).containsExactly("wh:b.t");
+        }
+    }
+
+    @Test
+    void aDroppedTableIsNoticedThoughItsTwinGivesNoSignal() {
+        Databases.execute(
+                "jdbc:sqlite:" + folder.resolve("other.db"), "CREATE TABLE t (id int)", "CREATE TABLE u (id int)");
+        start(
+                TestDatabase.DUCKDB,
+                "swept: {source: 'other:*', target: 'wh:b.*'}, one: {source: 'other:t', target: 'wh:a.t'}");
+        rig.checked();
+        sql("DROP TABLE b.t; DROP TABLE a.t");
+        assertThat(rig.checked()).containsExactly("wh:b.t");
+        assertThat(rig.errors).singleElement().asString().contains("wh:a.t does not exist");
+    }
+
+    @Test
+    void aHooksRunStrikesOffAChangeAndOneThatWasAskedForDoesNot() {
+        startQuiet(TestDatabase.DUCKDB);
+        Function<String, List<String>> checkedAfterRun = runId -> {
+            sql("INSERT INTO b.t VALUES (9, 9)");
+            rig.requests.add(PlanRequest.first(runId, new Origin.Asked("twins", null, null, Map.of(), null)));
+            rig.start(rig.plan());
+            return rig.checked();
+        };
+        assertThat(checkedAfterRun.apply(Signals.HOOK_RUN + "1")).isEmpty();
+        assertThat(checkedAfterRun.apply("asked")).containsExactly("wh:b.t");
     }
 
     @Test

@@ -13,6 +13,9 @@ public final class Signals {
     /** How the id of a run that full-check-every started begins. */
     public static final String SCHEDULED_RUN = "full-check-";
 
+    /** How the id of a run that a hook started begins. */
+    public static final String HOOK_RUN = "hook-";
+
     private Signals() {}
 
     /** Whether the comparison's outcome is the coordinator's to publish, since it may serve or be overtaken by others. */

@@ -1,7 +1,9 @@
 package dev.loadproof.report.store;
 
+import dev.loadproof.config.Names;
 import dev.loadproof.configuration.Config;
 import dev.loadproof.configuration.Pair;
+import dev.loadproof.configuration.TableChoice;
 import dev.loadproof.model.option.TableOption;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.model.run.Origin;
@@ -58,8 +60,7 @@ record Departures(Store store, Sql sql) {
         if (asked.every() != null || !asked.options().keySet().stream().allMatch(Departures::leavesTablesAlone)) {
             return;
         }
-        List<Sides> planned = sql.list(
-                Sides.class, "SELECT pair, source, target FROM planned WHERE run_id = ? AND target IS NOT NULL", runId);
+        List<Sides> planned = plannedIn(runId);
         List<TableReference> example =
                 planned.isEmpty() ? List.of() : planned.get(0).tables();
         if (example.size() < 2
@@ -78,9 +79,7 @@ record Departures(Store store, Sql sql) {
                     .allMatch(side -> patterns.get(side).mayName(sides.tables().get(side))
                             && sides.tables().get(side).table().equalsIgnoreCase(sides.tableName()));
         }
-        Set<String> compared = planned.stream()
-                .map(sides -> CheckLog.subjectOf(String.valueOf(sides.source()), sides.target()))
-                .collect(Collectors.toSet());
+        Set<String> compared = subjectsOf(planned);
         List<CheckLog.Head> gone = sql
                 .list(
                         (row, number) -> Map.entry(
@@ -93,6 +92,41 @@ record Departures(Store store, Sql sql) {
                 .flatMap(state -> CheckLog.heads(sql, "subject_id = ?", state.getKey()).stream())
                 .toList();
         remove(gone, runId, plannedAt);
+    }
+
+    /** Those that a request for some of a pair's tables has named, and that are on neither side. */
+    void removeNamedInVain(String runId, Origin.Asked asked, Instant plannedAt) {
+        if (asked.pair() == null
+                || asked.options().size() != 1
+                || !(asked.options().get(TableChoice.ONLY) instanceof List<?> names)) {
+            return;
+        }
+        List<Sides> planned = plannedIn(runId);
+        if (planned.stream().anyMatch(sides -> sides.tableName().equals(Sides.ANY_TABLE))) {
+            return;
+        }
+        Set<String> named =
+                names.stream().map(name -> Names.fold(String.valueOf(name))).collect(Collectors.toSet());
+        Set<String> compared = subjectsOf(planned);
+        remove(
+                CheckLog.heads(sql, "pair = ? AND attempt_id IS NOT NULL", asked.pair()).stream()
+                        .filter(head -> !compared.contains(head.subjectId())
+                                && head.sides().tables().stream()
+                                        .anyMatch(table -> named.contains(Names.fold(table.table()))))
+                        .toList(),
+                runId,
+                plannedAt);
+    }
+
+    private List<Sides> plannedIn(String runId) {
+        return sql.list(
+                Sides.class, "SELECT pair, source, target FROM planned WHERE run_id = ? AND target IS NOT NULL", runId);
+    }
+
+    private static Set<String> subjectsOf(List<Sides> planned) {
+        return planned.stream()
+                .map(sides -> CheckLog.subjectOf(String.valueOf(sides.source()), sides.target()))
+                .collect(Collectors.toSet());
     }
 
     private static boolean leavesTablesAlone(String key) {

@@ -171,7 +171,11 @@ public record Recorder(Store store) {
                                 Store.indexable(plan.getPlanId()))
                         .map(PlanEvents::originIn)
                         .filter(Origin.Asked.class::isInstance)
-                        .ifPresent(asked -> departures.removeUnswept(runId, (Origin.Asked) asked, plan.getPlannedAt()));
+                        .map(Origin.Asked.class::cast)
+                        .ifPresent(asked -> {
+                            departures.removeUnswept(runId, asked, plan.getPlannedAt());
+                            departures.removeNamedInVain(runId, asked, plan.getPlannedAt());
+                        });
             }
         }
     }

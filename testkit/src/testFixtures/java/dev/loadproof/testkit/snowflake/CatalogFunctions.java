@@ -2,6 +2,7 @@ package dev.loadproof.testkit.snowflake;
 
 import dev.loadproof.testkit.snowflake.Tokens.Token;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The loopback server's functions that tell about objects, each as reticent as it is documented to be. */
 record CatalogFunctions(Conversation session) {
@@ -14,6 +15,18 @@ record CatalogFunctions(Conversation session) {
         }
         Shapes.Shape shape = session.account().shapes.disclosed(name);
         return "create or replace " + shape.kind() + " T " + shape.body() + clauses + ";";
+    }
+
+    long lastChange(String written) {
+        List<String> name = session.parse(written);
+        if (session.columnsOf(name).isEmpty()) {
+            throw new Reply.Failure(2003, "42S02", "Object '" + written + "' does not exist or not authorized.");
+        }
+        return session.account()
+                .history
+                .lastChangeOf(
+                        Stream.concat(Stream.of(name), session.account().shapes.under(name, session))
+                                .toList());
     }
 
     private List<String> nameOf(String kind, String written) {

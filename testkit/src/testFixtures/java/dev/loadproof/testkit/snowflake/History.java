@@ -34,6 +34,19 @@ final class History {
         created.put(table, now());
     }
 
+    synchronized Instant createdAt(List<String> table) {
+        return created.getOrDefault(table, Instant.EPOCH);
+    }
+
+    /** Only DML moves it, since the documentation promises no more. */
+    synchronized long lastChangeOf(List<List<String>> tables) {
+        return versions.stream()
+                .filter(version -> tables.contains(version.table))
+                .mapToLong(version -> version.until.toEpochMilli() * 1_000_000)
+                .max()
+                .orElse(0);
+    }
+
     synchronized void committed(Map<List<String>, String> copiesBefore, List<String> queryIds) {
         Instant at = now();
         copiesBefore.forEach((table, copy) -> versions.add(new Version(table, copy, at)));

@@ -46,12 +46,13 @@ record Listings(Conversation session) {
                 Tokens.literal(place.get(0)),
                 Tokens.literal(place.size() > 1 ? place.get(1) : "%"),
                 Tokens.literal(like)));
-        rows.forEach(row -> row.add(session.account()
-                .shapes
-                .of(List.of(place.get(0), row.get(0), row.get(1)))
-                .settings()
-                .get("retention_time")));
-        return Reply.shown(List.of("schema_name", "name", "kind", "rows", "bytes", "retention_time"), rows);
+        for (List<String> row : rows) {
+            List<String> table = List.of(place.get(0), row.get(0), row.get(1));
+            row.add(session.account().shapes.of(table).settings().get("retention_time"));
+            row.add(session.account().history.createdAt(table).toString());
+        }
+        return Reply.shown(
+                List.of("schema_name", "name", "kind", "rows", "bytes", "retention_time", "created_on"), rows);
     }
 
     Reply run(String verb, Cursor cursor) {

@@ -203,6 +203,9 @@ final class Translation {
             case "GET_DDL" ->
                 Tokens.literal(new CatalogFunctions(session)
                         .ddl(arguments.get(0).text(), arguments.get(2).text()));
+            case "SYSTEM$LAST_CHANGE_COMMIT_TIME" ->
+                String.valueOf(new CatalogFunctions(session)
+                        .lastChange(arguments.get(0).text()));
             case "TABLE" -> new CatalogFunctions(session).rows(new Cursor(arguments));
             default -> (SAME_FUNCTIONS.contains(function) ? "" : "sf_") + function + "(" + of(arguments) + ")";
         };

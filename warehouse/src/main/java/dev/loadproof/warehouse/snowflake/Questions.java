@@ -66,7 +66,7 @@ final class Questions {
         return rows.isPresent();
     }
 
-    private static List<String> cells(ResultSet row) throws SQLException {
+    static List<String> cells(ResultSet row) throws SQLException {
         List<String> cells = new ArrayList<>();
         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
             cells.add(requireNonNullElse(row.getString(i), ""));

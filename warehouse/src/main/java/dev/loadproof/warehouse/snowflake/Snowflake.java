@@ -7,6 +7,7 @@ import dev.loadproof.model.reference.Address;
 import dev.loadproof.model.reference.Database;
 import dev.loadproof.model.reference.TableReference;
 import dev.loadproof.warehouse.Catalog;
+import dev.loadproof.warehouse.ChangeSignal;
 import dev.loadproof.warehouse.Engine;
 import dev.loadproof.warehouse.EngineFactory;
 import dev.loadproof.warehouse.PooledEngine;
@@ -55,6 +56,7 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
     private final Login login;
 
     private final SnowflakeCatalog catalog = new SnowflakeCatalog();
+    private final SnowflakeChanges changes = new SnowflakeChanges();
     private final Map<Connection, SessionState> states = Collections.synchronizedMap(new WeakHashMap<>());
 
     private Snowflake(Database database) {
@@ -167,6 +169,11 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
     @Override
     public Optional<TimeTravel> timeTravel() {
         return Optional.of(new SnowflakeTimeTravel(catalog));
+    }
+
+    @Override
+    public Optional<ChangeSignal> changeSignal() {
+        return Optional.of(changes);
     }
 
     @Override

@@ -31,8 +31,8 @@ record SnowflakeSizer(Session session) implements Sizer {
         double total = scan.path("partitionsTotal").asDouble(0);
         double share = total == 0 ? 1 : scan.path("partitionsAssigned").asDouble(0) / total;
 
-        List<String> lastChange = SnowflakeErrors.ifAllowed(() -> session.texts(
-                        "SELECT SYSTEM$LAST_CHANGE_COMMIT_TIME(" + SnowflakeSql.literal(table.sql()) + ")"))
+        List<String> lastChange = SnowflakeErrors.ifAllowed(
+                        () -> session.texts("SELECT " + SnowflakeSql.lastChangeOf(table.sql())))
                 .orElse(List.of());
         List<Size> sizes = new ArrayList<>();
         session.forEach(

@@ -59,4 +59,9 @@ final class SnowflakeSql {
         }
         return parts;
     }
+
+    /** A token that is different after each change to the rows of a table, or of a view's tables. It is no time to rely on. */
+    static String lastChangeOf(String tableSql) {
+        return "SYSTEM$LAST_CHANGE_COMMIT_TIME(" + literal(tableSql) + ")";
+    }
 }

@@ -10,7 +10,6 @@ import dev.loadproof.warehouse.Listing;
 import dev.loadproof.warehouse.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,6 +85,18 @@ final class TableList {
         return suffices.test(withoutEmpty) ? withoutEmpty : listing(schemas(), tables);
     }
 
+    /** The one schema that the reference is in, which SHOW lists whatever the size of its database. */
+    Listing readSchemaOf(TableReference reference) {
+        List<String> schemas = schemas();
+        Listing empty = listing(schemas, List.of());
+        return empty.hasSchemaOf(reference)
+                ? listing(
+                        schemas,
+                        List.copyOf(inPages(session, Namespace.of(empty.locate(reference)), this::shown)
+                                .values()))
+                : empty;
+    }
+
     private Listing listing(List<String> schemas, List<Listing.Entry> all) {
         List<Listing.Entry> tables = all.stream()
                 .filter(entry -> isUsers(requireNonNull(entry.table().schema())))
@@ -127,29 +138,29 @@ final class TableList {
                 throw e;
             }
             return schemas().stream()
-                    .flatMap(schema -> inPages(new Namespace(database, schema)).stream())
+                    .flatMap(schema -> inPages(session, new Namespace(database, schema), this::shown).values().stream())
                     .toList();
         }
     }
 
-    /** Right whether or not a page repeats the name that it starts from, which the documentation leaves open. */
-    private Collection<Listing.Entry> inPages(Namespace schema) {
-        Map<String, Listing.Entry> tables = new LinkedHashMap<>();
+    /** A schema's objects by their names. Right whether or not a page repeats the name that it starts from, which the documentation leaves open. */
+    static <T> Map<String, T> inPages(Session session, Namespace schema, Session.RowMapper<T> mapper) {
+        Map<String, T> objects = new LinkedHashMap<>();
         String from = "";
         while (true) {
-            List<Listing.Entry> page =
-                    session.list("SHOW OBJECTS IN SCHEMA " + schema.sql() + " LIMIT " + SHOW_CAP + from, this::shown);
-            int before = tables.size();
-            page.forEach(entry -> tables.put(entry.table().table(), entry));
+            List<Map.Entry<String, T>> page = session.list(
+                    "SHOW OBJECTS IN SCHEMA " + schema.sql() + " LIMIT " + SHOW_CAP + from,
+                    row -> Map.entry(row.getString("name"), mapper.map(row)));
+            int before = objects.size();
+            page.forEach(object -> objects.put(object.getKey(), object.getValue()));
             if (page.size() < SHOW_CAP) {
-                return tables.values();
+                return objects;
             }
-            if (tables.size() == before) {
+            if (objects.size() == before) {
                 throw LoadproofException.invalid("Snowflake does not list " + schema.sql() + " beyond " + before
                         + " tables. Use a role that sees fewer of them.");
             }
-            from = " FROM "
-                    + SnowflakeSql.literal(page.get(page.size() - 1).table().table());
+            from = " FROM " + SnowflakeSql.literal(page.get(page.size() - 1).getKey());
         }
     }
 
