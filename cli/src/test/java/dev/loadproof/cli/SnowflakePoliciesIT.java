@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadproof.report.result.Result;
 import dev.loadproof.testkit.snowflake.Account;
+import dev.loadproof.testkit.snowflake.Reply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +94,15 @@ class SnowflakePoliciesIT {
         String then = account.server.account().now().toString();
         assertThat(account.run("compare", "wh:filtered@" + then, "wh:filtered").out())
                 .contains("UNPROVEN", "row access policy", "visible-rows-only");
+    }
+
+    @Test
+    void aViewWhoseTablesAreNotNamedIsNoProof() {
+        tables("masked");
+        account.server.account().mask(account.named("MASKED"), "V");
+        account.sql("CREATE VIEW above AS SELECT * FROM masked", "CREATE VIEW constant AS SELECT 1 AS id");
+        account.server.script("GET_OBJECT_REFERENCES", 99, sql -> Reply.shown(List.of("QUESTION"), List.of()));
+        assertThat(matching("public", Account.READER, false)).containsExactly("CONSTANT");
     }
 
     @Test

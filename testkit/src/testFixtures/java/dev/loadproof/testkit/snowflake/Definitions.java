@@ -77,7 +77,8 @@ record Definitions(Conversation session) {
             case "STAGE", "FORMAT" -> session.account().stages.define(kind, full, cursor.options());
             case "VIEW" -> {
                 cursor.take("AS");
-                session.account().shapes.define(full, new Shapes.Shape(modifier + kind, "", cursor.ahead()));
+                String body = "as " + Tokens.text(cursor.ahead());
+                session.account().shapes.define(full, new Shapes.Shape(modifier + kind, body, cursor.ahead()));
                 session.execute("CREATE OR REPLACE VIEW " + Tokens.encode(full) + " AS "
                         + new Translation(session).of(cursor.rest()));
             }

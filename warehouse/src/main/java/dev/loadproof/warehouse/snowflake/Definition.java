@@ -23,6 +23,7 @@ record Definition(String words, List<String> primaryKey) {
     private static final Pattern KIND = Pattern.compile("CREATE OR REPLACE ([A-Z ]*?(?:TABLE|VIEW))\\b");
     private static final Pattern POLICY =
             Pattern.compile("\\b(MASKING|ROW ACCESS|AGGREGATION|PROJECTION|JOIN|PRIVACY|STORAGE LIFECYCLE) POLICY\\b");
+    private static final Pattern FROM = Pattern.compile("\\bFROM\\b");
     private static final Pattern TAGS = Pattern.compile("\\bTAG ?\\(([^)]*)\\)");
     private static final Pattern ANNOTATION = Pattern.compile(
             "\\b((COMMENT|COLLATE) ?=? ?''|(DEFAULT|AUTOINCREMENT|IDENTITY|REFERENCES) |(UNIQUE|CHECK|AS) ?\\(|UNIQUE\\b)");
@@ -69,6 +70,10 @@ record Definition(String words, List<String> primaryKey) {
     /** A materialized view cannot stand on a table that has a policy, so only the other views show their tables' policies. */
     boolean readsOtherTables() {
         return isView() && !kind().contains("MATERIALIZED");
+    }
+
+    boolean hasFrom() {
+        return FROM.matcher(words).find();
     }
 
     /** The kinds of its policies, such as "masking". */

@@ -228,7 +228,9 @@ final class Policies {
                 .toList());
         for (Place view : views) {
             List<List<String>> read = answers.get(query.apply(view));
-            if (read == null) {
+            // An empty answer may mean that the role is not shown the tables.
+            if (read == null
+                    || (read.isEmpty() && definitionOf(view).orElseThrow().hasFrom())) {
                 of(view).mayHide("Snowflake does not tell this role what the view " + view.sql()
                         + " reads, so a policy under it may hide rows or values");
             } else {
