@@ -40,6 +40,9 @@ public interface Engine extends Dialect, AutoCloseable {
 
     Catalog catalog();
 
+    /** The database's name, for the record of a run. */
+    String productName(Connection connection) throws SQLException;
+
     /** After it, the session goes on as it began. */
     default String commitSql() {
         return "COMMIT";

@@ -22,7 +22,7 @@ public final class Identities {
             DatabaseMetaData driver = session.connection().getMetaData();
             return new Provenance.Connection(
                     session.warehouse().name(),
-                    driver.getDatabaseProductName(),
+                    session.engine().productName(session.connection()),
                     driver.getDatabaseProductVersion(),
                     hostIn(String.valueOf(driver.getURL())),
                     StringUtils.stripToNull(session.connection().getCatalog()),

@@ -196,6 +196,11 @@ public final class DuckDb implements WritableEngine {
     }
 
     @Override
+    public String productName(Connection connection) {
+        return "DuckDB";
+    }
+
+    @Override
     public Catalog catalog() {
         return new DuckDbCatalog();
     }

@@ -89,6 +89,11 @@ public final class Jdbc extends PooledEngine {
     }
 
     @Override
+    public String productName(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName();
+    }
+
+    @Override
     public Catalog catalog() {
         return new JdbcCatalog(vendor);
     }

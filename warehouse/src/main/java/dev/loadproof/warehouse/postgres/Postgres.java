@@ -181,6 +181,11 @@ public final class Postgres extends PooledEngine implements WritableEngine {
     }
 
     @Override
+    public String productName(Connection connection) {
+        return "PostgreSQL";
+    }
+
+    @Override
     public Catalog catalog() {
         return new PostgresCatalog();
     }

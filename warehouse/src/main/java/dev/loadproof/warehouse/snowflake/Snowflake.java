@@ -182,6 +182,11 @@ public final class Snowflake extends PooledEngine implements WritableEngine {
     }
 
     @Override
+    public String productName(Connection connection) {
+        return "Snowflake";
+    }
+
+    @Override
     public Catalog catalog() {
         return catalog;
     }
