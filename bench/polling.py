@@ -66,7 +66,7 @@ def quiet_tables() -> None:
         time.sleep(15 * POLL_SECONDS)
         lines = log.read()
         scanned = query(database, scans) - scanned
-        polls = len(re.findall(r"execute [^:]*: WITH RECURSIVE edge", lines)) / 2
+        polls = len(re.findall(r"execute [^:]*: +WITH RECURSIVE edge", lines))
         statements = re.findall(r"(?:execute [^:]*|statement): +(\w+ ?\w*)", lines)
         queries = [words for words in statements if not re.match(r"SET|BEGIN|ROLLBACK|COMMIT|SELECT set_config", words)]
         milliseconds = sum(float(found) for found in re.findall(r"duration: ([\d.]+) ms", lines))
