@@ -314,7 +314,7 @@ class IsolationIT {
                         "loadproof.plan",
                         "loadproof.load-proofs",
                         "loadproof.report",
-                        "loadproof.signal",
+                        "loadproof.coordinate",
                         "\"concurrency\":2");
         assertThat(server.http
                         .send("/actuator/bindings/plan", "{\"state\": \"STOPPED\"}")

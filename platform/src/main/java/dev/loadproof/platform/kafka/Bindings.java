@@ -56,6 +56,8 @@ final class Bindings implements BeanFactoryPostProcessor {
                 throw new IllegalStateException("loadproof-platform.properties declares no binding for " + function);
             }
             String binding = bindingOf(function);
+            // Beside the Streams binder, the actuator fails on a binding that does not name its own.
+            defaults.put(STREAM + "bindings." + binding + ".binder", "kafka");
             Consumers.memberDefaults(cluster, binding).forEach((key, value) -> {
                 if (!cluster.kafka().properties().containsKey(key)) {
                     defaults.put(STREAM + "kafka.bindings." + binding + ".consumer.configuration." + key, value);
