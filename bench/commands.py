@@ -91,7 +91,7 @@ def scaling() -> None:
 
 def long_fault_suite() -> None:
     only = ["-Dtest=none", "-Dit.test=FaultIT"]
-    size = ["-Dloadproof.faults.loads=1000", "-Dloadproof.faults.rounds=10"]
+    size = ["-Dloadproof.faults.loads=250", "-Dloadproof.faults.rounds=40"]
     time = seconds(lambda: maven(*only, *size, "verify"))
     print(f"The fault suite passed with 10,000 loads, in {time:.0f} s with its build", flush=True)
 

@@ -17,8 +17,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
@@ -36,13 +37,16 @@ class FaultIT {
     private static final int TABLES = Integer.getInteger("loadproof.faults.loads", 48) / 2;
     private static final int ROUNDS = Integer.getInteger("loadproof.faults.rounds", 0);
     private static final List<String> SERVICES = List.of("load", "fingerprint", "diff", "report");
+    private static final List<String> VICTIMS =
+            List.of("lock", "load diff", "fingerprint report", "postgres", "broker", "network");
     private static final Duration PATIENCE = Launched.PATIENCE.plusMinutes(1 + TABLES / 50);
 
-    @TempDir
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
     private final Map<String, Launched> processes = new HashMap<>();
     private final Map<String, Integer> ports = new HashMap<>();
+    private final Random random = new Random(1);
     private LocalPostgres postgres;
     private FaultyProxy network;
     private String warehouse;
@@ -101,14 +105,13 @@ class FaultIT {
         work = new Workspace(folder);
         work.file("broker.yml", "kafka: {topic-prefix: idle, partitions: 1}");
         work.file("loadproof.yml", """
-  connections: {wh: {url: "%s"}}
+  connections: {wh: {url: "%s&socketTimeout=30"}}
   store: {url: "%1$s"}
   kafka: {bootstrap-servers: "127.0.0.1:%d", properties: {session.timeout.ms: 6000}}
   registry: {url: "http://127.0.0.1:%d/registry"}
   pairs: {twins: {source: "wh:a.*", target: "wh:b.*", key: id, wait-for-twin: 1h, settle: 1s}}
   """.formatted(
-                        "jdbc:postgresql://127.0.0.1:" + network.port() + "/postgres" + LocalPostgres.CREDENTIALS
-                                + "&socketTimeout=30",
+                        "jdbc:postgresql://127.0.0.1:" + network.port() + "/postgres" + LocalPostgres.CREDENTIALS,
                         port("kafka"),
                         port("broker")));
         Databases.execute(warehouse, "CREATE SCHEMA a; CREATE SCHEMA b");
@@ -120,7 +123,6 @@ class FaultIT {
             if (round == 1) {
                 deliverEveryEventAgain();
             }
-            System.err.println("Round " + round + ": " + 2 * TABLES * round + " loads have their verdicts.");
         }
         round--;
         IntStream.rangeClosed(1, round).forEach(this::awaitVerdicts);
@@ -144,37 +146,53 @@ class FaultIT {
         nextTable = 0;
         work.file("right" + round + ".csv", "id,v\n%d1,a\n%1$d2,b\n".formatted(round));
         work.file("wrong" + round + ".csv", "id,v\n%d1,a\n%1$d2,B\n".formatted(round));
-        List<String> victims =
-                new ArrayList<>(List.of("lock", "load diff", "fingerprint report", "postgres", "broker"));
-        if (ROUNDS > 0) {
-            victims.add("network");
-            Collections.shuffle(victims, new Random(round));
-        }
-        for (String victim : victims) {
-            int upToTable = TABLES * (victims.indexOf(victim) + 1) / victims.size();
-            if (victim.equals("lock")) {
-                submitBesideALockedTable(upToTable);
-                continue;
+        if (ROUNDS == 0) {
+            List<String> brief = VICTIMS.subList(0, VICTIMS.indexOf("network"));
+            for (int i = 0; i < brief.size(); i++) {
+                strike(brief.get(i), TABLES * (i + 1) / brief.size());
             }
-            submit(upToTable);
-            if (victim.equals("network")) {
-                network.setSilent(true);
-                await().atMost(PATIENCE)
-                        .until(() ->
-                                http("report").send("/actuator/health", null).statusCode() == 503);
-                network.setSilent(false);
-            } else if (victim.equals("postgres")) {
-                postgres.kill();
-                await().atMost(PATIENCE)
-                        .until(() ->
-                                http("report").send("/actuator/health", null).statusCode() == 503);
-                postgres.start();
-            } else {
-                List<String> names = List.of(victim.split(" ", -1));
-                names.forEach(name -> processes.get(name).close());
-                start(names);
-            }
+        } else {
+            // One fault a round, so that no later restart can hide a service that did not recover.
+            strike(VICTIMS.get(round % VICTIMS.size()), random.nextInt(TABLES / 2, TABLES));
+            submit(TABLES);
         }
+    }
+
+    /** The fault comes when half of the loads up to that table are done, so that every stage has work in hand. */
+    private void strike(String victim, int upToTable) throws Exception {
+        System.err.println(LocalTime.now(ZoneOffset.UTC) + " Round " + round + ": " + victim);
+        if (victim.equals("lock")) {
+            submitBesideALockedTable(upToTable);
+            return;
+        }
+        int halfway = (nextTable + upToTable) / 2;
+        submit(upToTable);
+        awaitLoadOf(halfway);
+        if (victim.equals("network")) {
+            network.setSilent(true);
+            awaitDownStore();
+            network.setSilent(false);
+        } else if (victim.equals("postgres")) {
+            postgres.kill();
+            awaitDownStore();
+            postgres.start();
+        } else {
+            List<String> names = List.of(victim.split(" ", -1));
+            names.forEach(name -> processes.get(name).close());
+            start(names);
+        }
+    }
+
+    private void awaitDownStore() {
+        await().atMost(PATIENCE)
+                .until(() -> http("report").send("/actuator/health", null).statusCode() == 503);
+    }
+
+    private void awaitLoadOf(int table) {
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> {
+            JsonNode load = http("load").get("/api/v1/loads/" + loadId("b", table, round));
+            assertThat(load.path("state").asString()).as("%s", load).isEqualTo("COMPLETED");
+        });
     }
 
     private void deliverEveryEventAgain() {
@@ -203,13 +221,7 @@ class FaultIT {
             holder.setAutoCommit(false);
             Databases.execute(holder, "LOCK TABLE b.t" + locked);
             submit(upToTable);
-            await().atMost(PATIENCE)
-                    .ignoreExceptions()
-                    .untilAsserted(() -> assertThat(http("load")
-                                    .get("/api/v1/loads/" + loadId("b", upToTable - 1, round))
-                                    .path("state")
-                                    .asString())
-                            .isEqualTo("COMPLETED"));
+            awaitLoadOf(upToTable - 1);
         }
     }
 
@@ -242,7 +254,6 @@ class FaultIT {
 
     private void awaitVerdicts(int batch) {
         Map<String, String> expected = new TreeMap<>();
-        Map<String, String> found = new TreeMap<>();
         for (int table = 0; table < TABLES; table++) {
             for (String side : List.of("a", "b")) {
                 expected.put(loadId(side, table, batch) + " files", "MATCH");
@@ -250,29 +261,19 @@ class FaultIT {
             }
         }
         await().atMost(PATIENCE)
-                .pollInterval(Duration.ofSeconds(1))
-                .ignoreExceptions()
-                .untilAsserted(() -> {
-                    found.clear();
-                    for (String cursor = ""; cursor != null; ) {
-                        JsonNode page = http("report").get("/api/v1/results?batchId=" + batch + "&cursor=" + cursor);
-                        page.path("results")
-                                .forEach(result -> found.merge(
-                                        result.path("loadId").asString()
-                                                + (result.path("pair").isString() ? " twins" : " files"),
-                                        result.path("verdict").asString()
-                                                + (result.path("error").isString()
-                                                        ? " "
-                                                                + result.path("error")
-                                                                        .asString()
-                                                        : ""),
-                                        (one, other) -> one + " and " + other));
-                        cursor =
-                                page.path("next").isString() ? page.path("next").asString() : null;
-                    }
-                    assertThat(found).hasSize(expected.size()).doesNotContainValue("WAITING");
-                });
-        assertThat(found).isEqualTo(expected);
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(500))
+                .untilAsserted(() -> assertThat(Databases.query(
+                                        warehouse,
+                                        "SELECT 1 FROM loadproof_results WHERE verdict <> 'WAITING' AND batch_id = '"
+                                                + batch + "'")
+                                .size())
+                        .isGreaterThanOrEqualTo(expected.size()));
+        assertThat(await().atMost(PATIENCE)
+                        .pollDelay(Duration.ZERO)
+                        .ignoreExceptionsInstanceOf(Throwable.class)
+                        .until(() -> verdictsOf(batch), found -> true))
+                .containsExactlyInAnyOrderEntriesOf(expected);
         assertThat(Databases.query(
                         warehouse,
                         IntStream.range(0, TABLES)
@@ -280,5 +281,23 @@ class FaultIT {
                                         .formatted(table))
                                 .collect(joining(" UNION ALL "))))
                 .containsOnly(String.valueOf(2 * round));
+    }
+
+    /** A load that has two results of one kind gets both verdicts, and so equals nothing that is expected. */
+    private Map<String, String> verdictsOf(int batch) {
+        Map<String, String> found = new TreeMap<>();
+        for (String cursor = ""; cursor != null; ) {
+            JsonNode page = http("report").get("/api/v1/results?limit=1000&batchId=" + batch + "&cursor=" + cursor);
+            for (JsonNode result : page.path("results")) {
+                found.merge(
+                        result.path("loadId").asString() + (result.path("pair").isString() ? " twins" : " files"),
+                        (result.path("verdict").asString() + " "
+                                        + result.path("error").asString(""))
+                                .strip(),
+                        (one, other) -> one + " and " + other);
+            }
+            cursor = page.path("next").isString() ? page.path("next").asString() : null;
+        }
+        return found;
     }
 }
