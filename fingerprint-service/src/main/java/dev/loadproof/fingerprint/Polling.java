@@ -29,7 +29,7 @@ import org.springframework.context.SmartLifecycle;
 /** Runs the polls that poll-every calls for, each pair by itself, so that a silent warehouse holds up no other. */
 final class Polling implements SmartLifecycle, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Polling.class);
-    private static final long BEAT_MILLIS = 100;
+    private static final long BEAT_MILLIS = 250;
 
     private final Config config;
     private final Warehouses warehouses;

@@ -102,7 +102,8 @@ final class Bindings implements BeanFactoryPostProcessor {
         properties.setAuthExceptionRetryInterval(Duration.ofSeconds(10));
         properties.setConsumerRebalanceListener(intake);
         // An acknowledgement is committed between polls.
-        properties.setPollTimeout(Math.min(properties.getPollTimeout(), Consumers.MEMBERS_POLL.toMillis()));
+        Duration poll = intake.name().equals(StreamsStage.PLANNING) ? Consumers.PLANNERS_POLL : Consumers.MEMBERS_POLL;
+        properties.setPollTimeout(Math.min(properties.getPollTimeout(), poll.toMillis()));
         intake.consumeWith(container);
     }
 }

@@ -18,7 +18,10 @@ final class Consumers {
     static final Duration POLL = Duration.ofMillis(100);
 
     /** A record ends a member's poll at once. This only delays commits, and sets the pace of an idle stage. */
-    static final Duration MEMBERS_POLL = Duration.ofMillis(500);
+    static final Duration MEMBERS_POLL = Duration.ofSeconds(2);
+
+    /** The coordinator's deadlines wait for the commits of the planning stage. */
+    static final Duration PLANNERS_POLL = Duration.ofMillis(500);
 
     static final Duration PATIENCE = Duration.ofSeconds(10);
 

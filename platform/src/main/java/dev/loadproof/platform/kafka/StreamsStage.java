@@ -26,6 +26,7 @@ import org.springframework.kafka.config.StreamsBuilderFactoryBeanConfigurer;
 public final class StreamsStage implements StreamsBuilderFactoryBeanConfigurer, AutoCloseable {
     public static final String NAME = "coordinate";
     public static final String STORE = "store";
+    static final String PLANNING = "plan";
     private static final int CLOSE_SECONDS = 3;
 
     private final Loop loop = new Loop(NAME, this::supervise, this::stop);
@@ -42,7 +43,7 @@ public final class StreamsStage implements StreamsBuilderFactoryBeanConfigurer, 
     StreamsStage(Cluster cluster, Codec codec, KafkaSink sink, TopicAdmin admin, MeterRegistry meters) {
         this.cluster = cluster;
         this.admin = admin;
-        planning = new Watermark(cluster, "plan");
+        planning = new Watermark(cluster, PLANNING);
         Decoder decoder = new Decoder(NAME, codec, sink, meters, loop::obstacle);
         io = new CoordinatorIo(
                 codec::encode,
@@ -77,7 +78,7 @@ public final class StreamsStage implements StreamsBuilderFactoryBeanConfigurer, 
                 binder + "auto-create-topics",
                 "false"));
         Map<String, String> settings = Consumers.memberDefaults(cluster, NAME);
-        settings.putAll(Map.of("statestore.cache.max.bytes", "0", "producer.linger.ms", "20", "poll.ms", "200"));
+        settings.putAll(Map.of("statestore.cache.max.bytes", "0", "producer.linger.ms", "20", "poll.ms", "400"));
         // Streams resumes its partitions one by one, and each waits for the fetch that is out.
         settings.putAll(Map.of("fetch.max.wait.ms", "500", "restore.consumer.fetch.max.wait.ms", "50"));
         settings.putAll(cluster.kafka().properties());

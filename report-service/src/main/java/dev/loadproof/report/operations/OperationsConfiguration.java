@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -63,14 +64,15 @@ public class OperationsConfiguration {
         Follower follower = new Follower(feed, new Alerter(store, config, site), meters);
         Retention retention = new Retention(store, config.retention());
         Unanswered unanswered = new Unanswered(store, config, sink, Instant.now());
+        UnaryOperator<Runnable> dozing = step -> new Dozing(store, System::nanoTime, step);
         List<Task> tasks = new ArrayList<>(List.of(
-                new Task("The feed of verdicts", BRIEFLY, follower::catchUp),
-                new Task("Counting for the metrics", Duration.ofSeconds(1), gauges::refresh),
+                new Task("The feed of verdicts", BRIEFLY, dozing.apply(follower::catchUp)),
+                new Task("Counting for the metrics", Duration.ofSeconds(1), dozing.apply(gauges::refresh)),
                 new Task("Ending lost comparisons", Duration.ofSeconds(5), () -> unanswered.end(Instant.now())),
                 new Task("Retention", Duration.ofSeconds(1), () -> retention.sweepIfDue(Instant.now()))));
         for (ReceiverSettings receiver : config.receivers()) {
             WebhookSender sender = new WebhookSender(store, receiver, site, meters);
-            tasks.add(new Task("The " + receiver, BRIEFLY, () -> sender.deliver(Instant::now)));
+            tasks.add(new Task("The " + receiver, BRIEFLY, dozing.apply(() -> sender.deliver(Instant::now))));
         }
         return tasks;
     }

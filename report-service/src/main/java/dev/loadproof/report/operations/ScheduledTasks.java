@@ -43,7 +43,7 @@ final class ScheduledTasks implements SmartLifecycle, HealthIndicator {
     public void start() {
         running = true;
         follow();
-        Task following = new Task("Applying the configuration", Duration.ofMillis(200), this::follow);
+        Task following = new Task("Applying the configuration", Duration.ofMillis(500), this::follow);
         supervisor.scheduleWithFixedDelay(
                 () -> attempt(following), 0, following.pause.toMillis(), TimeUnit.MILLISECONDS);
     }

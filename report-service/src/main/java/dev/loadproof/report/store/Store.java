@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -43,6 +44,7 @@ public final class Store implements AutoCloseable {
     private final Sql sql;
     private final JdbcTemplate batches;
     private final TransactionTemplate transactions;
+    private final AtomicLong writes = new AtomicLong();
 
     /** SQLite has one writer at a time and no queue, so a busy thread could keep another out for good. */
     private final @Nullable Lock sqliteTurn;
@@ -150,8 +152,14 @@ public final class Store implements AutoCloseable {
             }
             throw unavailable("cannot be written", e);
         } finally {
+            writes.incrementAndGet();
             Optional.ofNullable(sqliteTurn).ifPresent(Lock::unlock);
         }
+    }
+
+    /** How many transactions this instance has ended. */
+    public long writes() {
+        return writes.get();
     }
 
     /** Within {@link #write}: runs a statement for each item, and returns how many rows each changed. */
