@@ -2,8 +2,10 @@ package dev.loadproof.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loadproof.warehouse.PackedRow;
 import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.ValueSql;
+import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Operand;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,6 +32,22 @@ public final class RowReader {
                 String spelled = sql.read(row, i + 1, operand);
                 values[i] = spelled == null ? null : operand.domain().canonical(spelled);
             }
+            session.noteRow(values);
+            handler.accept(values);
+        });
+    }
+
+    /** As above, for millions of rows. DuckDB's driver spends more on each value than on its length, so short ones travel as one. */
+    public void forEachPacked(Session session, String from, Consumer<@Nullable String[]> handler) {
+        List<Domain> domains = operands.stream().map(Operand::domain).toList();
+        if (domains.stream().anyMatch(Domain::isFreeText)) {
+            forEach(session, from, handler);
+            return;
+        }
+        session.stream("SELECT " + PackedRow.sql(side.hashes().orElseThrow(), operands) + " FROM " + from, row -> {
+            @Nullable
+            String[] values =
+                    PackedRow.unpack(row.getString(1), domains).orElseThrow().toArray(new String[0]);
             session.noteRow(values);
             handler.accept(values);
         });

@@ -102,6 +102,11 @@ public interface ValueSql {
         return "CAST(" + number + " AS DOUBLE PRECISION)";
     }
 
+    /** The number in the form that is quickest to average, with at least a double's precision. */
+    default String averageable(Operand number) {
+        return asDouble(number.sql());
+    }
+
     /** The variance of a sample. */
     default String variance(String doubles) {
         return "var_samp(" + doubles + ")";

@@ -103,7 +103,8 @@ record WholesaleChange(PreparedComparison comparison, Key key, List<ColumnPair> 
         RowsInStep.pair(
                 reads,
                 comparison,
-                (side, rowHandler) -> new RowReader(side, read).forEach(reads.of(side), inKeyOrder(side), rowHandler),
+                (side, rowHandler) ->
+                        new RowReader(side, read).forEachPacked(reads.of(side), inKeyOrder(side), rowHandler),
                 (source, target) -> {
                     if (source == null || target == null || !Arrays.equals(source, 0, keyWidth, target, 0, keyWidth)) {
                         throw DiffAccumulator.rowsHaveChanged();

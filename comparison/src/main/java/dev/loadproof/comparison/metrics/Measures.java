@@ -103,7 +103,7 @@ final class Measures {
     }
     /** Engines fail on a square that overflows. Minimum and maximum still see what is left out here. */
     private static String bounded(ValueSql sql, Operand value) {
-        String number = sql.asDouble(value.sql());
+        String number = sql.averageable(value);
         return value.type().kind() == Kind.FLOAT || !value.type().isBounded()
                 ? "CASE WHEN abs(" + number + ") < 1e120 THEN " + number + " END"
                 : number;

@@ -1,5 +1,6 @@
 package dev.loadproof.fingerprint.plan;
 
+import dev.loadproof.comparison.Workers;
 import dev.loadproof.config.LoadproofException;
 import dev.loadproof.configuration.Pair;
 import dev.loadproof.model.ScanRequest;
@@ -14,7 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +26,14 @@ final class Catalogs {
     private record Place(String connection, @Nullable String database) {}
 
     private final Warehouses warehouses;
-    private final Map<Place, Listing> listings = new HashMap<>();
+    private final Map<Place, Listing> listings = new ConcurrentHashMap<>();
 
     /** So that a batch of loads waits for a silent host once. */
-    private final Map<Place, LoadproofException> failures = new HashMap<>();
+    private final Map<Place, LoadproofException> failures = new ConcurrentHashMap<>();
 
     private final Map<String, List<String>> strayEntries = new HashMap<>();
 
-    private final Map<String, Provenance.Connection> connections = new TreeMap<>();
+    private final Map<String, Provenance.Connection> connections = new ConcurrentSkipListMap<>();
 
     Catalogs(Warehouses warehouses) {
         this.warehouses = warehouses;
@@ -54,6 +56,21 @@ final class Catalogs {
         } catch (LoadproofException e) {
             failures.put(place, e);
             throw e;
+        }
+    }
+
+    /** Opens two warehouses side by side. A failure is thrown when its listing is asked for. */
+    void readAhead(Pair pair) {
+        if (pair.source() instanceof TableReference source
+                && pair.target() instanceof TableReference target
+                && !source.connection().equalsIgnoreCase(target.connection())) {
+            Workers.forEach(List.of(source, target), 2, table -> {
+                try {
+                    of(table);
+                } catch (LoadproofException e) {
+                    // So the source's failure is the one that is reported, whichever came first.
+                }
+            });
         }
     }
 

@@ -33,6 +33,7 @@ record PairPlanner(Pair pair, Catalogs catalogs, RequestLimits limits, Privacy p
 
     void planAll() {
         plan.attempt(plan.ref(pair.name(), pair.source(), pair.target()), () -> {
+            catalogs.readAhead(pair);
             if (pair.source() instanceof TableReference source
                     && pair.target() instanceof TableReference target
                     && pair.isSweep()) {

@@ -5,6 +5,7 @@ import dev.loadproof.warehouse.Session;
 import dev.loadproof.warehouse.SharedHash;
 import dev.loadproof.warehouse.Warehouse;
 import dev.loadproof.warehouse.types.Column;
+import dev.loadproof.warehouse.types.ColumnType;
 import dev.loadproof.warehouse.types.Domain;
 import dev.loadproof.warehouse.types.Kind;
 import dev.loadproof.warehouse.types.Operand;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresValues implements HashSql {
     private static final PostgresHashFunctions SQL = new PostgresHashFunctions();
+    private static final int DIGITS_OF_A_DOUBLE = 15;
 
     private volatile int version;
     private volatile String encoding = "";
@@ -149,6 +151,15 @@ final class PostgresValues implements HashSql {
     @Override
     public Optional<String> exactSum(Operand operand) {
         return Optional.of("sum(" + PostgresSpelling.asNumber(operand.sql(), operand.type()) + ")");
+    }
+
+    /** PostgreSQL makes a double of a numeric by printing it. A longer one stays rounded, as other engines have it. */
+    @Override
+    public String averageable(Operand number) {
+        ColumnType type = number.type();
+        return type.kind() == Kind.DECIMAL && type.isBounded() && type.size() <= DIGITS_OF_A_DOUBLE
+                ? PostgresSpelling.asNumber(number.sql(), type)
+                : asDouble(number.sql());
     }
 
     /** PostgreSQL joins on IS NOT DISTINCT FROM by comparing every pair of rows. Arrays it can hash, and NULLs in them match. */
