@@ -8,8 +8,8 @@ from data import duckdb_file, orders
 from served import matches
 from services import running
 
-SETTLING_SECONDS = 30
-MEASURED_SECONDS = 60
+# Java is still compiling the waiting loops in the first of these minutes.
+MEASURED_MINUTES = (2, 6)
 TARGET_PERCENT = 3
 
 
@@ -26,8 +26,10 @@ def start_and_idle() -> None:
     with running(config) as server:
         print(f"up is ready after {time.perf_counter() - started:.1f} s, and {processor_seconds(server.pid):.1f} s of processor time", flush=True)
         matches(server, "/loads/completed", {"table": "wh:b"})
-        time.sleep(SETTLING_SECONDS)
-        before = processor_seconds(server.pid)
-        time.sleep(MEASURED_SECONDS)
-        share = 100 * (processor_seconds(server.pid) - before) / MEASURED_SECONDS
-    print(f"An idle up uses {share:.1f}% of a core (the target is under {TARGET_PERCENT}%)", flush=True)
+        idle_since = time.perf_counter()
+        for minute in MEASURED_MINUTES:
+            time.sleep(idle_since + 60 * (minute - 1) - time.perf_counter())
+            before = processor_seconds(server.pid)
+            time.sleep(60)
+            share = 100 * (processor_seconds(server.pid) - before) / 60
+            print(f"In its idle minute {minute}, up uses {share:.1f}% of a core (the target is under {TARGET_PERCENT}%)", flush=True)

@@ -83,8 +83,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         // A quick start, also after a crash.
         settings.putAll(Map.of(
                 "group.initial.rebalance.delay.ms", "0",
-                "broker.session.timeout.ms", "2000",
-                "broker.heartbeat.interval.ms", "500"));
+                "broker.session.timeout.ms", "3000",
+                "broker.heartbeat.interval.ms", "1000"));
         // Little work while idle: each of these threads wakes several times a second.
         settings.putAll(Map.of(
                 "num.io.threads",

@@ -44,7 +44,7 @@ final class Consumers {
      * hands waits for the fetch that is out, and on an embedded broker none does.
      */
     private static String fetchWaitIn(Cluster cluster) {
-        return cluster.isOwn() ? "5000" : "500";
+        return cluster.isOwn() ? "9000" : "500";
     }
 
     /** For a member of a stage's group, before the user's settings. */

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.cloud.stream.binder.kafka.config.ClientFactoryCustomizer;
 import org.springframework.cloud.stream.binding.InputBindingLifecycle;
 import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -14,6 +16,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 
 /** The beans that connect every {@link Subscription} in the context to Kafka. */
@@ -54,6 +57,22 @@ public class KafkaConfiguration {
         return (container, destination, group) -> pipeline.getObject().intakes().stream()
                 .filter(intake -> group.equals(settingOf(intake, "group", environment)))
                 .forEach(intake -> Bindings.customize(container, intake));
+    }
+
+    /** The binder's listener would keep collecting each consumer's metrics, only for the registry to refuse them. */
+    @Bean
+    @ConditionalOnBooleanProperty(name = "management.metrics.enable.kafka", havingValue = false)
+    ClientFactoryCustomizer withoutClientMetrics() {
+        return new ClientFactoryCustomizer() {
+            @Override
+            public void configure(ConsumerFactory<?, ?> consumers) {
+                removeListenersOf(consumers);
+            }
+        };
+    }
+
+    private static <K, V> void removeListenersOf(ConsumerFactory<K, V> consumers) {
+        List.copyOf(consumers.getListeners()).forEach(consumers::removeListener);
     }
 
     private static String settingOf(Intake intake, String setting, Environment environment) {

@@ -71,7 +71,9 @@ final class DuckDbMemory {
         try (Statement statement = root.createStatement()) {
             try (ResultSet used = statement.executeQuery("SELECT sum(memory_usage_bytes) / 1e6,"
                     + " sum(memory_usage_bytes) FILTER (tag <> 'BASE_TABLE') / 1e6 FROM duckdb_memory()")) {
-                if (!used.next() || used.getDouble(1) < SHARE_MEGABYTES || used.getDouble(2) > SHARE_MEGABYTES / 4.0) {
+                if (!used.next()
+                        || used.getDouble(1) < SHARE_MEGABYTES * 0.75
+                        || used.getDouble(2) > SHARE_MEGABYTES / 4.0) {
                     return;
                 }
             }
