@@ -2,9 +2,12 @@ package dev.loadproof.cli.server;
 
 import dev.loadproof.config.LoadproofException;
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Loopback ports, tested before use: Kafka would exit the whole process on a busy one. */
@@ -14,6 +17,8 @@ public final class Ports {
 
     /** Seconds pass before a server listens on its port. From here up, the system may give it to any connection meanwhile. */
     private static final int FIRST_OUTGOING = 32_768;
+
+    private static final Queue<DatagramSocket> CLAIMS = new ConcurrentLinkedQueue<>();
 
     private Ports() {}
 
@@ -25,7 +30,7 @@ public final class Ports {
         if (port == 0) {
             return ThreadLocalRandom.current()
                     .ints(TRIES, FIRST_PICKED, FIRST_OUTGOING)
-                    .filter(Ports::isFree)
+                    .filter(picked -> isFree(picked) && claim(picked))
                     .findFirst()
                     .orElseThrow(() -> LoadproofException.unavailable(
                             "No free port was found. Pass one with " + flag + ".", null));
@@ -35,6 +40,15 @@ public final class Ports {
                     "Port " + port + " is in use or not allowed. Stop what listens there, or pass " + flag + ".", null);
         }
         return port;
+    }
+
+    /** Keeps every Loadproof from picking the port again. UDP's port of that number is held, since TCP's must stay free. */
+    private static boolean claim(int port) {
+        try {
+            return CLAIMS.add(new DatagramSocket(port, InetAddress.getLoopbackAddress()));
+        } catch (IOException taken) {
+            return false;
+        }
     }
 
     private static boolean isFree(int port) {
