@@ -87,7 +87,8 @@ def against_script(engine: str, url: str, script: Callable[[], None]) -> None:
         served, served_peak = medians(lambda: sweep(server, PAIRS))[0], server.peak_megabytes()
     peaks: list[int] = []
     command, theirs = medians(lambda: peaks.append(sweep_by_command(url, PAIRS)), script)
-    for how, time, peak in (("warm services", served, served_peak), ("the whole command", command, max(peaks))):
+    # Linux counts this process's memory towards a child's peak, and the script makes it grow.
+    for how, time, peak in (("warm services", served, served_peak), ("the whole command", command, peaks[0])):
         report_faster(f"Sweep of {PAIRS} pairs, {engine}, {how} (peak {peak} MB)", time, "the script with its look-ups cached", theirs)
 
 
