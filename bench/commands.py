@@ -121,6 +121,5 @@ def fuzz_parsers() -> None:
     seed = secrets.randbits(48)
     settings = [f"-Dloadproof.fuzz.seed={seed}", "-Dloadproof.fuzz.rounds=20000", "-Dloadproof.fuzz.seconds=5"]
     only = ["-pl", "cli", "-Dtest=ParserFuzzTest"]
-    # The small heap is the test's; Maven's own setting overrides it for Maven.
-    maven(*only, *settings, "test", JAVA_TOOL_OPTIONS="-Xmx128m", MAVEN_OPTS="-Xmx2g")
+    maven(*only, *settings, "-Dtest.jvm.options=-Xmx128m", "test")
     print(f"Every damaged input ended in a result or a clear error, on the seed {seed}", flush=True)

@@ -59,5 +59,7 @@ def million_rows() -> None:
 
 def laws_on_fresh_seeds() -> None:
     seeds = fresh_seeds(5)
-    maven("-pl", "cli", "-Dtest=RepairLawTest", f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=12", "test")
+    # Without DuckDB's own client, its half of the test would be skipped.
+    path = f"{WORK / 'tools/bin'}{os.pathsep}{os.environ['PATH']}"
+    maven("-pl", "cli", "-Dtest=RepairLawTest", f"-Dloadproof.laws.seeds={seeds}", "-Dloadproof.laws.tables=12", "test", PATH=path)
     print(f"Every repair ended in a MATCH on the seeds {seeds}", flush=True)
